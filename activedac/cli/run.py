@@ -1,0 +1,2 @@
+def command() -> None:
+    """Compare query strategies with cross-validated learning curves."""

@@ -1,0 +1,106 @@
+"""Utterances, which carry no label, and the corpus that pairs them with acts."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from activedac.errors import UserError
+
+NO_ACT = ""
+
+
+def as_strings(values: Iterable[Any]) -> np.ndarray:
+    """An object array of `str`, in which a missing value is the empty string."""
+    if not isinstance(values, np.ndarray | pd.Series):
+        values = list(values)
+    return np.array(
+        [v if type(v) is str else "" if pd.isna(v) else str(v) for v in values], dtype=object
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Utterances:
+    """Parallel arrays with a row an utterance. Each dialogue's rows are in spoken order.
+
+    `text`, `dialogue` and `speaker` are object arrays of `str`; an unknown speaker is "".
+    `dense` is an optional second modality: floats, rows by columns, NaN where missing.
+    """
+
+    text: np.ndarray
+    dialogue: np.ndarray
+    speaker: np.ndarray
+    dense: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls,
+        text: Iterable[Any],
+        dialogue: Iterable[Any] | None = None,
+        speaker: Iterable[Any] | None = None,
+        dense: np.ndarray | None = None,
+    ) -> Utterances:
+        """Build from any sequences. Without `dialogue`, each utterance stands alone."""
+        texts = as_strings(text)
+        dialogues = as_strings(range(len(texts)) if dialogue is None else dialogue)
+        speakers = as_strings([""] * len(texts) if speaker is None else speaker)
+        if any(len(c) != len(texts) for c in (dialogues, speakers, dense) if c is not None):
+            raise UserError("Text, dialogue, speaker and dense columns differ in length.")
+        return cls(texts, dialogues, speakers, dense)
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def take(self, rows: np.ndarray | slice) -> Utterances:
+        dense = None if self.dense is None else self.dense[rows]
+        return Utterances(self.text[rows], self.dialogue[rows], self.speaker[rows], dense)
+
+
+def as_utterances(data: Any) -> Utterances:
+    """Accept `Utterances`, a data frame (`text`, maybe `dialogue` and `speaker`) or strings."""
+    if isinstance(data, Utterances):
+        return data
+    if isinstance(data, pd.DataFrame):
+        if "text" not in data:
+            raise UserError("The data frame has no column `text`. Rename the utterance column.")
+        return Utterances.of(data["text"], data.get("dialogue"), data.get("speaker"))
+    if isinstance(data, str):
+        raise UserError("Expected several utterances, got one string. Put it in a list.")
+    return Utterances.of(data)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Utterances with their acts (`NO_ACT` where there is none), each dialogue's rows together.
+
+    `table` holds the source's own columns, a row for each utterance in the same order; its index
+    gives the source's row order. `columns` maps a role (`text`, `dialogue`, `speaker`, `act`) to
+    the column of `table` that played it. `batch_size` is the default for learning curves.
+    """
+
+    name: str
+    utterances: Utterances
+    acts: np.ndarray
+    table: pd.DataFrame
+    columns: dict[str, str] = field(default_factory=dict)
+    dense_names: tuple[str, ...] = ()
+    batch_size: int = 100
+
+    def __len__(self) -> int:
+        return len(self.utterances)
+
+    def digest(self) -> str:
+        """A hash of everything that a result depends on."""
+        spoken = self.utterances
+        hashed = hashlib.sha256()
+        for column in (spoken.text, spoken.dialogue, spoken.speaker, self.acts):
+            hashed.update(json.dumps(column.tolist()).encode())
+        if spoken.dense is not None:
+            hashed.update(np.ascontiguousarray(spoken.dense, dtype=np.float32).tobytes())
+        return hashed.hexdigest()
