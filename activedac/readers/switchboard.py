@@ -1,0 +1,82 @@
+"""The Switchboard Dialog Act Corpus, in Christopher Potts' CSV distribution."""
+
+import io
+import re
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from activedac.dialogue import Corpus
+from activedac.errors import UserError
+from activedac.readers.assemble import assemble
+from activedac.readers.download import corpus_files, data_directory
+from activedac.readers.limits import check_archive
+from activedac.readers.options import ReadOptions
+from activedac.readers.published import read_columns, reporting_damage
+
+_CALL = "sw_*.utt.csv"
+_COLUMNS = {"conversation_no": "dialogue", "caller": "speaker", "text": "text", "act_tag": "act"}
+# `[[` with no star opens nested repairs, which are transcription and stay.
+_COMMENT = re.compile(r"\s*\*\s*\[\[.*?(?:\]\]+|(?=\s*/?\s*$))")
+_WHOLE_TAGS = {"qy^d": "qy^d", "qw^d": "qw^d", "b^m": "b^m", "nn^e": "ng", "ny^e": "na"}
+_MERGED_TAGS = {
+    **{"qr": "qy", "fe": "ba", "fx": "sv"},
+    **dict.fromkeys(["oo", "co", "cc"], "oo_co_cc"),
+    **dict.fromkeys(["fo", "o", "fw", '"', "by", "bc"], "fo_o_fw_by_bc"),
+    **dict.fromkeys(["aap", "am"], "aap_am"),
+    **dict.fromkeys(["arp", "nd"], "arp_nd"),
+}
+
+
+def cluster_tag(raw: str) -> str:
+    """The one of the 43 tags under which the coders' manual files a raw tag."""
+    tag = re.split("[,;]", raw)[0].strip()
+    if tag in _WHOLE_TAGS:
+        return _WHOLE_TAGS[tag]
+    tag = re.sub(r"[()@*]", "", re.sub(r"(?<=.)\^.*", "", tag))
+    return _MERGED_TAGS.get(tag, tag)
+
+
+def without_comments(text: str) -> str:
+    """Coders' comments can name the tag, so no feature may see them."""
+    return (_COMMENT.sub("", text) if "*" in text else text).strip()
+
+
+def is_switchboard(path: Path) -> bool:
+    return path.name == "swda.zip" or any(path.glob(f"sw??utt/{_CALL}"))
+
+
+def read_switchboard(options: ReadOptions, source: Path | None = None) -> Corpus:
+    keep_continuations = options.choose_tagset("switchboard", {"43": True, "42": False})
+    source = source or _find(options)
+    with reporting_damage(source):
+        calls = _call_files(source)
+        if not calls:
+            raise UserError(f"{source} holds no {_CALL} files. Replace it with the real swda.zip.")
+        # One parse of all the calls is several times faster than one for each.
+        header = calls[0].partition(b"\n")[0]
+        joined = b"\n".join([header, *(call.partition(b"\n")[2] for call in calls)])
+        table = read_columns(io.BytesIO(joined), _COLUMNS)
+    table["text"] = [without_comments(text) for text in table["text"].tolist()]
+    table["act"] = table["act"].map({raw: cluster_tag(raw) for raw in table["act"].unique()})
+    return assemble("switchboard", table if keep_continuations else table[table["act"] != "+"])
+
+
+def _find(options: ReadOptions) -> Path:
+    root = data_directory(options)
+    folder = root / "switchboard"
+    for place in (folder / "swda.zip", folder, root / "swda.zip", root / "swda"):
+        if place.is_file() or any(place.rglob(_CALL)):
+            return place
+    return corpus_files(options, "switchboard/")[0]
+
+
+def _call_files(source: Path) -> list[bytes]:
+    """Each call once, in order of file name."""
+    if source.is_dir():
+        paths = {path.name: path for path in source.rglob(_CALL)}
+        return [paths[name].read_bytes() for name in sorted(paths)]
+    with zipfile.ZipFile(source) as archive:
+        check_archive(source, archive)
+        members = {PurePosixPath(member).name: member for member in archive.namelist()}
+        calls = sorted(name for name in members if PurePosixPath(name).match(_CALL))
+        return [archive.read(members[name]) for name in calls]
