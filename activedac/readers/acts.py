@@ -1,0 +1,65 @@
+"""Telling when two spellings are one act."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from activedac.dialogue import NO_ACT
+from activedac.errors import UserError
+from activedac.readers.columns import listed
+
+_CODE_LENGTH = 3
+
+
+def tidy(name: str) -> str:
+    """Without stray or invisible spaces, and with accents in one form."""
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", name)).split())
+
+
+def _folded(name: str) -> str:
+    # A column of numbers with gaps is often saved as 1.0, 2.0.
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", tidy(name)).casefold()
+
+
+def resolve_act(typed: str, known: Iterable[str]) -> str | None:
+    """The act of `known` that was meant, `NO_ACT` for a blank, or None for a new act.
+
+    Spaces never count, and letter case only where `known` has acts that differ in nothing else.
+    """
+    name, known = tidy(typed), list(dict.fromkeys(known))
+    if not name:
+        return NO_ACT
+    alike = [act for act in known if tidy(act) == name]
+    alike = alike or [act for act in known if _folded(act) == _folded(name)]
+    if len(alike) > 1:
+        raise UserError(f"The act {name!r} could be any of {listed(alike)}. Spell it as one.")
+    return alike[0] if alike else None
+
+
+def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """Map each name to the commonest of those that differ from it only in case."""
+    return {name: group[0] for group in _groups(counts) for name in group}
+
+
+def act_spellings(counts: Mapping[str, int], known: Sequence[str] = ()) -> dict[str, str]:
+    """Map each tidy spelling, given how often it occurs, to its act."""
+    spellings = {name: act for name in counts if known and (act := resolve_act(name, known))}
+    groups = _groups({name: n for name, n in counts.items() if name not in spellings})
+    # Short codes such as `b` and `B` can be two acts, unless case is careless all through.
+    longer = [group for group in groups if len(group[0]) > 1]
+    varying = [group for group in longer if len(group) > 1]
+    careless = len(varying) > len(longer) / 2 or any(len(g[0]) > _CODE_LENGTH for g in varying)
+    for group in groups:
+        often = max(2, counts[group[0]] / 10)
+        for name in group:
+            own_act = not careless and name.lower() != name.upper() and counts[name] >= often
+            spellings[name] = name if own_act else group[0]
+    return spellings
+
+
+def _groups(counts: Mapping[str, int]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for name, _ in Counter(counts).most_common():
+        groups[_folded(name)].append(name)
+    return list(groups.values())

@@ -1,0 +1,84 @@
+"""Cells as text, and rows of them as a data frame."""
+
+import datetime
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from activedac.readers.limits import check_shape
+
+# Apostrophes already there count too, so that adding one can be undone.
+_FORMULA = re.compile(r"'*[\s\0]*[=+\-@]")
+_HARMLESS = re.compile(r"'*[+-]((\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?)?")
+
+
+def cell_text(value: Any) -> str:
+    """What a person sees in the cell: 1.0 is "1", and a missing value is empty."""
+    if type(value) is str:
+        return value
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def column_text(column: pd.Series) -> np.ndarray:
+    return np.array([cell_text(value) for value in column.tolist()], dtype=object)
+
+
+def escape_formula(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run."""
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def unescape_formula(text: str) -> str:
+    return text[1:] if text[:1] == "'" and escape_formula(text[1:]) == text else text
+
+
+def unique_names(header: Iterable[str]) -> list[str]:
+    """Name the nameless columns, and number the repeats: `note`, `note.1`."""
+    given = [name.strip() or f"column_{place}" for place, name in enumerate(header, 1)]
+    taken, repeats, names = set(given), Counter[str](), []
+    for name in given:
+        unique = name
+        while repeats[name] and unique in taken:
+            unique = f"{name}.{repeats[name]}"
+            repeats[name] += unique in taken
+        repeats[name] += 1
+        taken.add(unique)
+        names.append(unique)
+    return names
+
+
+def frame_of(header: Sequence[str], rows: Iterable[list[str]], source: object) -> pd.DataFrame:
+    """Short rows are padded. Empty rows, and empty columns with no name, are left out."""
+    columns: list[list[str]] = [[] for _ in header]
+    count = 0
+    for row in rows:
+        if not any(map(str.strip, row)):
+            continue
+        if len(row) > len(columns) or not count % 1024:
+            check_shape(source, count, max(len(row), len(columns)))
+            columns += [[""] * count for _ in row[len(columns) :]]
+        row += [""] * (len(columns) - len(row))
+        for column, cell in zip(columns, row, strict=True):
+            column.append(cell)
+        count += 1
+    check_shape(source, count, len(columns))
+    header = [*header, *[""] * (len(columns) - len(header))]
+    kept = {
+        name: column
+        for name, given, column in zip(unique_names(header), header, columns, strict=True)
+        if given.strip() or any(map(str.strip, column))
+    }
+    return pd.DataFrame(kept, dtype=object)

@@ -1,0 +1,149 @@
+"""The second modality: numeric columns of the data, or of a side table."""
+
+import re
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from activedac.dialogue import Corpus
+from activedac.errors import UserError
+from activedac.readers.acts import tidy
+from activedac.readers.cells import column_text
+from activedac.readers.columns import Wanted, listed, named_column, role_of
+from activedac.readers.limits import check_bytes
+from activedac.readers.options import ReadOptions
+from activedac.readers.tables import read_file
+
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "--undefined--"}
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_GROUPED_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_TYPOGRAPHY = str.maketrans("−", "-", " \xa0\u202f'’")
+
+
+def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
+    """The corpus with the columns that `dense_columns` names, or else all of the side table's."""
+    if options.key_column and not options.side_table:
+        raise UserError("--key-column joins a side table. Give --side-table too.")
+    if not options.dense_columns and not options.side_table:
+        return corpus
+    own = corpus.utterances.dense
+    ready = {} if own is None else dict(zip(corpus.dense_names, own.T, strict=True))
+    side, side_rows = pd.DataFrame(), np.zeros(0, dtype=int)
+    if options.side_table:
+        side, side_rows = _side_table(Path(options.side_table), corpus, options.key_column)
+
+    offered = list(dict.fromkeys([*ready, *side.columns, *corpus.table.columns]))
+    # Reading the act as a number would hand the model the answer.
+    barred = {name for name in offered if name == corpus.columns.get("act") or role_of(name)}
+    names = [n for n in dict.fromkeys([*ready, *side.columns]) if n not in barred]
+    if options.dense_columns:
+        names = _matching(options.dense_columns, offered, barred, corpus)
+    if not names:
+        raise UserError(f"{options.side_table} has no feature columns. Add some beside the key.")
+
+    dense = np.empty((len(corpus), len(names)), dtype=np.float32)
+    for place, name in enumerate(names):
+        if name in side.columns:
+            dense[:, place] = np.append(as_numbers(side[name]), np.nan)[side_rows]
+        else:
+            dense[:, place] = ready[name] if name in ready else as_numbers(corpus.table[name])
+    utterances = replace(corpus.utterances, dense=dense)
+    return replace(corpus, utterances=utterances, dense_names=tuple(names))
+
+
+def _matching(
+    patterns: tuple[str, ...], offered: list[str], barred: set[str], corpus: Corpus
+) -> list[str]:
+    names = []
+    for pattern in patterns:
+        globbed = [
+            name
+            for name in offered
+            if pattern not in offered and name not in barred
+            if fnmatchcase(name.lower(), pattern.lower())
+        ]
+        names += globbed or [named_column(offered, pattern, corpus.name)]
+    if corpus.columns.get("act") in names:
+        raise UserError("The act column can't be a feature. Leave it out of --dense.")
+    return list(dict.fromkeys(names))
+
+
+def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFrame, np.ndarray]:
+    """Its feature columns, and its row for each utterance: -1 where it has none."""
+    if path.suffix.lower() == ".npy":
+        return _array(path, len(corpus)), corpus.table.index.to_numpy()
+    if key is None and "id" not in [name.lower() for name in corpus.table.columns]:
+        raise UserError(f"Name the column that {path} shares with the data, with --key-column.")
+    key = key or "id"
+    own_keys = corpus.table[named_column(list(corpus.table.columns), key, corpus.name)]
+    side = read_file(path, Wanted(["key"], {"key": key}))
+    keys = _keys(side.pop(named_column(list(side.columns), key, path)))
+    side, keys = side[keys != ""], keys[keys != ""]
+    if keys.has_duplicates:
+        repeated = listed(keys[keys.duplicated()].unique()[:3])
+        raise UserError(f"{path} has several rows for the {key} {repeated}. Keep one of each.")
+    rows = keys.get_indexer(_keys(own_keys))
+    if (rows < 0).all():
+        raise UserError(
+            f"No {key} in {path} ({listed(keys[:2])}) occurs in the data "
+            f"({listed(_keys(own_keys[:2]))}). Check --key-column."
+        )
+    # A saved data frame's row numbers are no feature.
+    return side.drop(columns=["column_1", "Unnamed: 0"], errors="ignore"), rows
+
+
+def _keys(column: pd.Series) -> pd.Index:
+    return pd.Index([tidy(cell) for cell in column_text(column)], dtype=object)
+
+
+def _array(path: Path, rows: int) -> pd.DataFrame:
+    check_bytes(path, path.stat().st_size)
+    try:
+        array = np.lib.format.open_memmap(path, mode="r")  # Never unpickles.
+    except (ValueError, EOFError) as error:
+        raise UserError(f"{path} is no array of numbers. Save one with numpy.save.") from error
+    if array.dtype.kind not in "fiub" or array.ndim not in (1, 2) or len(array) != rows:
+        raise UserError(
+            f"{path} holds {array.dtype} of shape {array.shape}. "
+            f"It needs a row of numbers for each of the {rows:,} utterances, in the data's order."
+        )
+    return pd.DataFrame(array, copy=False).add_prefix("side_")
+
+
+def as_numbers(column: pd.Series) -> np.ndarray:
+    """A column as float32, NaN where missing. It may have decimal points or decimal commas."""
+    try:
+        numbers = column.to_numpy().astype(float)
+    except (ValueError, TypeError):
+        numbers = _parsed(
+            [cell.translate(_TYPOGRAPHY) for cell in column_text(column)], column.name
+        )
+    return np.where(np.abs(numbers) <= np.finfo(np.float32).max, numbers, np.nan).astype(np.float32)
+
+
+def _parsed(cells: list[str], name: object) -> np.ndarray:
+    with_comma = [cell for cell in cells if "," in cell]
+    if with_comma and all(map(_GROUPED_OR_DECIMAL.fullmatch, with_comma)):
+        raise UserError(
+            f"In the column {name!r}, {with_comma[0]!r} could hold a decimal comma or a thousands "
+            "separator. Save the numbers with a decimal point and no separator."
+        )
+    decimal_comma = not all(map(_GROUPED.fullmatch, with_comma))
+    numbers = np.full(len(cells), np.nan)
+    for row, cell in enumerate(cells):
+        if cell.strip().lower() in _MISSING:
+            continue
+        plain = cell.replace(",", "")
+        if decimal_comma:
+            plain = re.sub(r"(?<=\d)\.(?=\d{3}[.,])", "", cell).replace(",", ".")
+        try:
+            numbers[row] = float(plain)
+        except ValueError:
+            raise UserError(
+                f"The column {name!r} holds {cell[:40]!r}, which is no number. "
+                "Mend the cell, or name only numeric columns."
+            ) from None
+    return numbers

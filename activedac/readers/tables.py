@@ -1,0 +1,142 @@
+"""Reading and writing a table of strings, in the format that the file's name gives."""
+
+import csv
+import json
+import math
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from activedac.errors import UserError
+from activedac.files import atomic_path
+from activedac.readers.cells import cell_text, escape_formula
+from activedac.readers.columns import Wanted
+from activedac.readers.decoding import read_text
+from activedac.readers.delimited import find_header, read_delimited, split_lines
+from activedac.readers.json_rows import read_json
+from activedac.readers.limits import check_bytes
+from activedac.readers.transcript import read_transcript
+from activedac.readers.workbook import read_workbook, write_workbook
+
+_WORKBOOKS = (".xlsx", ".xlsm")
+_JSON = (".jsonl", ".ndjson", ".json")
+READABLE = (".csv", ".tsv", ".tab", ".txt", *_WORKBOOKS, *_JSON)
+WRITABLE = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
+_OTHER_FORMATS = ".xls .xlsb .ods .numbers .doc .docx .rtf .pdf .parquet .pkl .npy .gz .zip .db"
+
+
+def read_file(path: Path, wanted: Wanted, sheet: str | None = None) -> pd.DataFrame:
+    """A file's table under its own column names. `attrs["note"]` may say what was assumed."""
+    if not path.exists() or path.is_dir():
+        raise UserError(f"There is no file {path}. Check the path.")
+    check_bytes(path, path.stat().st_size)
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_FORMATS.split():
+        raise UserError(f"Can't read {path}, a {suffix} file. Save it as CSV, XLSX or plain text.")
+    if suffix in _WORKBOOKS:
+        return read_workbook(path, wanted, sheet)
+    text = read_text(path)
+    if suffix in _JSON or re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return read_json(text, path)
+    lines = split_lines(text)
+    del text
+    if suffix in (".txt", "") and "text" in wanted.required and not _is_table(lines, wanted):
+        return read_transcript(lines)
+    return read_delimited(lines, wanted, path)
+
+
+def _is_table(lines: list[str], wanted: Wanted) -> bool:
+    """Spreadsheets save tables as `.txt` too, while `Transcript` alone is a likely title."""
+    header = find_header(lines, wanted)
+    if header is None:
+        return False
+    return (
+        wanted.score(header.names) > 1
+        or "text" in wanted.named
+        or (header.line == 0 and header.names[0].strip().lower() in ("text", "utterance"))
+        or (header.line == 0 and header.separator == "\t" and len(header.names) > 1)
+    )
+
+
+def read_table(path: str | Path, expected: Sequence[str] = ()) -> pd.DataFrame:
+    """A CSV, TSV, XLSX or JSON Lines file as strings, without its title and empty rows.
+
+    The header is the row that has the `expected` columns. They are returned under exactly those
+    names, however the file spells them (`ID`, or `Dialogue Act` for `act`).
+    """
+    wanted = Wanted(tuple(expected))
+    frame = read_file(Path(path), wanted)
+    found = wanted.find(list(frame.columns), expected, path)
+    return frame.rename(columns={column: name for name, column in found.items()})
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse a path that `write_table` can't write, before the work is done."""
+    path = Path(path)
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a file, such as {path / 'out.csv'}.")
+    if path.suffix.lower() not in WRITABLE:
+        raise UserError(f"Can't write {path}. End the name in .csv, .tsv, .xlsx or .jsonl.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise UserError(f"Can't write {path}: {folder} is no writable folder. Choose another.")
+
+
+def write_table(frame: pd.DataFrame, path: str | Path) -> None:
+    """Write the whole file or nothing. No cell becomes a formula; `read_table` gives it back."""
+    check_writable(path)
+    suffix = Path(path).suffix.lower()
+    header = [cell_text(name) for name in frame.columns]
+    columns = [_values(column) for _, column in frame.items()]
+    with atomic_path(Path(path)) as partial:
+        if suffix == ".xlsx":
+            write_workbook(header, columns, partial)
+        elif suffix in _JSON:
+            _write_json_lines(header, columns, partial)
+        else:
+            _write_delimited(header, columns, partial, "\t" if suffix == ".tsv" else ",")
+
+
+def _values(column: pd.Series) -> list[Any]:
+    """Numbers stay numbers, with None where missing; all else is text."""
+    if column.dtype.kind == "f":
+        # By way of text, so that a float32 0.1 doesn't become 0.10000000149.
+        numbers = map(float, column.to_numpy(na_value=math.nan).astype(str))
+        return [number if math.isfinite(number) else None for number in numbers]
+    if column.dtype.kind in "iu":
+        return [n if isinstance(n, int) else None for n in column.tolist()]
+    return [cell_text(value) for value in column.tolist()]
+
+
+def _write_json_lines(header: list[str], columns: list[list[Any]], path: Path) -> None:
+    if len(set(header)) < len(header):
+        raise UserError("Two columns have the same name, which JSON can't hold. Rename one.")
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    # Many readers break lines at these too.
+    line_breaks = re.compile("[\x85\u2028\u2029]")
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        for row in zip(*columns, strict=True):
+            line = encode(dict(zip(header, row, strict=True)))
+            file.write(line_breaks.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
+
+
+def _write_delimited(
+    header: list[str], columns: list[list[Any]], path: Path, separator: str
+) -> None:
+    texts = [
+        [escape_formula(cell_text(value)) for value in (name, *column)]
+        for name, column in zip(header, columns, strict=True)
+    ]
+    # Quoting everything tells a reader that a line break in a cell is no stray quote's doing,
+    # and which separator in the header is the real one.
+    quote_all = any(re.search("[,;|\t]", name) for name in header) or any(
+        "\n" in cell or "\r" in cell for column in texts for cell in column
+    )
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.writer(file, delimiter=separator, lineterminator="\n", quoting=quoting)
+        writer.writerows(zip(*texts, strict=True))
