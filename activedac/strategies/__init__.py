@@ -1,0 +1,55 @@
+"""Query strategies: plain functions from a `Query` to pool rows."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from activedac.errors import UserError
+from activedac.plugins import load_plugin
+from activedac.strategies import uncertainty
+from activedac.strategies.committee import committee
+from activedac.strategies.diverse import diverse, varied
+from activedac.strategies.modal import from_modal
+from activedac.strategies.query import Query, Strategy
+from activedac.strategies.rare import rare
+
+STRATEGIES: dict[str, Strategy] = {
+    "margin": uncertainty.margin,
+    "random": uncertainty.random,
+    "hyperplane": uncertainty.hyperplane,
+    "least-confidence": uncertainty.least_confidence,
+    "entropy": uncertainty.entropy,
+    "committee": committee,
+    "diverse": diverse,
+    "rare": rare,
+}
+# These need no model, so they can choose the seed.
+SEED_STRATEGIES: dict[str, Strategy] = {"random": uncertainty.random, "varied": varied}
+# These choose one of several strategies each round.
+BANDIT, UNIFORM = CHOOSERS = ("bandit", "uniform")
+
+StrategySpec = str | Callable[..., Any]
+
+__all__ = ["STRATEGIES", "Query", "Strategy", "StrategySpec", "resolve", "strategy_name"]
+
+
+def strategy_name(spec: StrategySpec) -> str:
+    return spec if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
+
+
+def resolve(spec: StrategySpec) -> Strategy:
+    """The strategy for a built-in name, a `module:name`, or a function of ours or of modAL's."""
+    if isinstance(spec, str) and ":" not in spec:
+        if spec not in STRATEGIES:
+            known = ", ".join([*STRATEGIES, *CHOOSERS])
+            raise UserError(f"Unknown strategy {spec!r}. Use one of {known}, or module:name.")
+        return STRATEGIES[spec]
+    function = load_plugin(spec) if isinstance(spec, str) else spec
+    if not callable(function):
+        raise UserError(f"The strategy {spec!r} is not a function. Name one that takes a Query.")
+    required = [
+        parameter
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
+    ]
+    return from_modal(function) if len(required) > 1 else function

@@ -1,0 +1,145 @@
+"""A recipe of cues, and the compiled loop that turns it into hashed keys for each row."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from activedac.features.analysis import (
+    NEXT,
+    OTHERS_LAST,
+    OWN_LAST,
+    PREVIOUS,
+    Analysis,
+    Stream,
+    Trait,
+    mix,
+    stream_of,
+)
+
+# A role says which utterance a cue reads: an offset in the dialogue, or one of these.
+SELF, OWN, OTHER = 0, 1000, 1001
+_MAX_PARTS = 4
+_BOUNDARY = 1
+
+
+class Grams(NamedTuple):
+    """Every n-gram of a stream. `scaled` makes them weigh the same in a text of any length."""
+
+    weight: float
+    role: int
+    stream: Stream
+    n: int
+    scaled: bool = True
+    limit: int = 10_000
+
+
+class Joint(NamedTuple):
+    """One feature from several (role, trait) parts, present when all of them are."""
+
+    weight: float
+    parts: Sequence[tuple[int, int]]
+
+
+class Recipe(NamedTuple):
+    """Cues as arrays, which the kernel reads and a saved model stores."""
+
+    grams: np.ndarray
+    joints: np.ndarray
+    weights: np.ndarray
+
+    def checked(self) -> "Recipe":
+        """Compiled code checks no bounds, so a recipe from a file is checked here."""
+        grams, joints, weights = self
+        if not (
+            grams.shape[1:] == (5,)
+            and joints.shape[1:] == (_MAX_PARTS, 2)
+            and grams.dtype == joints.dtype == np.int64
+            and weights.shape == (len(grams) + len(joints),)
+            and np.isin(grams[:, 1], list(Stream)).all()
+            and (grams[:, [2, 4]] > 0).all()
+            and (joints[..., 1] <= max(Trait)).all()
+        ):
+            raise ValueError("the recipe of cues is malformed")
+        return self
+
+
+def compile_recipe(cues: Sequence[Grams | Joint]) -> Recipe:
+    grams = [cue for cue in cues if isinstance(cue, Grams)]
+    joints = [cue for cue in cues if isinstance(cue, Joint)]
+    parts = np.full((len(joints), _MAX_PARTS, 2), -1, dtype=np.int64)
+    for index, joint in enumerate(joints):
+        parts[index, : len(joint.parts)] = joint.parts
+    return Recipe(
+        np.array([cue[1:] for cue in grams], dtype=np.int64).reshape(-1, 5),
+        parts,
+        np.array([cue.weight for cue in grams] + [cue.weight for cue in joints], dtype=np.float32),
+    )
+
+
+@njit(cache=True)
+def row_in_role(links: np.ndarray, row: int, role: int) -> int:
+    """The row that plays `role` for `row`, or -1."""
+    if role >= OWN:
+        return links[row, OWN_LAST if role == OWN else OTHERS_LAST]
+    for _ in range(abs(role)):
+        row = links[row, PREVIOUS if role < 0 else NEXT]
+        if row < 0:
+            break
+    return row
+
+
+@njit(cache=True)
+def most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
+    """An upper bound on the number of keys that `rows` have."""
+    total = len(rows) * len(recipe.joints)
+    for row in rows:
+        for cue in range(len(recipe.grams)):
+            source = row_in_role(analysis.links, row, recipe.grams[cue, 0])
+            if source >= 0:
+                items = stream_of(analysis.items, analysis.starts, source, recipe.grams[cue, 1])
+                total += min(len(items), recipe.grams[cue, 4]) + 1
+    return total
+
+
+@njit(cache=True, nogil=True)
+def cue_keys(
+    analysis: Analysis, recipe: Recipe, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row's cues, laid out as a CSR matrix whose columns are 64-bit keys."""
+    grams, joints, weights = recipe
+    links, traits = analysis.links, analysis.traits
+    keys = np.empty(most_keys(analysis, recipe, rows), dtype=np.int64)
+    values = np.empty(len(keys), dtype=np.float32)
+    indptr = np.zeros(len(rows) + 1, dtype=np.int64)
+    written = 0
+    for position, row in enumerate(rows):
+        for cue in range(len(grams)):
+            source = row_in_role(links, row, grams[cue, 0])
+            if source < 0:
+                continue
+            n, scaled = grams[cue, 2], grams[cue, 3]
+            items = stream_of(analysis.items, analysis.starts, source, grams[cue, 1])
+            length = min(len(items), grams[cue, 4])
+            edge = 1 if scaled and n > 1 else 0
+            count = length + 2 * edge - n + 1
+            value = weights[cue] / np.sqrt(max(count, 1)) if scaled else weights[cue]
+            for start in range(-edge, count - edge):
+                key = mix(0, cue + 1)
+                for at in range(start, start + n):
+                    key = mix(key, items[at] if 0 <= at < length else _BOUNDARY)
+                keys[written], values[written] = key, value
+                written += 1
+        for cue in range(len(joints)):
+            key, present = mix(0, -cue - 1), True
+            for part in range(_MAX_PARTS):
+                if present and joints[cue, part, 1] >= 0:
+                    source = row_in_role(links, row, joints[cue, part, 0])
+                    trait = traits[source, joints[cue, part, 1]] if source >= 0 else 0
+                    key, present = mix(key, trait), trait != 0
+            if present:
+                keys[written], values[written] = key, weights[len(grams) + cue]
+                written += 1
+        indptr[position + 1] = written
+    return indptr, keys[:written], values[:written]

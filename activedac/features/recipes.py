@@ -1,0 +1,127 @@
+"""The cues of each feature set. Weights were chosen on validation dialogues of four corpora."""
+
+from activedac.features.analysis import MARK_FLAGS, Stream, Trait
+from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, Recipe, compile_recipe
+
+TOKENS, WORDS, SUFFIXES = Stream
+WH_WORD, QUESTION = Trait.MARKS, Trait.MARKS + 1
+FIRST_WORD, FIRST_TWO_WORDS = Trait.FIRST_WORDS, Trait.FIRST_WORDS + 1
+LAST_TWO_TOKENS = Trait.LAST_TOKENS + 1
+ENDING, LENGTH, ROUGH_LENGTH = Trait.ENDING, Trait.LENGTH, Trait.ROUGH_LENGTH
+SHORT_TEXT, NEW_SPEAKER = Trait.SHORT_TEXT, Trait.NEW_SPEAKER
+
+
+def paper_recipe(before: int, after: int) -> Recipe:
+    """Section 4.1 of Gambäck, Olsson and Täckström, repeated for each offset of the window."""
+    traits = [
+        *range(Trait.FIRST_TOKENS, Trait.FIRST_TOKENS + 4),
+        *range(Trait.LAST_TOKENS, Trait.LAST_TOKENS + 4),
+        *range(Trait.MARKS, Trait.MARKS + len(MARK_FLAGS)),
+    ]
+    cues: list[Grams | Joint] = []
+    for offset in range(-before, after + 1):
+        cues += [Grams(1, offset, TOKENS, n, scaled=False) for n in (1, 2, 3)]
+        cues += [Joint(1, [(offset, trait)]) for trait in traits]
+    return compile_recipe(cues)
+
+
+def default_recipe(before: int, after: int) -> Recipe:
+    cues = _own_cues()
+    if before:
+        cues += _exchange_cues()
+    for offset in [*range(-before, 0), *range(1, after + 1)]:
+        cues += _neighbour_cues(offset)
+    return compile_recipe(cues)
+
+
+def gist_recipe() -> Recipe:
+    """The few cues from which an utterance's dense vectors are learned."""
+    traits = (ENDING, LENGTH, FIRST_WORD, FIRST_TWO_WORDS)
+    return compile_recipe(
+        [Grams(1, SELF, WORDS, 1), Grams(1, SELF, WORDS, 2), *(_own(0.4, t) for t in traits)]
+    )
+
+
+def word_recipe() -> Recipe:
+    return compile_recipe([Grams(1, SELF, WORDS, 1, scaled=False)])
+
+
+def _own(weight: float, *traits: int) -> Joint:
+    return Joint(weight, [(SELF, trait) for trait in traits])
+
+
+def _own_cues() -> list[Grams | Joint]:
+    return [
+        Grams(0.9, SELF, TOKENS, 1),
+        Grams(0.7, SELF, TOKENS, 2),
+        Grams(0.5, SELF, WORDS, 1),
+        Grams(0.7, SELF, WORDS, 2),
+        Grams(0.4, SELF, WORDS, 3),
+        Grams(0.5, SELF, WORDS, 1, limit=4),
+        Grams(0.5, SELF, SUFFIXES, 1),
+        _own(0.25, Trait.FIRST_TOKENS),
+        _own(0.2, Trait.FIRST_TOKENS + 1),
+        _own(0.25, FIRST_WORD),
+        _own(0.25, FIRST_TWO_WORDS),
+        _own(0.2, Trait.FIRST_WORDS + 2),
+        _own(0.25, LAST_TWO_TOKENS),
+        _own(0.2, Trait.LAST_TOKENS + 2),
+        _own(0.3, LENGTH),
+        _own(0.3, QUESTION),
+        _own(0.2, WH_WORD),
+        _own(0.2, WH_WORD, ENDING),
+        _own(0.2, ENDING),
+        _own(0.2, ENDING, LENGTH),
+        _own(0.2, ENDING, FIRST_WORD),
+        _own(0.2, SHORT_TEXT),
+    ]
+
+
+def _exchange_cues() -> list[Grams | Joint]:
+    """How an utterance fits what each side last said. Short replies mean little without it."""
+    heard = [(SELF, NEW_SPEAKER), (-1, ENDING)]
+    return [
+        Grams(0.4, OTHER, WORDS, 1),
+        Grams(0.3, OWN, WORDS, 1),
+        _own(0.3, Trait.POSITION),
+        _own(0.25, Trait.ECHO, ROUGH_LENGTH),
+        _own(0.25, Trait.CAPITALISED, NEW_SPEAKER),
+        Joint(0.25, [(OWN, ENDING)]),
+        Joint(0.18, [(OWN, LAST_TWO_TOKENS)]),
+        Joint(0.15, [(OWN, LENGTH)]),
+        Joint(0.15, [(OWN, FIRST_WORD)]),
+        Joint(0.15, [(OTHER, ENDING)]),
+        Joint(0.15, [(OTHER, FIRST_TWO_WORDS)]),
+        Joint(0.15, [(-1, Trait.LAST_WORD), (SELF, NEW_SPEAKER)]),
+        Joint(0.15, [(-1, FIRST_TWO_WORDS), (SELF, NEW_SPEAKER)]),
+        Joint(0.25, [(SELF, SHORT_TEXT), *heard]),
+        Joint(0.2, [(SELF, FIRST_WORD), *heard]),
+        Joint(0.25, [(SELF, ROUGH_LENGTH), *heard]),
+        Joint(0.2, [(SELF, ROUGH_LENGTH), (OWN, ENDING), *heard]),
+        Joint(0.25, [(SELF, SHORT_TEXT), (OWN, ENDING)]),
+        Joint(0.25, [(SELF, Trait.CAPITALISED), (OWN, ENDING)]),
+        Joint(0.25, [(SELF, ROUGH_LENGTH), (SELF, ENDING), (OWN, ENDING)]),
+        Joint(0.2, [(SELF, SHORT_TEXT), (SELF, NEW_SPEAKER), (-1, FIRST_WORD)]),
+        Joint(0.2, [(SELF, SHORT_TEXT), (SELF, NEW_SPEAKER), (-1, LENGTH)]),
+        Joint(0.2, [(SELF, SHORT_TEXT), (OWN, LENGTH)]),
+    ]
+
+
+def _neighbour_cues(offset: int) -> list[Grams | Joint]:
+    """A summary of one neighbour, kept apart by who spoke when."""
+    # NEW_SPEAKER describes the step into an utterance: take the two steps nearest the neighbour.
+    steps = range(offset + 1, 1)[:2] if offset < 0 else range(1, offset + 1)[-2:]
+    turns = [(step, NEW_SPEAKER) for step in steps]
+    weight = 0.2 / abs(offset)
+    cues: list[Grams | Joint] = [
+        Joint(weight, [(offset, trait), *turns]) for trait in (LENGTH, FIRST_WORD, ENDING)
+    ]
+    if offset > 0:
+        cues += [
+            Grams(2 * weight, offset, WORDS, 1),
+            Joint(weight, [(offset, Trait.FIRST_TOKENS), (offset, Trait.CAPITALISED), *turns]),
+            Joint(weight, [(offset, SHORT_TEXT), *turns]),
+            Joint(weight, [(SELF, SHORT_TEXT), (offset, ROUGH_LENGTH), *turns]),
+            Joint(weight, [(SELF, ENDING), (offset, Trait.CAPITALISED), *turns]),
+        ]
+    return cues

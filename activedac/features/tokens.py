@@ -1,0 +1,67 @@
+"""Text into tokens, and each token into one integer that the compiled code can work on."""
+
+import unicodedata
+from array import array
+from functools import lru_cache
+from hashlib import blake2b
+
+import regex
+
+from activedac.features.wh_words import WH_WORDS
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[\w--[{_UNSPACED}]]+"
+_TOKEN = regex.compile(
+    rf"""'?{_LETTERS}(?:-{_LETTERS})*(?:-(?![-/]))?  # a word, a clitic or a broken-off word
+    | \{{[A-Z]\b | <<[^<>]{{1,200}}>> | <\w[^<>]{{0,40}}> | -- | -/  # transcription codes
+    | \S""",
+    regex.VERBOSE | regex.VERSION1,
+)
+
+# A token's code is 39 bits of its identity, 12 of its last two letters, and these 12 flags.
+WORD, CAPITAL, WH_WORD, QUESTION, EXCLAMATION, WEAK_MARK = (1 << bit for bit in range(6))
+INFO, DOUBLE_INFO, PLUS, DASHES, BRACE, BRACKET = (1 << bit for bit in range(6, 12))
+SUFFIX_SHIFT, SUFFIX_MASK, IDENTITY_SHIFT = 12, 0xFFF, 24
+
+_MARK_FLAGS = {
+    **dict.fromkeys("?¿؟", QUESTION),
+    **dict.fromkeys("!¡", EXCLAMATION),
+    **dict.fromkeys("]},", WEAK_MARK),
+    "+": PLUS,
+    "--": DASHES,
+    "[": BRACKET,
+}
+
+
+def tokenize(text: str) -> list[str]:
+    """Words, punctuation and transcription codes. Scripts without spaces go by character."""
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("’", "'"))
+
+
+def _digest(text: str) -> int:
+    hashed = blake2b(text.encode(errors="surrogatepass"), digest_size=5)
+    return int.from_bytes(hashed.digest()) >> 1
+
+
+def _flags(token: str, folded: str) -> int:
+    if token[0] == "{":
+        return BRACE
+    if token[0] == "<" and len(token) > 1:
+        return WEAK_MARK | (DOUBLE_INFO if token[1] == "<" else INFO)
+    if any(map(str.isalnum, token)):
+        return WORD | CAPITAL * token[0].isupper() | WH_WORD * (folded in WH_WORDS)
+    return _MARK_FLAGS.get(token, 0)
+
+
+@lru_cache(maxsize=1 << 18)
+def _token_code(token: str) -> int:
+    folded = token.casefold()
+    flags = _flags(token, folded)
+    suffix = _digest(folded[-2:]) % SUFFIX_MASK + 1 if flags & WORD and len(folded) > 3 else 0
+    return _digest(folded) << IDENTITY_SHIFT | suffix << SUFFIX_SHIFT | flags
+
+
+@lru_cache(maxsize=1 << 12)
+def encode(text: str) -> bytes:
+    """The codes of a text's tokens, as packed 64-bit integers."""
+    return array("q", map(_token_code, tokenize(text))).tobytes()
