@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -61,5 +62,6 @@ def load_and_describe(data: str | Path, read_options: "ReadOptions") -> "Corpus"
     from activedac.readers import describe, load
 
     corpus = load(data, read_options)
-    print(describe(corpus), flush=True)
+    encoding = sys.stdout.encoding or "utf-8"
+    print(describe(corpus).encode(encoding, "backslashreplace").decode(encoding), flush=True)
     return corpus

@@ -17,9 +17,15 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", name)).split())
 
 
+def without_point(name: str) -> str:
+    """A column of whole numbers with gaps is often saved as 1.0, 2.0."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", name)
+
+
 def _folded(name: str) -> str:
-    # A column of numbers with gaps is often saved as 1.0, 2.0.
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", tidy(name)).casefold()
+    plain = unicodedata.normalize("NFKC", tidy(name))
+    # Phones and autocorrect end a word with a full stop.
+    return re.sub(r"(?<=[^\W\d]{4})\.$", "", without_point(plain)).casefold()
 
 
 def resolve_act(typed: str, known: Iterable[str]) -> str | None:
@@ -50,11 +56,13 @@ def act_spellings(counts: Mapping[str, int], known: Sequence[str] = ()) -> dict[
     longer = [group for group in groups if len(group[0]) > 1]
     varying = [group for group in longer if len(group) > 1]
     careless = len(varying) > len(longer) / 2 or any(len(g[0]) > _CODE_LENGTH for g in varying)
+    whole_numbers = not any("." in without_point(name) for name in counts)
     for group in groups:
+        usual = without_point(group[0]) if whole_numbers else group[0]
         often = max(2, counts[group[0]] / 10)
         for name in group:
             own_act = not careless and name.lower() != name.upper() and counts[name] >= often
-            spellings[name] = name if own_act else group[0]
+            spellings[name] = name if own_act else usual
     return spellings
 
 

@@ -82,8 +82,11 @@ class Wanted:
     required: Sequence[str] = ()
     named: Mapping[str, str] = field(default_factory=dict)
 
-    def score(self, cells: Sequence[str]) -> int:
-        """How many roles a row would fill as the header: 0 if it lacks a required one."""
+    def score(self, cells: Sequence[str]) -> float:
+        """How many roles a row would fill as the header: 0 if it lacks a required one.
+
+        A sure name for the text adds a half, so that `text` beats a title such as `Transcript`.
+        """
         keys = {_key(cell) for cell in cells}
         found = {
             role
@@ -94,17 +97,18 @@ class Wanted:
                 else any(_rank(role, key) is not None for key in keys)
             )
         }
-        return len(found) if found.issuperset(self.required) else 0
+        sure = {_key(self.named["text"])} if "text" in self.named else {"text", "utterance"}
+        return len(found) + bool(keys & sure) / 2 if found.issuperset(self.required) else 0
 
     def header_row(self, rows: Sequence[Sequence[str]]) -> int | None:
         """Which of a file's first rows is the header. Those above it are a title."""
-        best, best_score, best_width, widest = None, 0, 0, 0
+        best, best_score, best_width, widest = None, 0.0, 0, 0
         widths = [sum(1 for cell in row if cell.strip()) for row in rows]
         for index, (row, width) in enumerate(zip(rows, widths, strict=True)):
             score = self.score(row)
             # One telling word in a row as wide as those above it is only data.
-            below_title = width > widest or (score > 1 and width > best_width)
-            if score > best_score and below_title:
+            convincing = score >= 2 or (score > 1 and width == 1)
+            if score > best_score and (width > widest or (convincing and width > best_width)):
                 best, best_score, best_width = index, score, width
             widest = max(widest, width)
         if best is None and not self.required and rows:

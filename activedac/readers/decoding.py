@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +16,12 @@ def decode(content: bytes, source: object) -> str:
     # With a sample of one byte, the first encoding that fits the whole content wins. Judged by
     # their wording, short UTF-8 files are sometimes taken for Windows-1252.
     match = from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     if match is not None:
         with suppress(UnicodeError):

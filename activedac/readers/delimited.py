@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
@@ -82,7 +83,7 @@ class _Records:
         if self.header_line.count('"') % 2:
             self._read_wrapped_header(header.line)
 
-    def _reader(self, start: int):  # type: ignore[no-untyped-def]
+    def _reader(self, start: int) -> Any:
         lines = map(self.lines.__getitem__, range(start, len(self.lines)))
         return csv.reader(
             lines, delimiter=self.separator, strict=True, skipinitialspace=self.padded

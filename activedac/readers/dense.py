@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
-from activedac.readers.acts import tidy
+from activedac.readers.acts import tidy, without_point
 from activedac.readers.cells import column_text
 from activedac.readers.columns import Wanted, listed, named_column, role_of
 from activedac.readers.limits import check_bytes
@@ -38,9 +39,14 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
     offered = list(dict.fromkeys([*ready, *side.columns, *corpus.table.columns]))
     # Reading the act as a number would hand the model the answer.
     barred = {name for name in offered if name == corpus.columns.get("act") or role_of(name)}
-    names = [n for n in dict.fromkeys([*ready, *side.columns]) if n not in barred]
     if options.dense_columns:
         names = _matching(options.dense_columns, offered, barred, corpus)
+    else:
+        names = [
+            name
+            for name in dict.fromkeys([*ready, *side.columns])
+            if name in ready or (name not in barred and _has_numbers(side[name]))
+        ]
     if not names:
         raise UserError(f"{options.side_table} has no feature columns. Add some beside the key.")
 
@@ -52,6 +58,13 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
             dense[:, place] = ready[name] if name in ready else as_numbers(corpus.table[name])
     utterances = replace(corpus.utterances, dense=dense)
     return replace(corpus, utterances=utterances, dense_names=tuple(names))
+
+
+def _has_numbers(column: pd.Series) -> bool:
+    """False for a column of remarks. An empty one counts, so that files keep the same columns."""
+    filled = (cell for cell in map(str, column) if cell.strip().lower() not in _MISSING)
+    first = next(filled, "0")
+    return any(re.fullmatch(r"[\d\s.,eE+−-]+|-?inf", cell) for cell in chain([first], filled))
 
 
 def _matching(
@@ -82,6 +95,8 @@ def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFra
     side = read_file(path, Wanted(["key"], {"key": key}))
     keys = _keys(side.pop(named_column(list(side.columns), key, path)))
     side, keys = side[keys != ""], keys[keys != ""]
+    if keys.empty:
+        raise UserError(f"{path} has no rows. Add one for each {key} that has features.")
     if keys.has_duplicates:
         repeated = listed(keys[keys.duplicated()].unique()[:3])
         raise UserError(f"{path} has several rows for the {key} {repeated}. Keep one of each.")
@@ -96,7 +111,7 @@ def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFra
 
 
 def _keys(column: pd.Series) -> pd.Index:
-    return pd.Index([tidy(cell) for cell in column_text(column)], dtype=object)
+    return pd.Index([without_point(tidy(cell)) for cell in column_text(column)], dtype=object)
 
 
 def _array(path: Path, rows: int) -> pd.DataFrame:
@@ -132,13 +147,14 @@ def _parsed(cells: list[str], name: object) -> np.ndarray:
             "separator. Save the numbers with a decimal point and no separator."
         )
     decimal_comma = not all(map(_GROUPED.fullmatch, with_comma))
+    # Only beside a number such as 1.234,5 is the point in 2.000 surely a thousands separator.
+    points_group = decimal_comma and any("." in cell for cell in with_comma)
     numbers = np.full(len(cells), np.nan)
     for row, cell in enumerate(cells):
         if cell.strip().lower() in _MISSING:
             continue
-        plain = cell.replace(",", "")
-        if decimal_comma:
-            plain = re.sub(r"(?<=\d)\.(?=\d{3}[.,])", "", cell).replace(",", ".")
+        plain = re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", cell) if points_group else cell
+        plain = plain.replace(",", "." if decimal_comma else "")
         try:
             numbers[row] = float(plain)
         except ValueError:

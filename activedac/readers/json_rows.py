@@ -55,7 +55,7 @@ def _values(text: str, source: object) -> Iterator[Any]:
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, start.start()) + 1
             raise UserError(
-                f"{source} is not valid JSON from line {line} on: {error}. Mend or delete that part."
+                f"{source} is not valid JSON from line {line} on: {error}. Mend or delete it."
             ) from error
         yield value
 
@@ -82,7 +82,7 @@ def _records(text: str, source: object) -> Iterator[dict[str, Any]]:
 def _items(text: str, source: object) -> Iterator[Any]:
     """An array is the file's list of items, unless the file has an array on each line."""
     values = _values(text, source)
-    first = next(values, [])
+    first: Any = next(values, [])
     second = next(values, None)
     if second is not None:
         yield from (first, second)

@@ -55,7 +55,7 @@ def _is_table(lines: list[str], wanted: Wanted) -> bool:
     if header is None:
         return False
     return (
-        wanted.score(header.names) > 1
+        wanted.score(header.names) >= 2
         or "text" in wanted.named
         or (header.line == 0 and header.names[0].strip().lower() in ("text", "utterance"))
         or (header.line == 0 and header.separator == "\t" and len(header.names) > 1)
@@ -136,7 +136,7 @@ def _write_delimited(
     quote_all = any(re.search("[,;|\t]", name) for name in header) or any(
         "\n" in cell or "\r" in cell for column in texts for cell in column
     )
-    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n", quoting=quoting)
         writer.writerows(zip(*texts, strict=True))

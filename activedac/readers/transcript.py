@@ -39,18 +39,18 @@ def read_transcript(lines: list[str]) -> pd.DataFrame:
 def _turns(lines: list[str]) -> dict[int, tuple[str, str, str]]:
     """Time, speaker and text by line number, or nothing if the lines are no transcript."""
     found = {
-        number: (turn["time"] or turn["late_time"] or "", turn["speaker"], turn["text"])
+        number: (parts["time"] or parts["late_time"] or "", parts["speaker"], parts["text"])
         for number, line in enumerate(lines)
-        if (turn := _TURN.fullmatch(line))
+        if (parts := _TURN.fullmatch(line))
     }
-    uses = Counter(speaker for _, speaker, _ in found.values())
+    uses = Counter(speaker.lower() for _, speaker, _ in found.values())
     turns: dict[int, tuple[str, str, str]] = {}
     for number, turn in found.items():
         speaker = turn[1]
         in_title = not turns and speaker.lower() in _TITLE_FIELDS
-        if not in_title and (_is_name(speaker) or uses[speaker] > 2):
+        if not in_title and (_is_name(speaker) or uses[speaker.lower()] > 2):
             turns[number] = turn
-    recurring = sum(uses[speaker] > 1 for _, speaker, _ in turns.values())
+    recurring = sum(uses[speaker.lower()] > 1 for _, speaker, _ in turns.values())
     opens_with_turn = next(iter(turns), len(lines)) <= _TITLE_LINES
     mostly_turns = len(turns) >= len(lines) / 2 or (0 in turns and len(turns) > 1)
     return turns if opens_with_turn and (mostly_turns or recurring >= len(lines) / 10) else {}

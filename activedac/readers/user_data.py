@@ -48,7 +48,12 @@ def read_user_data(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
         name = data.name
         part = _part(read_file(data, wanted, options.sheet), wanted, data)
     if part.table.empty:
-        raise UserError(f"There are no utterances in {name}. Add a row for each below the header.")
+        raise UserError(f"There are no utterances in {name}. Check that it is the right data.")
+    if not any(part.values["text"]):
+        raise UserError(
+            f"The column {part.columns['text']!r} of {name} is empty. "
+            "Name the one with the utterances, with --text-column."
+        )
     _respell(part, "speaker", commonest_spellings)
     _respell(part, "act", lambda counts: act_spellings(counts, options.acts))
     acts = set(part.values["act"])
@@ -84,10 +89,11 @@ def _part(table: pd.DataFrame, wanted: Wanted, source: object) -> _Part:
     if len(columns) > 1:  # Files that were pasted together repeat their header.
         keep = ~np.all([values[role] == name for role, name in columns.items()], axis=0)
     if (values["dialogue"][keep] != "").any():
-        values["dialogue"] = _filled_down(values["dialogue"], notes)
-        # A footer or a comment in the first column is no dialogue.
+        # A total or a footer has no speech, and belongs to no dialogue that has any.
         spoken = np.any([values[role] != "" for role in ("text", "speaker", "act")], axis=0)
-        keep &= pd.Series(values["dialogue"]).isin(set(values["dialogue"][spoken])).to_numpy()
+        in_dialogue = pd.Series(values["dialogue"]).isin(set(values["dialogue"][spoken]) - {""})
+        keep &= spoken | in_dialogue.to_numpy()
+        values["dialogue"] = _filled_down(values["dialogue"], keep, notes)
     else:
         columns.pop("dialogue", None)
     if not keep.all():
@@ -104,15 +110,16 @@ def _part(table: pd.DataFrame, wanted: Wanted, source: object) -> _Part:
 
 
 def _texts(cells: np.ndarray) -> np.ndarray:
-    return np.array([unicodedata.normalize("NFC", cell.strip()) for cell in cells], dtype=object)
+    plain = (cell.strip().replace("\xa0", " ") for cell in cells)
+    return np.array([unicodedata.normalize("NFC", text) for text in plain], dtype=object)
 
 
-def _filled_down(ids: np.ndarray, notes: list[str]) -> np.ndarray:
+def _filled_down(ids: np.ndarray, kept: np.ndarray, notes: list[str]) -> np.ndarray:
     """Spreadsheets often name a dialogue only on its first row."""
     blank = ids == ""
-    if not blank.any():
+    if not (count := int(blank[kept].sum())):
         return ids
-    notes.append(f"{counted(int(blank.sum()), 'empty dialogue cell')} took the id above")
+    notes.append(f"{counted(count, 'empty dialogue cell')} took the id above")
     filled = ids[np.maximum.accumulate(np.where(blank, 0, np.arange(len(ids))))]
     filled[filled == ""] = "(no id)"
     return filled
