@@ -11,6 +11,7 @@ from activedac.errors import UserError
 from activedac.svm import WarmSVM, best_classes, linear_scores, padded
 
 SOLVERS = ("warm", "liblinear")
+MAX_ACTS = 1000
 # The score of an act that has no labelled row just now.
 ABSENT = -1e4
 _SOFTMAX_SCALE = np.float32(4)
@@ -28,6 +29,14 @@ def check_solver(solver: str, cost: float | None) -> None:
         raise UserError(f"Unknown solver {solver!r}. Use {' or '.join(SOLVERS)}.")
     if cost is not None and not 1e-6 <= cost <= 1e4:
         raise UserError(f"--cost must be from 0.000001 to 10,000, not {cost}.")
+
+
+def check_act_count(count: int) -> None:
+    if count > MAX_ACTS:
+        raise UserError(
+            f"There are {count:,} distinct acts, and the limit is {MAX_ACTS:,}. Check that the "
+            "act column holds labels, or name another with --act-column."
+        )
 
 
 class Learner:
@@ -71,6 +80,7 @@ class Learner:
         tolerance: float | None = None,
     ) -> "Learner":
         """Learn that `rows[i]` is `acts[classes[i]]`. `tolerance` is the warm solver's."""
+        check_act_count(len(acts))
         self.acts = list(acts)
         self.counts = np.bincount(classes, minlength=len(acts))
         cost = self.cost or default_cost(self.features, len(rows))
@@ -135,8 +145,7 @@ class Learner:
         if estimator is None:
             scores = linear_scores(matrix, rows, self.weights, len(self.acts))
         else:
-            score = getattr(estimator, "predict_proba", None) or estimator.decision_function
-            scores = self._by_act(score(matrix[rows]))
+            scores = self._by_act(_estimator_scores(estimator, matrix[rows]))
         if not self.counts.all():
             scores[:, self.counts == 0] = ABSENT
         return scores
@@ -151,6 +160,13 @@ class Learner:
     def predict(self, rows: np.ndarray, matrix: sparse.csr_matrix | None = None) -> np.ndarray:
         """The position in `acts` of each row's likeliest act."""
         return np.concatenate([best_classes(self.scores(c, matrix)) for c in chunks(rows)])
+
+
+def _estimator_scores(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
+    for method in ("predict_proba", "decision_function"):
+        if hasattr(estimator, method):
+            return getattr(estimator, method)(matrix)
+    return np.equal.outer(estimator.predict(matrix), estimator.classes_).astype(np.float32)
 
 
 def chunks(rows: np.ndarray, size: int = 4096) -> list[np.ndarray]:

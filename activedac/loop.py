@@ -1,6 +1,6 @@
 """The one step of active learning, shared by simulations and by people who label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from activedac.strategies import (
     SEED_STRATEGIES,
     Query,
     StrategySpec,
+    loaded,
     resolve,
     strategy_name,
 )
@@ -50,12 +51,20 @@ class LoopSettings:
                 raise UserError(f"--{name.replace('_', '-')} must be {' or '.join(known)}.")
         if not self.arms or any(arm in CHOOSERS for arm in self.arms):
             raise UserError("--arms must name strategies other than bandit and uniform.")
+        if len(set(map(strategy_name, self.arms))) < len(self.arms):
+            raise UserError("--arms names a strategy twice. Give each once.")
+        if not abs(self.prior) <= 1:
+            raise UserError("--prior is a mean reward, from -1 to 1.")
         for spec in self.playable:
             resolve(spec)
 
     @property
     def playable(self) -> tuple[StrategySpec, ...]:
         return self.arms if self.strategy in CHOOSERS else (self.strategy,)
+
+    def with_plugins_loaded(self) -> "LoopSettings":
+        """The same settings for a process that can't import the user's modules."""
+        return replace(self, strategy=loaded(self.strategy), arms=tuple(map(loaded, self.arms)))
 
 
 class Loop:

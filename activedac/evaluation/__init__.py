@@ -1,0 +1,1 @@
+"""Folds, trials, sweeps, metrics and result files."""

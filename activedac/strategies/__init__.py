@@ -34,17 +34,36 @@ __all__ = ["STRATEGIES", "Query", "Strategy", "StrategySpec", "resolve", "strate
 
 
 def strategy_name(spec: StrategySpec) -> str:
-    return spec if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
+    if isinstance(spec, str):
+        return spec
+    return getattr(getattr(spec, "func", spec), "__name__", type(spec).__name__)
+
+
+def is_built_in(spec: StrategySpec) -> bool:
+    return isinstance(spec, str) and ":" not in spec
+
+
+def loaded(spec: StrategySpec) -> StrategySpec:
+    """A `module:name` as a function that keeps that name."""
+    if not isinstance(spec, str) or is_built_in(spec):
+        return spec
+    function = resolve(spec)
+
+    def strategy(query: Query) -> Any:
+        return function(query)
+
+    strategy.__name__ = spec
+    return strategy
 
 
 def resolve(spec: StrategySpec) -> Strategy:
     """The strategy for a built-in name, a `module:name`, or a function of ours or of modAL's."""
-    if isinstance(spec, str) and ":" not in spec:
+    if isinstance(spec, str) and is_built_in(spec):
         if spec not in STRATEGIES:
             known = ", ".join([*STRATEGIES, *CHOOSERS])
             raise UserError(f"Unknown strategy {spec!r}. Use one of {known}, or module:name.")
         return STRATEGIES[spec]
-    function = load_plugin(spec) if isinstance(spec, str) else spec
+    function = load_plugin(spec)
     if not callable(function):
         raise UserError(f"The strategy {spec!r} is not a function. Name one that takes a Query.")
     required = [

@@ -1,0 +1,30 @@
+"""Scores from a confusion matrix, whose rows are gold classes and columns predicted ones."""
+
+import numpy as np
+
+
+def confusion(gold: np.ndarray, predicted: np.ndarray, class_count: int) -> np.ndarray:
+    cells = np.bincount(gold * class_count + predicted, minlength=class_count**2)
+    return cells.reshape(class_count, class_count)
+
+
+def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """Precision, recall and F1 (zero where undefined), and the number of gold rows."""
+    right, gold, predicted = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    return {
+        "precision": right / np.maximum(predicted, 1),
+        "recall": right / np.maximum(gold, 1),
+        "f1": 2 * right / np.maximum(gold + predicted, 1),
+        "support": gold,
+    }
+
+
+def scores(counts: np.ndarray) -> dict[str, float]:
+    """As in scikit-learn, macro-F1 covers classes that are gold or predicted; UAR, gold ones."""
+    classes = per_class(counts)
+    present = classes["support"] > 0
+    return {
+        "accuracy": float(np.trace(counts) / counts.sum()),
+        "macro_f1": float(classes["f1"][present | counts.any(axis=0)].mean()),
+        "uar": float(classes["recall"][present].mean()),
+    }

@@ -1,0 +1,33 @@
+"""A report as one HTML file that needs nothing else. Every value is escaped."""
+
+import base64
+import io
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
+
+from activedac import __version__
+from activedac.files import atomic_path
+from activedac.report.style import write_png
+
+
+def _data_url(image: Figure | Path) -> str:
+    if isinstance(image, Path):
+        content = image.read_bytes()
+    else:
+        write_png(image, buffer := io.BytesIO(), dpi=130)
+        content = buffer.getvalue()
+    return "data:image/png;base64," + base64.b64encode(content).decode()
+
+
+def write_page(path: Path, template: str, **content: Any) -> None:
+    """Render a template that extends base.html, which needs `title`, `verdict` and `command`."""
+    environment = Environment(
+        loader=PackageLoader("activedac.report"), autoescape=True, undefined=StrictUndefined
+    )
+    environment.filters["data_url"] = _data_url
+    page = environment.get_template(template).render(version=__version__, **content)
+    with atomic_path(path) as partial:
+        partial.write_text(page, encoding="utf-8", errors="replace")
