@@ -11,6 +11,8 @@ from activedac.errors import UserError
 # Command name: its module here, which defines `command`.
 COMMANDS = {
     "run": "run",
+    "train": "train",
+    "predict": "predict",
 }
 
 
