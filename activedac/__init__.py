@@ -10,6 +10,11 @@ _EXPORTS = {
     "DialogueActClassifier": "classifier",
     "LiveTagger": "classifier",
     "load_model": "classifier",
+    "compare": "api",
+    "load_corpus": "api",
+    "load_results": "api",
+    "DialogueFeatures": "features",
+    "Query": "strategies",
     "UserError": "errors",
 }
 __all__ = sorted(_EXPORTS)

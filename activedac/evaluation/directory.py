@@ -1,6 +1,8 @@
 """A results folder belongs to one set of settings, so nothing is mixed in or overwritten."""
 
+import hashlib
 import json
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +13,16 @@ from activedac.files import atomic_path
 
 FORMAT_VERSION = 1
 MANIFEST = "settings.json"
+
+
+def short_hash(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def default_directory(name: str, settings: dict[str, Any]) -> Path:
+    """A folder of its own for each combination of data and settings."""
+    stem = re.sub(r"\W+", "-", Path(name).stem).strip("-")[:40]
+    return Path("results") / f"{stem}-{short_hash(settings)[:8]}"
 
 
 def write_json(path: Path, content: Any, indent: int | None = None) -> None:

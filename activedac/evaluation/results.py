@@ -30,7 +30,7 @@ class Results:
         self.settings: dict[str, Any] = manifest["settings"]
         self.acts: list[str] = manifest["data"]["acts"]
         self.swept = [name for name in SWEPT if len(self.settings[name]) > 1]
-        self.target: float | None = None
+        self.target: float | None = manifest["target"]
 
     @classmethod
     def load(cls, directory: str | Path) -> Self:

@@ -26,7 +26,7 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "modAL-python
 class Run:
     """A study on a corpus, checked and ready to execute."""
 
-    def __init__(self, corpus: Corpus, study: Study) -> None:
+    def __init__(self, corpus: Corpus, study: Study, target: float | None = None) -> None:
         acts = act_names(corpus.acts)
         if len(acts) < 2:
             raise UserError(
@@ -49,6 +49,7 @@ class Run:
         del self.settings["max_folds"]
         self.notes: dict[str, Any] = {
             "data": {"name": corpus.name, "utterances": len(corpus), "acts": acts},
+            "target": target,
             "versions": {"python": python_version()} | {name: version(name) for name in _LIBRARIES},
         }
 

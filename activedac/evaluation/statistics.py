@@ -24,10 +24,13 @@ class Series:
 
     @property
     def name(self) -> str:
+        return self.name_without("")
+
+    def name_without(self, omitted: str) -> str:
         varied = [
             _SETTING_NAMES[name].format(value)
             for name, value in self.setting.items()
-            if name in self.swept and name != "strategy"
+            if name in self.swept and name not in ("strategy", omitted)
         ]
         return ", ".join([self.setting.get("strategy", "whole pool"), *varied])
 

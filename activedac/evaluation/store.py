@@ -1,21 +1,16 @@
 """Finished trials on disk, one JSON file each."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from activedac.evaluation.directory import write_json
+from activedac.evaluation.directory import short_hash, write_json
 from activedac.evaluation.study import SWEPT, Trial
 
 TRIALS = "trials"
 # A study may gain these without changing what its earlier trials mean.
 GROWING = (*SWEPT, "folds_run", "own_parts")
-
-
-def short_hash(content: Any) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,55 @@
+"""Progress and tables in the terminal."""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import pandas as pd
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+
+def invocation() -> str:
+    """The command as typed, in a form that can be pasted into a shell."""
+    module = getattr(sys.modules["__main__"].__spec__, "name", None)
+    return shlex.join(["activedac", *["run"] * (module == "activedac.run"), *sys.argv[1:]])
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that takes the number of trials done and their total."""
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TextColumn("trials,"),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("spent,"),
+        progress.TextColumn("{task.fields[left]} left"),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bar:
+        task = bar.add_task(description, total=None, left="-:--:--")
+        resumed: list[int] = []
+
+        def update(done: int, total: int) -> None:
+            # Trials finish in bursts, so the mean pace since the start is the steadiest guide.
+            resumed.append(done)
+            left = "-:--:--"
+            if done > resumed[0]:
+                seconds = (bar.tasks[0].elapsed or 0) * (total - done) / (done - resumed[0])
+                left = str(pd.Timedelta(seconds=round(seconds)).to_pytimedelta())
+            bar.update(task, completed=done, total=total, left=left)
+
+        yield update
+
+
+def print_table(frame: pd.DataFrame, title: str) -> None:
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for position, column in enumerate(frame.columns):
+        table.add_column(Text(column), justify="right" if position else "left", overflow="fold")
+    for row in frame.itertuples(index=False):
+        table.add_row(*(Text(str(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 120).print(table)

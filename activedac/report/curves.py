@@ -1,0 +1,43 @@
+"""The pictures and the report of a learning-curve study."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from activedac.evaluation.results import Results
+from activedac.report import figures, tables
+from activedac.report.page import write_page
+from activedac.report.style import save_figure
+
+
+def write_report(results: Results, directory: Path) -> None:
+    drawn = {"curves": figures.curves_figure(results)}
+    if "batch_size" in results.swept:
+        drawn["batch_size"] = figures.batch_size_figure(results)
+    if figures.choosing_series(results):
+        drawn["bandit"] = figures.bandit_figure(results)
+    pictures = {name: directory / f"{name}.png" for name in drawn}
+    for name, figure in drawn.items():
+        save_figure(figure, pictures[name])
+    best, manifest = tables.best_series(results), results.manifest
+    facts = {**results.settings, **manifest["versions"]}
+    write_page(
+        directory / "report.html",
+        "curves.html",
+        title=f"Learning curves on {manifest['data']['name']}",
+        verdict=tables.verdict(results),
+        command=manifest["command"],
+        data=manifest["data"],
+        folds=len(results.settings["folds_run"]),
+        pictures=pictures,
+        macro_f1=figures.curves_figure(results, "macro_f1"),
+        confusions=figures.confusion_figure(results, best),
+        best=best.name,
+        budgets=tables.budget_table(results),
+        savings=tables.savings_table(results),
+        area=tables.scores_table(results, "area"),
+        finals={name: tables.scores_table(results, m) for m, name in figures.METRIC_NAMES.items()},
+        stopping=tables.stopping_table(results),
+        acts=tables.acts_table(results),
+        facts=pd.DataFrame([(k, str(v)) for k, v in facts.items()], columns=["Name", "Value"]),
+    )
