@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from activedac.svm import margins
+
 # An SVM's scores crowd between -1 and 0, where the curve therefore bends most often.
 _KNOTS = np.array([-20, -1.5, -1.1, -0.9, -0.7, -0.4, 0, 0.5, 1, 20])
 # What a handful of labels falls back on, and how many labels' worth of evidence that counts for.
 _USUAL_SLOPES = np.array([2.0, 3.0, 5.0, 5.0, 3.5, 2.5, 2.0, 2.0, 1.0])
 _PRIOR_STRENGTH = 2.0
 _SLOPE_RANGE = (0.05, 50.0)
+# How much steeper the curve gets if every label is a hard one. Chosen on validation dialogues.
+_SELECTION_GAIN = 0.2
 MAX_SCORES = 1_000_000
 
 
@@ -45,6 +49,15 @@ class Calibration:
         bounds = [np.log(_SLOPE_RANGE)] * len(_USUAL_SLOPES)
         best = minimize(loss, np.log(_USUAL_SLOPES), jac=True, bounds=bounds, tol=1e-6).x
         return cls(_KNOTS, np.append(0, np.cumsum(np.exp(best) * np.diff(_KNOTS))))
+
+    def allowing_for_selection(self, labelled: np.ndarray, unlabelled: np.ndarray) -> "Calibration":
+        """Rows that a strategy chose are misjudged more often than others with the same scores.
+
+        How far the labelled rows' margins fall short of the others' shows how selective it was.
+        """
+        easy_share = np.mean(margins(labelled) >= np.median(margins(unlabelled)))
+        selectivity = max(1 - 2 * easy_share, 0)
+        return Calibration(self.knots, self.heights * (1 + _SELECTION_GAIN * selectivity**2))
 
     def checked(self) -> "Calibration":
         curve = np.array([self.knots, self.heights], dtype=float)

@@ -41,7 +41,7 @@ def _from_frame(frame: pd.DataFrame, dense_names: Sequence[str]) -> Utterances:
     if any(given.get("dialogue", ())):
         given["dialogue"] = pd.Series(given["dialogue"]).replace("", None).ffill()
     elif any(given.get("speaker", ())):
-        given["dialogue"] = [""] * len(frame)
+        given["dialogue"] = np.full(len(frame), "", dtype=object)
     else:
         given.pop("dialogue", None)
     return Utterances.of(**given, dense=_dense(frame, {}, dense_names, source))

@@ -14,6 +14,8 @@ from activedac.learner import ABSENT, Learner
 _FOLDS = 10
 _ENOUGH_ROWS = 10_000
 _FEW_DIALOGUES = 4
+_POOL_SAMPLE = 3000
+_FEW_ROWS = 100
 # What an SVM gives an act of which it has seen only counter-examples.
 _UNSEEN_SCORE = -1.0
 
@@ -29,9 +31,12 @@ def train(
     """Fit `features` to every utterance, then weights and their calibration to the labelled."""
     analysis = analyse(utterances)
     labelled = np.flatnonzero(classes != UNLABELLED)
-    matrix = features.fit(utterances, analysis=analysis).transform(utterances, labelled, analysis)
+    rng = np.random.default_rng(seed)
+    sample = rng.permutation(np.flatnonzero(classes == UNLABELLED))[:_POOL_SAMPLE]
+    features.fit(utterances, analysis=analysis)
+    matrix = features.transform(utterances, np.append(labelled, sample), analysis)
     del analysis
-    classes, rng = classes[labelled], np.random.default_rng(seed)
+    classes = classes[labelled]
     names = [f"{number:09}" for number in range(classes.max() + 1)]
 
     def fitted(rows: np.ndarray) -> Learner:
@@ -48,8 +53,12 @@ def train(
         truth.append(classes[rows])
         if sum(map(len, truth)) >= wanted:
             break
-    calibration = Calibration.learn(np.vstack(scores), np.concatenate(truth))
-    return fitted(np.arange(len(labelled))).weights[:, : len(names)], calibration
+    out_of_fold, learner = np.vstack(scores), fitted(np.arange(len(labelled)))
+    calibration = Calibration.learn(out_of_fold, np.concatenate(truth))
+    if len(sample) >= _FEW_ROWS and len(out_of_fold) >= _FEW_ROWS:
+        unlabelled = learner.scores(np.arange(len(labelled), matrix.shape[0]))
+        calibration = calibration.allowing_for_selection(out_of_fold, unlabelled)
+    return learner.weights[:, : len(names)], calibration
 
 
 def _folds(

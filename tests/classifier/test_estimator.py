@@ -113,3 +113,11 @@ def test_calibration_error_weighs_each_bin_by_its_rows():
 def test_bad_input_names_its_cause(X, y, cause):
     with pytest.raises(UserError, match=cause):
         DialogueActClassifier().fit(X, y)
+
+
+def test_only_labels_harder_than_the_pool_steepen_the_curve():
+    pool = np.random.default_rng(0).normal(size=(400, 3))
+    usual = Calibration.learn(pool[:0], np.zeros(0, dtype=int))
+    assert np.allclose(usual.allowing_for_selection(pool, pool).heights, usual.heights)
+    steeper = usual.allowing_for_selection(pool / 10, pool)
+    assert (steeper.probabilities(pool).max(axis=1) > usual.probabilities(pool).max(axis=1)).all()

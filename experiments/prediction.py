@@ -1,0 +1,104 @@
+"""Speed and calibration of trained models: the tables of docs/models.md, as Markdown.
+
+python experiments/prediction.py [speed] [calibration]
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from activedac import DialogueActClassifier, LiveTagger, load_model
+from activedac.classifier import calibration_error
+from activedac.dialogue import NO_ACT, Corpus, Utterances
+from activedac.features import DialogueFeatures
+from activedac.history import History
+from activedac.learner import Learner
+from activedac.loop import Loop, LoopSettings
+from activedac.oracles import SimulatedOracle
+from activedac.readers import load, write_table
+
+CORPORA = ("switchboard", "mrda", "dihana", "emotyda", "meld")
+BUDGETS = (300, 2000)
+LIVE_UTTERANCES = 5000
+
+
+def speed(folder: Path) -> None:
+    corpus = load("switchboard")
+    spoken, model, data = corpus.utterances, folder / "model", folder / "data.csv"
+    frame = pd.DataFrame({name: getattr(spoken, name) for name in ("dialogue", "speaker", "text")})
+    write_table(frame, data)
+
+    def timed_command(*arguments: object) -> float:
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "activedac", *map(str, arguments)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    training = timed_command("train", "switchboard", "--out", model)
+    command = timed_command("predict", model, data, "--out", folder / "out.csv")
+    classifier = load_model(model)
+    tagger, waits = LiveTagger(classifier), []
+    for row in range(LIVE_UTTERANCES):
+        if spoken.dialogue[row] != spoken.dialogue[row - 1]:
+            tagger.reset()
+        start = time.perf_counter()
+        tagger.tag(spoken.text[row], spoken.speaker[row])
+        waits.append(1000 * (time.perf_counter() - start))
+    start = time.perf_counter()
+    classifier.predict_with_confidence(frame)
+    python = time.perf_counter() - start
+
+    print(f"| On Switchboard's {len(corpus):,} utterances | Measured |\n|---|---|")
+    print(f"| `train`, calibration included | {training:.0f} s |")
+    print(f"| Model file | {model.stat().st_size / 1e6:.0f} MB |")
+    print(f"| `predict`, CSV to CSV, start-up included | {len(corpus) / command:,.0f} a second |")
+    print(f"| `predict_with_confidence` | {len(corpus) / python:,.0f} a second |")
+    median, slow = np.percentile(waits, [50, 99])
+    print(f"| `LiveTagger.tag` | {median:.2f} ms median, {slow:.2f} ms at the 99th percentile |\n")
+
+
+def held_out_rows(corpus: Corpus, seed: int) -> np.ndarray:
+    dialogues = pd.factorize(corpus.utterances.dialogue)[0]
+    return np.random.default_rng(seed).permutation(dialogues.max() + 1)[dialogues] % 5 == 0
+
+
+def actively_chosen(pool: Utterances, acts: np.ndarray) -> list[np.ndarray]:
+    """For each budget, the acts that `margin` has asked for by then."""
+    labelled = np.flatnonzero(acts != NO_ACT)
+    matrix = DialogueFeatures().fit_transform(pool)[labelled]
+    loop = Loop(Learner(matrix), LoopSettings(batch_size=25, seed_size=50, budget=max(BUDGETS)))
+    history, oracle = History(len(labelled)), SimulatedOracle(acts[labelled])
+    while batch := loop.propose(history):
+        oracle.answer(batch, history)
+    asked = labelled[history.labelled()[0]]
+    return [np.where(np.isin(np.arange(len(acts)), asked[:n]), acts, NO_ACT) for n in BUDGETS]
+
+
+def calibration(seed: int = 0) -> None:
+    print("| Corpus | 300 chosen labels | 2,000 chosen labels | All labels |\n|---|---|---|---|")
+    for name in CORPORA:
+        corpus = load(name)
+        test = held_out_rows(corpus, seed)
+        pool, acts, gold = corpus.utterances.take(~test), corpus.acts[~test], corpus.acts[test]
+        cells, known = [], gold != NO_ACT
+        for labels in [*actively_chosen(pool, acts), acts]:
+            classifier = DialogueActClassifier().fit(pool, labels)
+            predicted, confidence = classifier.predict_with_confidence(corpus.utterances.take(test))
+            correct, confidence = (predicted == gold)[known], confidence[known]
+            error = calibration_error(confidence, correct)
+            cells.append(f"{error:.3f} ({confidence.mean():.2f}, {correct.mean():.2f})")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    parts = sys.argv[1:] or ["speed", "calibration"]
+    if "speed" in parts:
+        with tempfile.TemporaryDirectory() as temporary:
+            speed(Path(temporary))
+    if "calibration" in parts:
+        calibration()
