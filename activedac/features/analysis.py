@@ -9,7 +9,7 @@ from numba import njit
 
 from activedac.dialogue import Utterances
 from activedac.features import tokens
-from activedac.features.tokens import IDENTITY_SHIFT, SUFFIX_MASK, SUFFIX_SHIFT, WORD
+from activedac.features.tokens import IDENTITY_SHIFT, WORD
 
 # No feature looks further back than this, so a live tagger need remember no more.
 REACH = 48
@@ -20,7 +20,7 @@ class Stream(IntEnum):
 
     TOKENS = 0
     WORDS = 1
-    SUFFIXES = 2
+    FLUENT = 2  # words, without fillers in braces, repeats and broken-off words
 
 
 class Trait(IntEnum):
@@ -39,6 +39,8 @@ class Trait(IntEnum):
     NEW_SPEAKER = 27
     POSITION = 28
     ECHO = 29  # the share of its words that the other speaker has just used
+    FIRST_FLUENT = 30  # and the next two
+    FLUENT_LENGTH = 33
 
 
 MARK_FLAGS = (
@@ -92,7 +94,7 @@ def mix(key: int, value: int) -> int:
     return int(np.int64(mixed ^ (mixed >> np.uint64(29))))
 
 
-@njit(cache=True)
+@njit(inline="always")
 def stream_of(items: np.ndarray, starts: np.ndarray, row: int, stream: int) -> np.ndarray:
     return items[starts[_STREAM_COUNT * row + stream] : starts[_STREAM_COUNT * row + stream + 1]]
 
@@ -111,32 +113,42 @@ def _describe_texts(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     items = np.empty(_STREAM_COUNT * len(codes), dtype=np.int64)
     starts = np.zeros(_STREAM_COUNT * len(counts) + 1, dtype=np.int64)
-    traits = np.zeros((len(counts), _TRAIT_COUNT), dtype=np.int64)
+    traits = np.zeros((len(counts), _TRAIT_COUNT), dtype=np.int32)
     read = written = 0
     for row in range(len(counts)):
         text = codes[read : read + counts[row]]
         read += counts[row]
         for stream in range(_STREAM_COUNT):
+            in_braces, last = False, 0
             for code in text:
                 item = code >> IDENTITY_SHIFT
-                if stream == Stream.SUFFIXES.value:
-                    item = code >> SUFFIX_SHIFT & SUFFIX_MASK
-                if stream == Stream.TOKENS.value or (code & WORD and item):
-                    items[written] = item
+                in_braces = (
+                    in_braces or code & tokens.BRACE > 0
+                ) and not code & tokens.CLOSING_BRACE
+                kept = stream == Stream.TOKENS.value or code & WORD > 0
+                if stream == Stream.FLUENT.value:
+                    kept = kept and not (in_braces or item == last or code & tokens.BROKEN_OFF)
+                if kept:
+                    items[written] = last = item
                     written += 1
             starts[_STREAM_COUNT * row + stream + 1] = written
-        _describe_text(text, stream_of(items, starts, row, Stream.WORDS.value), traits[row])
+        words = stream_of(items, starts, row, Stream.WORDS.value)
+        _describe_text(text, words, stream_of(items, starts, row, Stream.FLUENT.value), traits[row])
     return items[:written], starts, traits
 
 
 @njit(cache=True)
-def _describe_text(codes: np.ndarray, words: np.ndarray, traits: np.ndarray) -> None:
-    first = last = opening = 1
+def _describe_text(
+    codes: np.ndarray, words: np.ndarray, fluent: np.ndarray, traits: np.ndarray
+) -> None:
+    first = last = opening = fluent_opening = 1
     for n in range(min(4, len(codes))):
         first = traits[Trait.FIRST_TOKENS.value + n] = mix(first, codes[n] >> IDENTITY_SHIFT)
         last = traits[Trait.LAST_TOKENS.value + n] = mix(last, codes[-1 - n] >> IDENTITY_SHIFT)
         if n < len(words):
             opening = traits[Trait.FIRST_WORDS.value + n] = mix(opening, words[n])
+        if n < min(3, len(fluent)):
+            fluent_opening = traits[Trait.FIRST_FLUENT.value + n] = mix(fluent_opening, fluent[n])
     flags, ending, capitalised = 0, 1, 0
     for code in codes:
         flags |= code
@@ -151,6 +163,7 @@ def _describe_text(codes: np.ndarray, words: np.ndarray, traits: np.ndarray) -> 
     traits[Trait.LENGTH.value] = _bucket(_LENGTHS, len(words))
     traits[Trait.ROUGH_LENGTH.value] = 1 + (len(words) >= 2) + (len(words) >= 5)
     traits[Trait.SHORT_TEXT.value] = opening if len(words) <= 2 else 0
+    traits[Trait.FLUENT_LENGTH.value] = 1 + min(len(fluent), 6)
     traits[Trait.ENDING.value] = ending
     traits[Trait.CAPITALISED.value] = capitalised
 

@@ -19,13 +19,17 @@ from activedac.features.analysis import (
 )
 
 # A role says which utterance a cue reads: an offset in the dialogue, or one of these.
-SELF, OWN, OTHER = 0, 1000, 1001
+SELF, OTHER, OWN, OWN_SECOND_LAST, OWN_THIRD_LAST = 0, 1000, 1001, 1002, 1003
 _MAX_PARTS = 4
 _BOUNDARY = 1
 
 
 class Grams(NamedTuple):
-    """Every n-gram of a stream. `scaled` makes them weigh the same in a text of any length."""
+    """Every n-gram among the first `limit` items of a stream.
+
+    `scaled` makes them weigh the same in a text of any length. An n-gram's last item may come up
+    to `skips` items late. With `only_if`, they count only for a row that has that trait.
+    """
 
     weight: float
     role: int
@@ -33,6 +37,8 @@ class Grams(NamedTuple):
     n: int
     scaled: bool = True
     limit: int = 10_000
+    skips: int = 0
+    only_if: int = -1
 
 
 class Joint(NamedTuple):
@@ -53,12 +59,14 @@ class Recipe(NamedTuple):
         """Compiled code checks no bounds, so a recipe from a file is checked here."""
         grams, joints, weights = self
         if not (
-            grams.shape[1:] == (5,)
+            grams.shape[1:] == (len(Grams._fields) - 1,)
             and joints.shape[1:] == (_MAX_PARTS, 2)
             and grams.dtype == joints.dtype == np.int64
             and weights.shape == (len(grams) + len(joints),)
             and np.isin(grams[:, 1], list(Stream)).all()
             and (grams[:, [2, 4]] > 0).all()
+            and (grams[:, 5] >= 0).all()
+            and (grams[:, 6] <= max(Trait)).all()
             and (joints[..., 1] <= max(Trait)).all()
         ):
             raise ValueError("the recipe of cues is malformed")
@@ -72,19 +80,20 @@ def compile_recipe(cues: Sequence[Grams | Joint]) -> Recipe:
     for index, joint in enumerate(joints):
         parts[index, : len(joint.parts)] = joint.parts
     return Recipe(
-        np.array([cue[1:] for cue in grams], dtype=np.int64).reshape(-1, 5),
+        np.array([cue[1:] for cue in grams], dtype=np.int64).reshape(len(grams), -1),
         parts,
         np.array([cue.weight for cue in grams] + [cue.weight for cue in joints], dtype=np.float32),
     )
 
 
-@njit(cache=True)
+@njit(inline="always")
 def row_in_role(links: np.ndarray, row: int, role: int) -> int:
     """The row that plays `role` for `row`, or -1."""
-    if role >= OWN:
-        return links[row, OWN_LAST if role == OWN else OTHERS_LAST]
-    for _ in range(abs(role)):
-        row = links[row, PREVIOUS if role < 0 else NEXT]
+    link, steps = (PREVIOUS if role < 0 else NEXT), abs(role)
+    if role >= OTHER:
+        link, steps = (OTHERS_LAST, 1) if role == OTHER else (OWN_LAST, role - OTHER)
+    for _ in range(steps):
+        row = links[row, link]
         if row < 0:
             break
     return row
@@ -99,7 +108,7 @@ def most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
             source = row_in_role(analysis.links, row, recipe.grams[cue, 0])
             if source >= 0:
                 items = stream_of(analysis.items, analysis.starts, source, recipe.grams[cue, 1])
-                total += min(len(items), recipe.grams[cue, 4]) + 1
+                total += (min(len(items), recipe.grams[cue, 4]) + 1) * (recipe.grams[cue, 5] + 1)
     return total
 
 
@@ -117,7 +126,7 @@ def cue_keys(
     for position, row in enumerate(rows):
         for cue in range(len(grams)):
             source = row_in_role(links, row, grams[cue, 0])
-            if source < 0:
+            if source < 0 or (grams[cue, 6] >= 0 and traits[row, grams[cue, 6]] == 0):
                 continue
             n, scaled = grams[cue, 2], grams[cue, 3]
             items = stream_of(analysis.items, analysis.starts, source, grams[cue, 1])
@@ -127,10 +136,13 @@ def cue_keys(
             value = weights[cue] / np.sqrt(max(count, 1)) if scaled else weights[cue]
             for start in range(-edge, count - edge):
                 key = mix(0, cue + 1)
-                for at in range(start, start + n):
-                    key = mix(key, items[at] if 0 <= at < length else _BOUNDARY)
-                keys[written], values[written] = key, value
-                written += 1
+                last = start + n - 1
+                for at in range(start, last):
+                    key = mix(key, items[at] if at >= 0 else _BOUNDARY)
+                for at in range(last, max(min(last + grams[cue, 5] + 1, length), last + 1)):
+                    keys[written] = mix(key, items[at] if at < length else _BOUNDARY)
+                    values[written] = value
+                    written += 1
         for cue in range(len(joints)):
             key, present = mix(0, -cue - 1), True
             for part in range(_MAX_PARTS):

@@ -14,13 +14,13 @@ from activedac.features.vocabulary import Vocabulary
 
 WIDTH = 48
 _VOCABULARY_LIMIT = 8000
-_SAMPLE_ROWS = 80_000
+_SAMPLE_ROWS = 250_000
 
 # How much each part of a row's surroundings counts.
 _PART_WEIGHTS = np.array([0.6, 0.5, 0.25, 0.35, 0.35, 0.3, 0.3, 0.3], dtype=np.float32)
 # How much of a running mean is left after a step: the speaker's own manner, everyone's manner,
 # the topic, and what lies ahead.
-_DECAYS = np.array([0.75, 0.9, 0.97, 0.7], dtype=np.float32)
+_DECAYS = np.array([0.65, 0.85, 0.98, 0.7], dtype=np.float32)
 
 
 @dataclass

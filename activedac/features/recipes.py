@@ -1,9 +1,18 @@
 """The cues of each feature set. Weights were chosen on validation dialogues of four corpora."""
 
 from activedac.features.analysis import MARK_FLAGS, Stream, Trait
-from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, Recipe, compile_recipe
+from activedac.features.cues import (
+    OTHER,
+    OWN,
+    OWN_SECOND_LAST,
+    SELF,
+    Grams,
+    Joint,
+    Recipe,
+    compile_recipe,
+)
 
-TOKENS, WORDS, SUFFIXES = Stream
+TOKENS, WORDS, FLUENT = Stream
 WH_WORD, QUESTION = Trait.MARKS, Trait.MARKS + 1
 FIRST_WORD, FIRST_TWO_WORDS = Trait.FIRST_WORDS, Trait.FIRST_WORDS + 1
 LAST_TWO_TOKENS = Trait.LAST_TOKENS + 1
@@ -52,26 +61,26 @@ def _own(weight: float, *traits: int) -> Joint:
 
 def _own_cues() -> list[Grams | Joint]:
     return [
-        Grams(0.9, SELF, TOKENS, 1),
+        Grams(1.0, SELF, TOKENS, 1),
         Grams(0.7, SELF, TOKENS, 2),
-        Grams(0.5, SELF, WORDS, 1),
-        Grams(0.7, SELF, WORDS, 2),
-        Grams(0.4, SELF, WORDS, 3),
-        Grams(0.5, SELF, WORDS, 1, limit=4),
-        Grams(0.5, SELF, SUFFIXES, 1),
+        Grams(0.7, SELF, FLUENT, 2),
+        Grams(0.4, SELF, FLUENT, 3),
+        Grams(0.5, SELF, FLUENT, 1, limit=4),
+        Grams(0.4, SELF, FLUENT, 2, limit=6, skips=4),
         _own(0.25, Trait.FIRST_TOKENS),
-        _own(0.2, Trait.FIRST_TOKENS + 1),
-        _own(0.25, FIRST_WORD),
-        _own(0.25, FIRST_TWO_WORDS),
-        _own(0.2, Trait.FIRST_WORDS + 2),
+        _own(0.2, FIRST_WORD),
+        _own(0.2, FIRST_TWO_WORDS),
+        _own(0.25, Trait.FIRST_FLUENT),
+        _own(0.25, Trait.FIRST_FLUENT + 1),
+        _own(0.25, Trait.FIRST_FLUENT + 2),
         _own(0.25, LAST_TWO_TOKENS),
         _own(0.2, Trait.LAST_TOKENS + 2),
         _own(0.3, LENGTH),
-        _own(0.3, QUESTION),
-        _own(0.2, WH_WORD),
+        _own(0.4, QUESTION),
+        _own(0.3, WH_WORD),
         _own(0.2, WH_WORD, ENDING),
         _own(0.2, ENDING),
-        _own(0.2, ENDING, LENGTH),
+        _own(0.25, ENDING, Trait.FLUENT_LENGTH),
         _own(0.2, ENDING, FIRST_WORD),
         _own(0.2, SHORT_TEXT),
     ]
@@ -81,15 +90,15 @@ def _exchange_cues() -> list[Grams | Joint]:
     """How an utterance fits what each side last said. Short replies mean little without it."""
     heard = [(SELF, NEW_SPEAKER), (-1, ENDING)]
     return [
-        Grams(0.4, OTHER, WORDS, 1),
-        Grams(0.3, OWN, WORDS, 1),
+        Grams(0.45, OTHER, FLUENT, 1),
+        Grams(0.5, OTHER, FLUENT, 1, only_if=SHORT_TEXT),
+        Grams(0.3, OWN, FLUENT, 1),
+        Grams(0.25, OWN_SECOND_LAST, FLUENT, 1),
         _own(0.3, Trait.POSITION),
-        _own(0.25, Trait.ECHO, ROUGH_LENGTH),
-        _own(0.25, Trait.CAPITALISED, NEW_SPEAKER),
-        Joint(0.25, [(OWN, ENDING)]),
+        _own(0.2, Trait.ECHO, ROUGH_LENGTH),
+        Joint(0.4, [(OWN, ENDING)]),
         Joint(0.18, [(OWN, LAST_TWO_TOKENS)]),
         Joint(0.15, [(OWN, LENGTH)]),
-        Joint(0.15, [(OWN, FIRST_WORD)]),
         Joint(0.15, [(OTHER, ENDING)]),
         Joint(0.15, [(OTHER, FIRST_TWO_WORDS)]),
         Joint(0.15, [(-1, Trait.LAST_WORD), (SELF, NEW_SPEAKER)]),
@@ -99,7 +108,7 @@ def _exchange_cues() -> list[Grams | Joint]:
         Joint(0.25, [(SELF, ROUGH_LENGTH), *heard]),
         Joint(0.2, [(SELF, ROUGH_LENGTH), (OWN, ENDING), *heard]),
         Joint(0.25, [(SELF, SHORT_TEXT), (OWN, ENDING)]),
-        Joint(0.25, [(SELF, Trait.CAPITALISED), (OWN, ENDING)]),
+        Joint(0.35, [(SELF, Trait.CAPITALISED), (OWN, ENDING)]),
         Joint(0.25, [(SELF, ROUGH_LENGTH), (SELF, ENDING), (OWN, ENDING)]),
         Joint(0.2, [(SELF, SHORT_TEXT), (SELF, NEW_SPEAKER), (-1, FIRST_WORD)]),
         Joint(0.2, [(SELF, SHORT_TEXT), (SELF, NEW_SPEAKER), (-1, LENGTH)]),
@@ -112,7 +121,7 @@ def _neighbour_cues(offset: int) -> list[Grams | Joint]:
     # NEW_SPEAKER describes the step into an utterance: take the two steps nearest the neighbour.
     steps = range(offset + 1, 1)[:2] if offset < 0 else range(1, offset + 1)[-2:]
     turns = [(step, NEW_SPEAKER) for step in steps]
-    weight = 0.2 / abs(offset)
+    weight = 0.17 / abs(offset) ** 0.5
     cues: list[Grams | Joint] = [
         Joint(weight, [(offset, trait), *turns]) for trait in (LENGTH, FIRST_WORD, ENDING)
     ]

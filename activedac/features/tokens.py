@@ -18,15 +18,17 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 
-# A token's code is 39 bits of its identity, 12 of its last two letters, and these 12 flags.
+# A token's code is 39 bits of its identity above these flags.
 WORD, CAPITAL, WH_WORD, QUESTION, EXCLAMATION, WEAK_MARK = (1 << bit for bit in range(6))
 INFO, DOUBLE_INFO, PLUS, DASHES, BRACE, BRACKET = (1 << bit for bit in range(6, 12))
-SUFFIX_SHIFT, SUFFIX_MASK, IDENTITY_SHIFT = 12, 0xFFF, 24
+CLOSING_BRACE, BROKEN_OFF = 1 << 12, 1 << 13
+IDENTITY_SHIFT = 24
 
 _MARK_FLAGS = {
     **dict.fromkeys("?¿؟", QUESTION),
     **dict.fromkeys("!¡", EXCLAMATION),
-    **dict.fromkeys("]},", WEAK_MARK),
+    **dict.fromkeys("],", WEAK_MARK),
+    "}": WEAK_MARK | CLOSING_BRACE,
     "+": PLUS,
     "--": DASHES,
     "[": BRACKET,
@@ -38,27 +40,22 @@ def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("’", "'"))
 
 
-def _digest(text: str) -> int:
-    hashed = blake2b(text.encode(errors="surrogatepass"), digest_size=5)
-    return int.from_bytes(hashed.digest()) >> 1
-
-
 def _flags(token: str, folded: str) -> int:
     if token[0] == "{":
         return BRACE
     if token[0] == "<" and len(token) > 1:
         return WEAK_MARK | (DOUBLE_INFO if token[1] == "<" else INFO)
     if any(map(str.isalnum, token)):
-        return WORD | CAPITAL * token[0].isupper() | WH_WORD * (folded in WH_WORDS)
+        kind = WH_WORD * (folded in WH_WORDS) | BROKEN_OFF * token.endswith("-")
+        return WORD | kind | CAPITAL * token[0].isupper()
     return _MARK_FLAGS.get(token, 0)
 
 
 @lru_cache(maxsize=1 << 18)
 def _token_code(token: str) -> int:
     folded = token.casefold()
-    flags = _flags(token, folded)
-    suffix = _digest(folded[-2:]) % SUFFIX_MASK + 1 if flags & WORD and len(folded) > 3 else 0
-    return _digest(folded) << IDENTITY_SHIFT | suffix << SUFFIX_SHIFT | flags
+    digest = blake2b(folded.encode(errors="surrogatepass"), digest_size=5).digest()
+    return int.from_bytes(digest) >> 1 << IDENTITY_SHIFT | _flags(token, folded)
 
 
 @lru_cache(maxsize=1 << 12)
