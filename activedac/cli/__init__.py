@@ -13,6 +13,11 @@ COMMANDS = {
     "run": "run",
     "train": "train",
     "predict": "predict",
+    "label": "label",
+    "init": "init",
+    "suggest": "suggest",
+    "import": "import_",
+    "export": "export",
 }
 
 

@@ -41,6 +41,7 @@ class Store:
                 uri=True,
             )
         self._connection.row_factory = sqlite3.Row
+        self._connection.create_function("fold", 1, str.casefold, deterministic=True)
 
     @classmethod
     def open(cls, path: str | Path, verify: bool = True) -> Self:

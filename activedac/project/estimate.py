@@ -1,0 +1,70 @@
+"""The model's accuracy, from the audit sample."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from activedac.history import History
+from activedac.learner import Learner
+from activedac.project.answers import LABELLED, PENDING
+from activedac.project.queue import AUDIT
+from activedac.project.store import Store
+
+SMALLEST_SAMPLE = 10
+_Z = 1.96
+# Solving to the end leaves no trace of a row that was trained on before it joined the sample.
+_TOLERANCE = 0.02
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A 95% interval. `unknown` rows of the sample were skipped or left blank."""
+
+    accuracy: float
+    low: float
+    high: float
+    judged: int
+    unknown: int
+
+
+def from_counts(right: int, judged: int, unknown: int) -> Estimate:
+    """People skip hard rows, so the interval allows for all unknown ones being wrong, or right."""
+    size = judged + unknown
+    low, high = _wilson(right, size, -_Z), _wilson(right + unknown, size, _Z)
+    return Estimate(right / judged, max(low, 0), min(high, 1), judged, unknown)
+
+
+def _wilson(right: int, size: int, z: float) -> float:
+    spread = math.sqrt(right * (size - right) / size + z * z / 4)
+    return (right + z * z / 2 + z * spread) / (size + z * z)
+
+
+def estimate(store: Store, history: History, learner: Learner) -> Estimate | None:
+    """Fit `learner` to every answer outside the sample, and score it on the sample."""
+    sample = store.run(
+        "SELECT row, status, act FROM draw JOIN items USING (row) WHERE place <= ? ORDER BY place",
+        store.note("drawn", 0),
+    )
+    held_out = [item["row"] for item in sample]
+    sample = sample[: _answered_length(sample, history)]
+    judged = {item["row"]: item["act"] for item in sample if item["status"] == LABELLED}
+    if len(judged) < SMALLEST_SAMPLE:
+        return None
+    rows, classes = history.labelled()
+    kept = ~np.isin(rows, held_out)
+    learner.fit(rows[kept], classes[kept], history.acts, np.random.default_rng(0), _TOLERANCE)
+    if not learner.can_discriminate:
+        return None
+    guesses = learner.predict(np.array(list(judged), dtype=np.intp))
+    right = sum(learner.acts[k] == act for k, act in zip(guesses, judged.values(), strict=True))
+    return from_counts(right, len(judged), len(sample) - len(judged))
+
+
+def _answered_length(sample: list, history: History) -> int:
+    """How far people have got through the sample. The rest is only waiting its turn."""
+    if all(item["status"] != PENDING for item in sample):
+        return len(sample)
+    drawn = {row for batch in history.batches if batch.strategy == AUDIT for row in batch.rows}
+    done = (i for i, item in enumerate(sample, 1) if item["row"] in drawn and item[1] != PENDING)
+    return max(done, default=0)

@@ -1,0 +1,70 @@
+"""Serving the page, with the model's process beside it."""
+
+import re
+import secrets
+import signal
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Self
+
+import uvicorn
+
+from activedac.errors import UserError
+from activedac.project import Store, queue
+from activedac.project.worker import working
+from activedac.web.app import build_app
+from activedac.web.guard import is_loopback
+
+USUAL_PORT = 8765
+_TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,200}")
+
+
+class Server:
+    """Listens from the start, so that a bad address is reported before any work is done."""
+
+    def __init__(self, host: str, port: int | None, token: str | None) -> None:
+        if token is not None and not _TOKEN.fullmatch(token):
+            raise UserError("--token needs 16 to 200 letters, digits, dashes or underscores.")
+        self._socket = _listen(host, port)
+        address, port = self._socket.getsockname()[:2]
+        self.is_shared = not is_loopback(address)
+        self.token = token or (secrets.token_urlsafe(24) if self.is_shared else None)
+        if address in ("0.0.0.0", "::"):
+            address = socket.gethostname()
+        self.url = f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
+        if self.token:
+            self.url += f"#token={self.token}"  # A browser never sends or logs this part.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._socket.close()
+
+    def run(self, store: Store, annotator: str, open_browser: bool) -> None:
+        """Serve until interrupted."""
+        queue.release(store)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), working(store.path) as worker:
+            app = build_app(store, annotator, self.token, worker.is_alive)
+            if open_browser:
+                threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+            config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
+            uvicorn.Server(config).run([self._socket])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise UserError(
+            f"Can't serve on {host}: {error.strerror}. Choose another --host or --port."
+        ) from error
+    # Connections inherit this. Without it each reply waits 40 ms between its headers and body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
