@@ -21,7 +21,7 @@ def default_annotator() -> str:
 
 def act_counts(store: Store) -> dict[str, int]:
     """Every act, in the order added, with the number of rows that have it now."""
-    return {name: n for name, n in store.run("SELECT name, count FROM acts ORDER BY rowid")}
+    return {act["name"]: act["count"] for act in store.run("SELECT * FROM acts ORDER BY rowid")}
 
 
 def add_acts(store: Store, names: Iterable[str]) -> None:

@@ -47,7 +47,7 @@ def _with_acts(corpus: Corpus) -> pd.DataFrame:
     names = {}
     for column in [*_named(table, "act"), *table.columns.intersection(_PREDICTIONS)]:
         is_act = column == corpus.columns.get("act") and column not in _PREDICTIONS
-        names[column] = "act" if is_act else unique_names([*table, f"source_{column}"])[-1]
+        names[column] = "act" if is_act else unique_names([*table, f"input_{column}"])[-1]
     return table.rename(columns=names).assign(act=corpus.acts)
 
 

@@ -1,5 +1,6 @@
 """The page's HTTP interface. No request waits for the model."""
 
+import mimetypes
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -119,6 +120,7 @@ def build_app(
             exporting.export(own, path)
             return Response(path.read_bytes(), media_type="application/octet-stream")
 
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text.
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 

@@ -78,6 +78,7 @@ addEventListener("keydown", (event) => {
 });
 
 // Nor may a double click answer the next item too.
+let lastClick = 0;
 $("choosing").addEventListener(
   "click",
   (event) => {
@@ -87,7 +88,6 @@ $("choosing").addEventListener(
   },
   true,
 );
-let lastClick = 0;
 
 function askName() {
   $("name").value = state.annotator;

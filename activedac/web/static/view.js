@@ -23,28 +23,23 @@ export function tell(text, kind = "") {
   $("message").className = kind;
 }
 
-// Each speaker keeps one colour for the whole sitting.
-const colours = new Map();
-function colourOf(speaker) {
-  if (!colours.has(speaker)) colours.set(speaker, colours.size % SPEAKER_COLOURS);
-  return `voice-${colours.get(speaker)}`;
-}
-
 export function drawConversation(item, isEarlier) {
   document.body.classList.toggle("correcting", isEarlier);
   $("empty").hidden = Boolean(item);
   $("conversation").hidden = !item;
   $("conversation").dataset.row = item?.row ?? "";
   if (!item) return setText("place", "");
+  const speakers = [...new Set(item.conversation.map((turn) => turn.speaker))].sort();
   const turns = item.conversation.map((turn, place, all) => {
     const isTarget = turn.row === item.row;
     const continues = !isTarget && all[place - 1]?.speaker === turn.speaker;
     const text = element("span", turn.text ? "text" : "text note", turn.text || "(no text)");
     text.dir = "auto";
-    const speaker = element("span", `speaker ${colourOf(turn.speaker)}`, continues ? "" : turn.speaker);
+    const voice = `voice-${speakers.indexOf(turn.speaker) % SPEAKER_COLOURS}`;
+    const speaker = element("span", `speaker ${voice}`, continues ? "" : turn.speaker);
     speaker.title = turn.speaker;
+    if (turn.act) text.append(element("span", "tag", turn.act));
     const line = element("li", isTarget ? "target" : turn.row > item.row ? "later" : "", speaker, text);
-    if (turn.act) line.append(element("span", "tag", turn.act));
     if (isTarget) line.setAttribute("aria-current", "true");
     return line;
   });
@@ -85,6 +80,7 @@ export function drawOptions(options, { selected, searching, current, ranked }, c
     const button = element("button", "act", element("span", "name", label));
     if (key) button[searching ? "append" : "prepend"](element("kbd", "", key));
     button.title = label;
+    button.classList.toggle("keyless", !key && !searching);
     button.classList.toggle("new", Boolean(option.isNew));
     button.classList.toggle("current", option.act === current);
     button.classList.toggle("first", searching ? place === selected : ranked && !place && !current);
