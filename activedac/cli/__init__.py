@@ -13,6 +13,7 @@ COMMANDS = {
     "run": "run",
     "train": "train",
     "predict": "predict",
+    "multitask": "multitask",
     "label": "label",
     "init": "init",
     "suggest": "suggest",

@@ -1,0 +1,17 @@
+"""One representation for text and audio, trained on the acts and on auxiliary tasks in turn."""
+
+from activedac.multitask.inputs import Inputs
+from activedac.multitask.schedules import METHODS
+from activedac.multitask.tasks import Task, act_task, auxiliary_tasks
+from activedac.multitask.training import Trained, Training, train
+
+__all__ = [
+    "METHODS",
+    "Inputs",
+    "Task",
+    "Trained",
+    "Training",
+    "act_task",
+    "auxiliary_tasks",
+    "train",
+]

@@ -1,0 +1,45 @@
+"""The linear SVM that a multi-task model has to beat, on the same inputs."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from activedac.evaluation import metrics
+from activedac.evaluation.multitask_splits import Parts
+from activedac.learner import ABSENT
+from activedac.multitask import Task, Trained
+
+_COSTS = (0.05, 0.1, 0.2, 0.4)
+
+
+def best_svm(matrix: sparse.csr_matrix, task: Task, parts: Parts) -> Trained:
+    """Class-weighted, with the cost that has the best validation macro-F1."""
+    rows, class_count = task.known(parts.training), len(task.classes)
+    gold = task.targets[parts.validation].astype(np.intp)
+    candidates = []
+    for cost in _COSTS:
+        weights = _weights(matrix[rows], task.targets[rows].astype(np.intp), class_count, cost)
+        predicted = Trained(weights, [], []).predict(matrix, parts.validation)
+        score = metrics.scores(metrics.confusion(gold, predicted, class_count))["macro_f1"]
+        candidates.append(Trained(weights, [], [score]))
+    return max(candidates, key=lambda trained: trained.validation_scores)
+
+
+def _weights(
+    matrix: sparse.csr_matrix, classes: np.ndarray, class_count: int, cost: float
+) -> np.ndarray:
+    seen = np.unique(classes)
+    weights = np.zeros((matrix.shape[1] + 1, class_count), dtype=np.float32)
+    weights[-1, np.setdiff1d(np.arange(class_count), seen)] = ABSENT
+    if len(seen) > 1:
+        svm = LinearSVC(C=cost, class_weight="balanced", dual=True, tol=0.1, random_state=0)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            svm.fit(matrix, classes)
+        # Of two classes, scikit-learn scores only the second.
+        weights[:, seen[-len(svm.coef_) :]] = np.vstack([svm.coef_.T, svm.intercept_])
+    return weights

@@ -1,0 +1,102 @@
+"""A multi-task study's results in words and formatted cells, after the paper's tables."""
+
+import pandas as pd
+
+from activedac.evaluation.multitask_results import METRICS, SVM, MultitaskResults
+from activedac.report.tables import p_value
+
+NAMES = {"uar": "UAR", "macro_f1": "Macro-F1", "accuracy": "Accuracy"}
+_SIGNIFICANT = 0.05
+# He, Chen and Schuller's tables 1 and 3, by the number of acts: UAR, macro-F1 and accuracy.
+_PUBLISHED = {
+    8: [
+        ["paper: single", "0.618 ± 0.061", "0.604 ± 0.070", "0.675 ± 0.022"],
+        ["paper: uniform", "0.522 ± 0.052", "0.499 ± 0.054", "0.608 ± 0.019"],
+        ["paper: bandit", "0.667 ± 0.013", "0.655 ± 0.013", "0.683 ± 0.010"],
+    ],
+    12: [
+        ["paper: Saha et al., early fusion", "", "0.639", "0.660"],
+        ["paper: Saha et al., late fusion", "", "0.679", "0.696"],
+        ["paper: bandit", "", "0.686", "0.695"],
+    ],
+}
+
+
+def spread(values: pd.Series) -> str:
+    return f"{values.mean():.3f}" + (f" ± {values.std():.3f}" if len(values) > 1 else "")
+
+
+def published_rows(results: MultitaskResults) -> list[list[str]]:
+    comparable = results.data["as_paper"] and results.settings["split"] == "utterance"
+    return _PUBLISHED.get(len(results.data["acts"]), []) if comparable else []
+
+
+def overall_table(results: MultitaskResults) -> pd.DataFrame:
+    rows = [
+        [method, *(spread(results.scores_of(method)[metric]) for metric in METRICS)]
+        for method in [*results.methods, SVM]
+    ]
+    return pd.DataFrame(rows + published_rows(results), columns=["Method", *NAMES.values()])
+
+
+def minority_table(results: MultitaskResults) -> pd.DataFrame:
+    """F1 of the rarer half of the acts."""
+    acts = results.acts_by_size[: max(len(results.acts_by_size) // 2, 1)]
+    f1 = results.classes.groupby(["method", "act"])["f1"]
+    rows = [
+        [method, *(spread(f1.get_group((method, act))) for act in acts)]
+        for method in [*results.methods, SVM]
+    ]
+    return pd.DataFrame(rows, columns=["Method", *acts])
+
+
+def significance_table(results: MultitaskResults) -> pd.DataFrame:
+    tests = results.significance
+    return pd.DataFrame(
+        {
+            "Comparison": tests["method"] + " − " + tests["against"],
+            "Score": tests["metric"].map(NAMES),
+            "Difference": tests["gain"].map("{:+.3f}".format),
+            "Welch's p": tests["welch_p"].map(p_value),
+            "Paired p": tests["paired_p"].map(p_value),
+        }
+    )
+
+
+def modality_table(results: MultitaskResults) -> pd.DataFrame:
+    second = "audio" if results.data["as_paper"] else "dense columns"
+    rows = [
+        [method, inputs, *(spread(results.scores_of(method, both)[metric]) for metric in METRICS)]
+        for method in [*results.methods, SVM]
+        for both, inputs in ((False, "text"), (True, f"text and {second}"))
+    ]
+    return pd.DataFrame(rows, columns=["Method", "Inputs", *NAMES.values()])
+
+
+def share_table(results: MultitaskResults) -> pd.DataFrame:
+    """Each task's share of all epochs, and where the kept model came from."""
+    rows = []
+    for method, epochs in results.epochs.groupby("method", sort=False):
+        shares = [f"{(epochs['task'] == task).mean():.0%}" for task in results.data["tasks"]]
+        best = epochs.loc[epochs.groupby("trial")["validation_score"].idxmax(), "epoch"]
+        rows.append([method, *shares, f"{best.median():.0f}"])
+    return pd.DataFrame(rows, columns=["Method", *results.data["tasks"], "Median best epoch"])
+
+
+def verdict(results: MultitaskResults) -> str:
+    tests = results.significance.query("metric == 'macro_f1'")
+    method = tests["method"].iloc[0]
+    gaps = [
+        f"{abs(test.gain):.3f} {'above' if test.gain >= 0 else 'below'} {test.against}"
+        for test in tests.itertuples()
+    ]
+    clear = " and ".join(tests["against"][tests["welch_p"] < _SIGNIFICANT])
+    judgement = f"By Welch's test, only the gap to {clear} is significant."
+    if results.settings["trials"] < 2:
+        judgement = "One trial can't show whether a gap is more than chance."
+    elif not clear:
+        judgement = "By Welch's test, no gap is significant."
+    elif (tests["welch_p"] < _SIGNIFICANT).all():
+        judgement = "By Welch's test, every gap is significant."
+    score = results.scores_of(method)["macro_f1"].mean()
+    return f"{method} has a macro-F1 of {score:.3f}: {', '.join(gaps)}. {judgement}"
