@@ -20,7 +20,7 @@ from activedac.strategies import (
     strategy_name,
 )
 
-DEFAULT_ARMS = ("margin", "hyperplane", "least-confidence", "random")
+DEFAULT_ARMS = ("margin", "hyperplane", "random")
 _FITTING, _CHOOSING_ARM, _CHOOSING_ROWS = range(3)
 
 

@@ -32,7 +32,10 @@ class _Tally:
                 self.bandit.update(self.arms.index(batch.strategy), reward)
 
     def _mistake_rank(self, batch: Batch, history: History) -> float | None:
-        """The share that the model had wrong, as a rank from 0 to 1 among recent rounds."""
+        """The share that the model had wrong, ranked among recent rounds from -0.5 to 0.5.
+
+        Centred, so that an arm never played, whose mean is zero, counts as an average one.
+        """
         answers = zip(map(history.act_of, batch.rows), batch.guesses, strict=True)
         wrong = [act != guess for act, guess in answers if act is not None]
         if not wrong:
@@ -40,7 +43,7 @@ class _Tally:
         share = sum(wrong) / len(wrong)
         beaten = [(share > other) + (share == other) / 2 for other in self.recent_shares]
         self.recent_shares.append(share)
-        return sum(beaten) / len(beaten) if beaten else 0.5
+        return sum(beaten) / len(beaten) - 0.5 if beaten else 0.0
 
     def _validation_gain(self, before: float | None, after: float | None) -> float | None:
         if before is None or after is None:

@@ -8,10 +8,11 @@ from activedac.errors import UserError
 from activedac.plugins import load_plugin
 from activedac.strategies import uncertainty
 from activedac.strategies.committee import committee
-from activedac.strategies.diverse import diverse, varied
+from activedac.strategies.diverse import diverse
 from activedac.strategies.modal import from_modal
 from activedac.strategies.query import Query, Strategy
 from activedac.strategies.rare import rare
+from activedac.strategies.varied import varied
 
 STRATEGIES: dict[str, Strategy] = {
     "margin": uncertainty.margin,

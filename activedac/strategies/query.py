@@ -65,7 +65,9 @@ class Query:
         if self.learner.is_warm:
             shortlist = self.warm_start.setdefault(f"shortlist {measure.__qualname__}", Shortlist())
             labels = int(self.learner.counts.sum())
-            rows = shortlist.candidates(self.history.is_asked, labels, count, measure_rows)
+            rows = shortlist.candidates(
+                self.history.is_asked, labels, self.size, count, measure_rows
+            )
         else:
             rows = self.candidates
         return lowest(rows, measure_rows(rows), count)

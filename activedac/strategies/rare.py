@@ -4,7 +4,7 @@ import numpy as np
 
 from activedac.strategies.query import Query
 
-_RARITY_BONUS = 0.15
+_RARITY_BONUS = 0.025
 
 
 def rare(query: Query) -> np.ndarray:

@@ -7,12 +7,12 @@ import numpy as np
 
 Measure = Callable[[np.ndarray], np.ndarray]
 
-# The innermost list holds this many rows for each one wanted, and each further list WIDENING
+# The innermost list holds this many rows for each one in a batch, and each further list WIDENING
 # times more. A list is drawn afresh from the next when it has served LIFETIME draws of its own.
-BREADTH, WIDENING, LIFETIME = 20, 4, 3
+BREADTH, WIDENING, LIFETIME = 20, 4, 4
 SMALLEST = 500
 # Early models change too fast for old lists to be trusted.
-GROWTH = 1.5
+GROWTH = 2
 
 
 def lowest(rows: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
@@ -37,10 +37,10 @@ class Shortlist:
         self._labels_at_refresh = 0
 
     def candidates(
-        self, is_asked: np.ndarray, labels: int, count: int, measure: Measure
+        self, is_asked: np.ndarray, labels: int, size: int, count: int, measure: Measure
     ) -> np.ndarray:
         """Unasked rows among which the best `count` very likely are, in pool order."""
-        levels, narrowest = self._levels, max(BREADTH * count, SMALLEST)
+        levels, narrowest = self._levels, max(BREADTH * size, 3 * count, SMALLEST)
         if labels > GROWTH * self._labels_at_refresh:
             levels.clear()
         while levels:
@@ -59,8 +59,8 @@ class Shortlist:
             sizes.append(sizes[-1] * WIDENING)
         if len(rows) >= 2 * narrowest:
             values = measure(rows)
-            for size in reversed(sizes):
-                kept = values <= np.partition(values, size - 1)[size - 1]
+            for length in reversed(sizes):
+                kept = values <= np.partition(values, length - 1)[length - 1]
                 rows, values = rows[kept], values[kept]
                 levels.append(_Level(rows, uses=1))
         return rows

@@ -1,6 +1,7 @@
 """A linear SVM that keeps its state between rounds."""
 
+from activedac.svm.ranking import best_classes, margins
 from activedac.svm.warm import WarmSVM
-from activedac.svm.weights import best_classes, linear_scores, margins, padded
+from activedac.svm.weights import linear_scores, padded
 
 __all__ = ["WarmSVM", "best_classes", "linear_scores", "margins", "padded"]

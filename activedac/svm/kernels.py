@@ -3,40 +3,66 @@
 Weights are features by classes, padded to whole vectors, with the intercepts as the last row.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-from activedac.svm.lanes import LANES, add_scaled, load, store
+from activedac.svm.lanes import LANES, add_scaled, load, prefetch, store, zeros
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices, data
 
 
 @njit(inline="always")
+def _add_three(sums: Any, scale: float, weights: np.ndarray, offset: int) -> Any:
+    return (
+        add_scaled(sums[0], scale, load(weights, offset)),
+        add_scaled(sums[1], scale, load(weights, offset + LANES)),
+        add_scaled(sums[2], scale, load(weights, offset + 2 * LANES)),
+    )
+
+
+@njit(inline="always")
 def _score_row(matrix: Rows, row: int, weights: np.ndarray, out: np.ndarray, at: int) -> None:
+    """Even and odd entries go to separate sums, so that neither waits for the other."""
     indptr, indices, data = matrix
-    width = weights.shape[1]
+    width, one = weights.shape[1], np.float32(1)
     intercepts = weights.size - width
-    start, stop = np.uintp(indptr[row]), np.uintp(indptr[row + 1])
+    start, stop = indptr[row], indptr[row + 1]
+    # With an odd count, the first entry is taken alone and the rest in pairs.
+    paired = start + (stop - start) % 2
     lane = 0
     while lane + 3 * LANES <= width:
-        low = load(weights, intercepts + lane)
-        middle = load(weights, intercepts + lane + LANES)
-        high = load(weights, intercepts + lane + 2 * LANES)
-        for entry in range(start, stop):
-            offset = indices[entry] * width + lane
-            low = add_scaled(low, data[entry], load(weights, offset))
-            middle = add_scaled(middle, data[entry], load(weights, offset + LANES))
-            high = add_scaled(high, data[entry], load(weights, offset + 2 * LANES))
-        store(out, at + lane, low)
-        store(out, at + lane + LANES, middle)
-        store(out, at + lane + 2 * LANES, high)
+        odds = (zeros(), zeros(), zeros())
+        evens = _add_three(odds, one, weights, intercepts + lane)
+        if paired > start:
+            odds = _add_three(odds, data[start], weights, indices[start] * width + lane)
+        for entry in range(paired, stop, 2):
+            even, odd = np.uintp(entry), np.uintp(entry + 1)
+            evens = _add_three(evens, data[even], weights, indices[even] * width + lane)
+            odds = _add_three(odds, data[odd], weights, indices[odd] * width + lane)
+        for part in range(3):
+            store(out, at + lane + part * LANES, add_scaled(evens[part], one, odds[part]))
         lane += 3 * LANES
     while lane < width:
-        total = load(weights, intercepts + lane)
-        for entry in range(start, stop):
-            total = add_scaled(total, data[entry], load(weights, indices[entry] * width + lane))
-        store(out, at + lane, total)
+        first, second = load(weights, intercepts + lane), zeros()
+        if paired > start:
+            second = add_scaled(second, data[start], load(weights, indices[start] * width + lane))
+        for entry in range(paired, stop, 2):
+            even, odd = np.uintp(entry), np.uintp(entry + 1)
+            first = add_scaled(first, data[even], load(weights, indices[even] * width + lane))
+            second = add_scaled(second, data[odd], load(weights, indices[odd] * width + lane))
+        store(out, at + lane, add_scaled(first, one, second))
         lane += LANES
+
+
+@njit(inline="always")
+def _prefetch_row(matrix: Rows, row: int) -> None:
+    """Rows are visited in no order that the processor could guess."""
+    indptr, indices, data = matrix
+    for entry in range(indptr[row], indptr[row + 1], LANES):
+        prefetch(indices, entry)
+        prefetch(data, entry)
 
 
 @njit(inline="always")
@@ -62,6 +88,7 @@ def score_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray) -> np.ndarra
     width = weights.shape[1]
     scores = np.empty((len(rows), width), dtype=np.float32)
     for position in range(len(rows)):
+        _prefetch_row(matrix, rows[min(position + 2, len(rows) - 1)])
         _score_row(matrix, rows[position], weights, scores, position * width)
     return scores
 
@@ -96,7 +123,11 @@ def descend(
     signs = np.zeros(width, dtype=np.float32)
     signs[:class_count] = -1
     gap = objective = 0.0
-    for example in order:
+    for position, example in enumerate(order):
+        coming = order[min(position + 1, len(order) - 1)]
+        _prefetch_row(matrix, rows[coming])
+        for lane in range(0, width, LANES):
+            prefetch(duals, coming * width + lane)
         row = rows[example]
         _score_row(matrix, row, weights, scores, 0)
         curvature = one + ridge
@@ -121,15 +152,3 @@ def descend(
         objective += row_objective
         _add_row(matrix, row, weights, steps)
     return gap / max(objective, 1e-12)
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def top_two_gaps(scores: np.ndarray) -> np.ndarray:
-    gaps = np.empty(len(scores), dtype=np.float32)
-    for row in range(len(scores)):
-        first = second = np.float32(-1e30)
-        for column in range(scores.shape[1]):
-            second = max(second, min(first, scores[row, column]))
-            first = max(first, scores[row, column])
-        gaps[row] = first - second
-    return gaps

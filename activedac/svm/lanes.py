@@ -74,3 +74,24 @@ def add_scaled(typing: Any, total: Any, scale: Any, vector: Any) -> Any:
         return builder.fadd(arguments[0], product, flags=("contract",))
 
     return _lanes(_lanes, types.float32, _lanes), generate
+
+
+@intrinsic
+def zeros(typing: Any) -> Any:
+    return _lanes(), lambda *_: cgutils.get_null_value(_VECTOR)
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    """Start bringing a position of the array into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(
+            _address(context, builder, signature, arguments), cgutils.voidptr_t
+        )
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        read, keep_close, is_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, read, keep_close, is_data])
+
+    return types.void(array, types.intp), generate

@@ -9,8 +9,7 @@ from activedac.svm.weights import padded, raw
 
 # Old examples revisited for each new one, so that a round's work follows its batch size.
 REVISITS = 100
-# A fit that follows a small change stops after this many passes, converged or not.
-WARM_PASSES = 2
+FEWEST_REVISITS = 500
 MAX_PASSES = 2000
 DEFAULT_TOLERANCE = 0.02
 
@@ -37,7 +36,8 @@ class WarmSVM:
     ) -> None:
         """Bring the weights up to date with these examples.
 
-        With a `tolerance`, run until the duality gap is that share of the objective.
+        It stops once the duality gap is a small share of the objective or, after a small change,
+        when its revisits are spent. With a `tolerance` for that share, only the gap stops it.
         """
         fresh = self._replace_examples(rows, classes, class_count)
         count = len(rows)
@@ -46,17 +46,16 @@ class WarmSVM:
             examples = (self._rows, self._classes, order, class_count)
             return descend(self._matrix, *examples, cost, self.weights, self._duals)
 
+        allowance = MAX_PASSES * count
         if tolerance is None and 2 * len(fresh) <= count:
             visit(rng.permutation(fresh))
-            revisits = min(REVISITS * max(len(fresh), 1), WARM_PASSES * count)
+            allowance = max(REVISITS * len(fresh), FEWEST_REVISITS)
             if class_count != self._class_count:
-                revisits = WARM_PASSES * count
-            for done in range(0, revisits, count):
-                visit(rng.choice(count, min(revisits - done, count), replace=False))
-        else:
-            for _ in range(MAX_PASSES):
-                if visit(rng.permutation(count)) < (tolerance or DEFAULT_TOLERANCE):
-                    break
+                allowance = max(allowance, 2 * count)
+        for spent in range(0, allowance, count):
+            order = rng.choice(count, min(allowance - spent, count), replace=False)
+            if visit(order) < (tolerance or DEFAULT_TOLERANCE):
+                break
         self._class_count = class_count
 
     def _replace_examples(

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from activedac.svm.kernels import Rows, score_rows, top_two_gaps
+from activedac.svm.kernels import Rows, score_rows
 from activedac.svm.lanes import padded_zeros
 
 
@@ -30,12 +30,3 @@ def linear_scores(
     if matrix.shape[1] + 1 != len(weights):
         raise ValueError(f"{matrix.shape[1]} features, but weights for {len(weights) - 1}")
     return score_rows(raw(matrix), np.ascontiguousarray(rows, np.intp), weights)[:, :class_count]
-
-
-def best_classes(scores: np.ndarray) -> np.ndarray:
-    return scores.argmax(axis=1)
-
-
-def margins(scores: np.ndarray) -> np.ndarray:
-    """The gap between each row's two highest scores."""
-    return top_two_gaps(scores)

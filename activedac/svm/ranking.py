@@ -1,0 +1,28 @@
+"""The top of each row of scores, without sorting or copying them."""
+
+import numpy as np
+from numba import njit
+
+
+@njit(cache=True, nogil=True)
+def best_classes(scores: np.ndarray) -> np.ndarray:
+    best = np.zeros(len(scores), dtype=np.intp)
+    for row in range(len(scores)):
+        highest = -np.inf
+        for column in range(scores.shape[1]):
+            if scores[row, column] > highest:
+                highest, best[row] = scores[row, column], column
+    return best
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def margins(scores: np.ndarray) -> np.ndarray:
+    """The gap between each row's two highest scores."""
+    gaps = np.empty(len(scores), dtype=np.float32)
+    for row in range(len(scores)):
+        first = second = np.float32(-1e30)
+        for column in range(scores.shape[1]):
+            second = max(second, min(first, scores[row, column]))
+            first = max(first, scores[row, column])
+        gaps[row] = first - second
+    return gaps
