@@ -47,6 +47,9 @@ def command(
         float | None, _option("X", "0.2, or 0.1 for emotyda's 12 acts.")
     ] = None,
     test_share: Annotated[float | None, _option("X", "0.1, or 0.2 for emotyda's 12 acts.")] = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="Before the test, learn the validation rows too.")
+    ] = False,
     before: Annotated[int, _option("N", "Earlier utterances as context.")] = 2,
     after: Annotated[int, _option("N", "Later ones; only 0 runs live.")] = 0,
     save: Annotated[
@@ -76,6 +79,7 @@ def command(
         split=split,
         validation_share=validation_share,
         test_share=test_share,
+        refit=refit,
         before=before,
         after=after,
         seed=seed,

@@ -20,7 +20,16 @@ from activedac.evaluation.multitask_baseline import best_svm
 from activedac.evaluation.multitask_results import SVM, MultitaskResults
 from activedac.evaluation.multitask_splits import Parts, Splitter
 from activedac.features import check_feature_settings
-from activedac.multitask import METHODS, Inputs, Trained, Training, act_task, auxiliary_tasks, train
+from activedac.multitask import (
+    METHODS,
+    Inputs,
+    Trained,
+    Training,
+    act_task,
+    auxiliary_tasks,
+    retrain,
+    train,
+)
 
 _SHARPNESS = 3
 _MOST_WORKERS = 8
@@ -38,6 +47,7 @@ class MultitaskSettings:
     split: str | None = None
     validation_share: float | None = None
     test_share: float | None = None
+    refit: bool = False
     before: int = 2
     after: int = 0
     seed: int = 0
@@ -113,7 +123,12 @@ class MultitaskStudy:
         runs = []
         for all_inputs, matrix in matrices.items():
             for method in (*self.settings.methods, SVM):
-                trained = self._train(matrix, parts, method, number)
+                if method == SVM:
+                    trained = best_svm(matrix, self.tasks[0], parts, self.settings.refit)
+                else:
+                    trained = self._train(matrix, parts, method, number)
+                    if self.settings.refit:
+                        trained = self._retrain(matrix, parts, trained, number)
                 predicted = trained.predict(matrix, parts.test)
                 counts = metrics.confusion(self.gold[parts.test], predicted, len(self.acts))
                 runs.append(
@@ -130,19 +145,18 @@ class MultitaskStudy:
 
     @threadpool_limits.wrap(limits=1)
     def final_model(self, method: str) -> Model:
-        """Trained once more, with no rows kept back for a test."""
+        """Validation rows decide the schedule and the calibration; then every row is learned."""
         parts = self.splitter.parts(None)
         inputs = self._inputs(parts)
-        weights = self._train(inputs.matrix, parts, method, 0).weights
-        return inputs.model(weights, self.acts, parts.validation, self.gold[parts.validation])
+        trained, held_out = self._train(inputs.matrix, parts, method, 0), parts.validation
+        calibration = inputs.calibration(trained.weights, held_out, self.gold[held_out])
+        weights = self._retrain(inputs.matrix, parts, trained, 0).weights
+        return inputs.model(weights, self.acts, calibration)
 
     def _inputs(self, parts: Parts) -> Inputs:
-        rows = np.union1d(parts.training, parts.validation)
-        return Inputs.learn(self.corpus, rows, self.settings.before, self.settings.after)
+        return Inputs.learn(self.corpus, parts.untested, self.settings.before, self.settings.after)
 
     def _train(self, matrix: sparse.csr_matrix, parts: Parts, method: str, trial: int) -> Trained:
-        if method == SVM:
-            return best_svm(matrix, self.tasks[0], parts)
         gold = np.eye(len(self.acts), dtype=np.float32)[self.gold[parts.validation]]
 
         def judge(outputs: np.ndarray) -> float:
@@ -152,3 +166,9 @@ class MultitaskStudy:
 
         seed = [self.settings.seed, trial]
         return train(matrix, self.tasks, *parts[:2], judge, method, self.training, seed)
+
+    def _retrain(
+        self, matrix: sparse.csr_matrix, parts: Parts, trained: Trained, trial: int
+    ) -> Trained:
+        seed = [self.settings.seed, trial]
+        return retrain(matrix, self.tasks, parts.untested, trained, self.training, seed)

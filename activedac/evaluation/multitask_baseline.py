@@ -15,17 +15,20 @@ from activedac.multitask import Task, Trained
 _COSTS = (0.05, 0.1, 0.2, 0.4)
 
 
-def best_svm(matrix: sparse.csr_matrix, task: Task, parts: Parts) -> Trained:
+def best_svm(matrix: sparse.csr_matrix, task: Task, parts: Parts, refit: bool) -> Trained:
     """Class-weighted, with the cost that has the best validation macro-F1."""
-    rows, class_count = task.known(parts.training), len(task.classes)
-    gold = task.targets[parts.validation].astype(np.intp)
-    candidates = []
-    for cost in _COSTS:
-        weights = _weights(matrix[rows], task.targets[rows].astype(np.intp), class_count, cost)
-        predicted = Trained(weights, [], []).predict(matrix, parts.validation)
-        score = metrics.scores(metrics.confusion(gold, predicted, class_count))["macro_f1"]
-        candidates.append(Trained(weights, [], [score]))
-    return max(candidates, key=lambda trained: trained.validation_scores)
+    class_count, gold = len(task.classes), np.nan_to_num(task.targets).astype(np.intp)
+
+    def fitted(rows: np.ndarray, cost: float) -> Trained:
+        rows = task.known(rows)
+        return Trained(_weights(matrix[rows], gold[rows], class_count, cost), [], [])
+
+    def validation_score(cost: float) -> float:
+        predicted = fitted(parts.training, cost).predict(matrix, parts.validation)
+        counts = metrics.confusion(gold[parts.validation], predicted, class_count)
+        return metrics.scores(counts)["macro_f1"]
+
+    return fitted(parts.untested if refit else parts.training, max(_COSTS, key=validation_score))
 
 
 def _weights(

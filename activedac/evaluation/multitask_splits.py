@@ -22,6 +22,10 @@ class Parts(NamedTuple):
     validation: np.ndarray
     test: np.ndarray
 
+    @property
+    def untested(self) -> np.ndarray:
+        return np.union1d(self.training, self.validation)
+
 
 class Splitter:
     """Holds out whole `unit`s: utterances, dialogues or the values of a column."""

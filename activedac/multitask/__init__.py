@@ -3,7 +3,7 @@
 from activedac.multitask.inputs import Inputs
 from activedac.multitask.schedules import METHODS
 from activedac.multitask.tasks import Task, act_task, auxiliary_tasks
-from activedac.multitask.training import Trained, Training, train
+from activedac.multitask.training import Trained, Training, retrain, train
 
 __all__ = [
     "METHODS",
@@ -13,5 +13,6 @@ __all__ = [
     "Training",
     "act_task",
     "auxiliary_tasks",
+    "retrain",
     "train",
 ]

@@ -49,17 +49,24 @@ class Inputs:
     def text_only(self) -> sparse.csr_matrix:
         return self.matrix[:, : self.matrix.shape[1] - len(self.features.dense_centre_)]
 
-    def model(
-        self, weights: np.ndarray, acts: tuple[str, ...], rows: np.ndarray, classes: np.ndarray
-    ) -> Model:
-        """An ordinary model from weights over `matrix`, calibrated on held-out `rows`."""
-        weights = (weights - weights.mean(axis=1, keepdims=True)) / _LOGITS_PER_SCORE
-        weights[-1] += _MEAN_SCORE
-        scores = linear_scores(self.matrix, rows, padded(weights), len(acts))
-        weights[:-1] *= self.scale[:, None]
-        calibration = Calibration.learn(scores, classes)
+    def calibration(
+        self, weights: np.ndarray, rows: np.ndarray, classes: np.ndarray
+    ) -> Calibration:
+        """From `rows` that `weights` were not trained on."""
+        scores = linear_scores(self.matrix, rows, padded(_as_scores(weights)), weights.shape[1])
+        return Calibration.learn(scores, classes)
+
+    def model(self, weights: np.ndarray, acts: tuple[str, ...], calibration: Calibration) -> Model:
+        """An ordinary model, from weights over `matrix`."""
+        weights = _as_scores(weights) * np.append(self.scale, 1)[:, None]
         names = np.array(acts, dtype=object)
         return Model(self.features, weights, names, calibration, self.corpus.dense_names)
+
+
+def _as_scores(weights: np.ndarray) -> np.ndarray:
+    weights = (weights - weights.mean(axis=1, keepdims=True)) / _LOGITS_PER_SCORE
+    weights[-1] += _MEAN_SCORE
+    return weights
 
 
 def _extended(recipe: Recipe, before: int, after: int) -> Recipe:

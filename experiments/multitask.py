@@ -1,0 +1,71 @@
+"""Multi-task training on emotyda and on synthetic data: docs/multitask.md's tables, as Markdown.
+
+python experiments/multitask.py [--trials 10] [--jobs N] [PART ...]
+"""
+
+import argparse
+import time
+from dataclasses import replace
+
+import pandas as pd
+
+from activedac.evaluation.multitask import MultitaskSettings, MultitaskStudy
+from activedac.evaluation.multitask_results import MultitaskResults
+from activedac.evaluation.multitask_synthetic import synthetic_table
+from activedac.readers import ReadOptions, load
+from activedac.report import multitask_tables as tables
+
+PARTS = ("8", "12", "variants", "synthetic")
+VARIANTS = {"--split session": {"split": "session", "test_share": 0.2}, "--refit": {"refit": True}}
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    lines = [table.columns, ["---"] * table.shape[1], *table.to_numpy()]
+    print(
+        f"### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), "", sep="\n", flush=True
+    )
+
+
+def emotyda(tagset: str, settings: MultitaskSettings, jobs: int | None) -> MultitaskResults:
+    return MultitaskStudy(load("emotyda", ReadOptions(tagset=tagset)), settings).run(jobs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parser.add_argument("--trials", type=int, default=10)
+    parser.add_argument("--jobs", type=int)
+    given = parser.parse_args()
+    parts, settings = given.parts or PARTS, MultitaskSettings(trials=given.trials)
+
+    if "8" in parts:
+        start = time.perf_counter()
+        results = emotyda("8", settings, given.jobs)
+        print(f"The 8-act study took {time.perf_counter() - start:.0f} s.\n")
+        show("8 acts", tables.overall_table(results))
+        show("Significance", tables.significance_table(results))
+        show("Minority acts", tables.minority_table(results))
+        show("Text and audio", tables.modality_table(results))
+        show("Tasks chosen", tables.share_table(results))
+    if "12" in parts:
+        show("12 acts", tables.overall_table(emotyda("12", settings, given.jobs)))
+    if "variants" in parts:
+        frames = []
+        for option, changes in VARIANTS.items():
+            for tagset in ("8", "12"):
+                results = emotyda(tagset, replace(settings, **changes), given.jobs)
+                table = tables.overall_table(results)[: len(settings.methods) + 1]
+                frames.append(table.assign(Option=f"`{option}`", Acts=tagset))
+        columns = ["Option", "Acts", "Method", *tables.NAMES.values()]
+        show("Other protocols", pd.concat(frames)[columns])
+    if "synthetic" in parts:
+        made_up = replace(settings, auxiliary=("helpful", "harmful"), split="utterance")
+        results = MultitaskStudy(load(synthetic_table(seed=0)), made_up).run(given.jobs)
+        shares = tables.share_table(results).iloc[:, :-1]
+        table = tables.overall_table(results)[["Method", "Macro-F1"]].merge(shares)
+        show("Synthetic data", table)
+        print(tables.verdict(results))
+
+
+if __name__ == "__main__":
+    main()
