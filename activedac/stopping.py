@@ -15,7 +15,7 @@ SPACING = 100
 WINDOW = 3
 KAPPA = 0.98
 CLOSE_CALL = 0.2
-FALL = 0.15
+FALL = 0.2
 
 
 @dataclass(frozen=True)

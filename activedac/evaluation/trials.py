@@ -43,6 +43,13 @@ def act_names(acts: np.ndarray) -> list[str]:
     return sorted(set(acts) - {NO_ACT})
 
 
+def _first_rows(matrix: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+    """`matrix[:count]` without the copy."""
+    end = matrix.indptr[count]
+    arrays = (matrix.data[:end], matrix.indices[:end], matrix.indptr[: count + 1])
+    return sparse.csr_matrix(arrays, shape=(count, matrix.shape[1]))
+
+
 @dataclass
 class Bench:
     """A corpus with its folds, as a worker holds it. It remembers the last fold's matrices."""
@@ -66,13 +73,10 @@ class Bench:
             features = DialogueFeatures(self.features, before, self.after)
             features.fit(self.utterances, rows=np.flatnonzero(~held_out), analysis=self._analysis)
             names = pd.Index(act_names(self.acts), dtype=object)
-            fold = Fold(
-                features.transform(self.utterances, pool, self._analysis),
-                self.acts[pool],
-                features.transform(self.utterances, test, self._analysis),
-                names.get_indexer(self.acts[test]),
-                names,
-            )
+            matrix = features.transform(self.utterances, np.r_[pool, test], self._analysis)
+            pool_matrix, test_matrix = _first_rows(matrix, len(pool)), matrix[len(pool) :]
+            test_classes = names.get_indexer(self.acts[test])
+            fold = Fold(pool_matrix, self.acts[pool], test_matrix, test_classes, names)
             self._last = ((number, before), fold)
         return self._last[1]
 

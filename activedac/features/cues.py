@@ -19,7 +19,7 @@ from activedac.features.analysis import (
 )
 
 # A role says which utterance a cue reads: an offset in the dialogue, or one of these.
-SELF, OTHER, OWN, OWN_SECOND_LAST, OWN_THIRD_LAST = 0, 1000, 1001, 1002, 1003
+SELF, OTHER, OWN, OWN_SECOND_LAST = 0, 1000, 1001, 1002
 _MAX_PARTS = 4
 _BOUNDARY = 1
 

@@ -12,9 +12,9 @@ from activedac.features.spaces import RANK, learn_spaces
 from activedac.features.surroundings import PARTS, project, surroundings
 from activedac.features.vocabulary import Vocabulary
 
-WIDTH = 48
+WIDTH = 64
 _VOCABULARY_LIMIT = 8000
-_SAMPLE_ROWS = 250_000
+_SAMPLE_ROWS, _COMPONENT_ROWS = 250_000, 20_000
 
 # How much each part of a row's surroundings counts.
 _PART_WEIGHTS = np.array([0.6, 0.5, 0.25, 0.35, 0.35, 0.3, 0.3, 0.3], dtype=np.float32)
@@ -46,25 +46,25 @@ class Embedding:
         manner, word_vectors = learn_spaces(
             analysis, rows, gist_rows, word_rows, words.sequence(analysis, rows)
         )
-        text_centre = np.hstack([gist_rows @ manner, word_rows @ word_vectors]).mean(axis=0)
-        window = np.array([back, ahead], dtype=np.int64)
-        embedding = cls(
-            gists, words, manner, word_vectors, text_centre, window, _DECAYS, *np.empty((2, 0))
-        )
-
+        uncentred = np.hstack([gist_rows @ manner, word_rows @ word_vectors])
+        text_centre = uncentred.mean(axis=0, dtype=np.float64).astype(np.float32)
         # Only `rows` get a vector here, so that held-out text shapes nothing.
         vectors = np.zeros((len(analysis.links), 3 * RANK), dtype=np.float32)
-        vectors[rows] = embedding._text_vectors(analysis, rows)
-        parts = surroundings(vectors, analysis, rows[:: 1 + len(rows) // 20_000], window, _DECAYS)
-        embedding.centre = parts.mean(axis=0)
-        parts -= embedding.centre
+        vectors[rows] = _standardised(uncentred, text_centre)
+        window = np.array([back, ahead], dtype=np.int64)
+        spaced = rows[:: 1 + len(rows) // _COMPONENT_ROWS].copy()
+        parts = surroundings(vectors, analysis, spaced, window, _DECAYS)
+        centre = parts.mean(axis=0)
+        parts -= centre
         spread = np.sqrt(parts.var(axis=0).reshape(PARTS, RANK).sum(axis=1))
         scale = np.repeat(_PART_WEIGHTS / np.maximum(spread, 0.01), RANK)
         parts *= scale
         strengths, directions = np.linalg.eigh((parts.T @ parts).astype(np.float64))
         directions = (directions * (strengths > 1e-6))[:, : -WIDTH - 1 : -1]
-        embedding.components = np.ascontiguousarray(scale[:, None] * directions, dtype=np.float32)
-        return embedding
+        components = np.ascontiguousarray(scale[:, None] * directions, dtype=np.float32)
+        return cls(
+            gists, words, manner, word_vectors, text_centre, window, _DECAYS, centre, components
+        )
 
     def checked(self) -> "Embedding":
         """Compiled code checks no bounds, so arrays from a file are checked here."""
@@ -76,22 +76,20 @@ class Embedding:
 
     def columns(self, analysis: Analysis) -> Callable[[np.ndarray], np.ndarray]:
         """A function from rows of `analysis` to their dense columns."""
-        vectors = self._text_vectors(analysis, np.arange(len(analysis.links)))
+        everything = np.arange(len(analysis.links))
+        gists, words = (part.matrix(analysis, everything) for part in (self.gists, self.words))
+        vectors = np.hstack([gists @ self.manner, words @ self.word_vectors])
+        vectors = _standardised(vectors, self.text_centre)
         surround = partial(surroundings, vectors, analysis, window=self.window, decays=self.decays)
         return lambda rows: project(surround(rows) - self.centre, self.components)
 
-    def _text_vectors(self, analysis: Analysis, rows: np.ndarray) -> np.ndarray:
-        """Manner and usage, each of length one, and topic, side by side."""
-        vectors = np.hstack(
-            [
-                self.gists.matrix(analysis, rows) @ self.manner,
-                self.words.matrix(analysis, rows) @ self.word_vectors,
-            ]
-        )
-        vectors -= self.text_centre
-        for space in (vectors[:, :RANK], vectors[:, RANK : 2 * RANK]):
-            space /= np.sqrt(np.einsum("ij,ij->i", space, space))[:, None] + 1e-9
-        return vectors
+
+def _standardised(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Centre texts' vectors in place, and give their manner and their usage length one."""
+    vectors -= centre
+    for space in (vectors[:, :RANK], vectors[:, RANK : 2 * RANK]):
+        space /= np.sqrt(np.einsum("ij,ij->i", space, space))[:, None] + 1e-4
+    return vectors
 
 
 def sample_stretches(rows: np.ndarray, limit: int, stretch: int = 200) -> np.ndarray:

@@ -2,12 +2,15 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
 from activedac.features.analysis import NEXT, OTHERS_LAST, OWN_LAST, Analysis
+from activedac.svm import operator
 
 RANK = 24
 _COMPANY_COLUMNS = 1500
 _SMOOTHING = 20.0
+_PROBES, _ITERATIONS = 32, 4
 
 
 def learn_spaces(
@@ -47,8 +50,9 @@ def _neighbours_cues(
     own_next[own] = np.arange(len(rows))
     reply = np.where(following == own_next[:-1], -1, following)
     common = gists[:, :_COMPANY_COLUMNS]
+    common.resize(len(rows) + 1, common.shape[1])  # an empty last row, which -1 picks
     neighbours = (own, other, own_next[:-1], reply)
-    return sparse.hstack([_one_hot(n, len(rows)) @ common for n in neighbours], format="csr")
+    return sparse.hstack([common[neighbour] for neighbour in neighbours], format="csr")
 
 
 def _usage(words: sparse.csr_matrix, spoken: np.ndarray) -> np.ndarray:
@@ -56,17 +60,22 @@ def _usage(words: sparse.csr_matrix, spoken: np.ndarray) -> np.ndarray:
     common = np.where(spoken < 0, _COMPANY_COLUMNS, np.minimum(spoken, _COMPANY_COLUMNS - 1))
     around = [_one_hot(np.roll(common, step), _COMPANY_COLUMNS + 1) for step in (-2, -1, 1, 2)]
     counts = (_one_hot(spoken, words.shape[1]).T @ sparse.hstack(around, format="csr")).sqrt()
-    vectors = _leading_vectors(counts, _totals(counts, 1) + 1, _totals(counts, 0) + 1)[0]
+    vectors = _leading_vectors(
+        operator(counts.tocsr()), _totals(counts, 1) + 1, _totals(counts, 0) + 1
+    )[0]
     lengths = np.linalg.norm(vectors, axis=1) * (_totals(words, 0) + 200) ** 0.25
-    return vectors / np.maximum(lengths, 1e-9)[:, None]
+    return (vectors / np.maximum(lengths, 1e-9)[:, None]).astype(np.float32)
 
 
 def _correlate(cues: sparse.csr_matrix, company: sparse.csr_matrix) -> np.ndarray:
     """Directions in `cues` that best predict `company`: canonical correlation, done diagonally."""
-    cue_mass = _totals(cues.power(2), 0) + _SMOOTHING
-    company_mass = _totals(company.power(2), 0) + _SMOOTHING
-    vectors, strengths = _leading_vectors(cues.T @ company, cue_mass, company_mass)
-    return vectors * np.sqrt(strengths / cue_mass[:, None])
+    cue_mass, company_mass = (
+        np.bincount(matrix.indices, matrix.data**2, matrix.shape[1]) + _SMOOTHING
+        for matrix in (cues, company)
+    )
+    counts = operator(cues).T @ operator(company)
+    vectors, strengths = _leading_vectors(counts, cue_mass, company_mass)
+    return (vectors * np.sqrt(strengths / cue_mass[:, None])).astype(np.float32)
 
 
 def _totals(matrix: sparse.csr_matrix, axis: int) -> np.ndarray:
@@ -74,18 +83,20 @@ def _totals(matrix: sparse.csr_matrix, axis: int) -> np.ndarray:
 
 
 def _leading_vectors(
-    counts: sparse.csr_matrix, row_mass: np.ndarray, column_mass: np.ndarray
+    counts: LinearOperator, row_mass: np.ndarray, column_mass: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`RANK` left singular vectors and values, after the first, which only reflects frequency."""
-    from sklearn.utils.extmath import randomized_svd
+    """`RANK` left singular vectors and values, after the first, which only reflects frequency.
 
+    By subspace iteration, so that `counts`, which is nearly dense, need never be formed.
+    """
     vectors = np.zeros((counts.shape[0], RANK), dtype=np.float32)
     strengths = np.zeros(RANK, dtype=np.float32)
-    if counts.nnz:
-        scaled = sparse.diags(row_mass**-0.5) @ counts @ sparse.diags(column_mass**-0.5)
-        left, values, _ = randomized_svd(
-            scaled, RANK + 1, n_oversamples=7, n_iter=3, random_state=0
-        )
-        found = np.count_nonzero(values > 1e-4 * values[0]) - 1
-        vectors[:, :found], strengths[:found] = left[:, 1 : found + 1], values[1 : found + 1]
+    if min(counts.shape) > 0:
+        rows, columns = row_mass[:, None] ** -0.5, column_mass[:, None] ** -0.5
+        right = np.random.default_rng(0).normal(size=(counts.shape[1], _PROBES))
+        for _ in range(_ITERATIONS):
+            left = np.linalg.qr(rows * counts.matmat(columns * right))[0]
+            right, values, turn = np.linalg.svd(columns * counts.rmatmat(rows * left), False)
+        kept = np.flatnonzero(values > 1e-4 * values[0])[1 : RANK + 1]
+        vectors[:, : len(kept)], strengths[: len(kept)] = left @ turn[kept].T, values[kept]
     return vectors, strengths

@@ -20,7 +20,7 @@ from activedac.features.vocabulary import Vocabulary
 
 FEATURE_SETS = ("default", "paper")
 MAX_WINDOW = 10
-_VOCABULARY_LIMIT = 60_000
+_VOCABULARY_LIMIT = 120_000
 _VOCABULARY_ROWS = 250_000
 _DENSE_WEIGHT = 0.4
 

@@ -29,7 +29,10 @@ class Vocabulary:
         cls, recipe: Recipe, analysis: Analysis, rows: np.ndarray, limit: int | None = None
     ) -> "Vocabulary":
         """Keep every cue of `rows`, or the commonest up to `limit`."""
-        keys, counts = np.unique(cue_keys(analysis, recipe, rows)[1], return_counts=True)
+        keys = cue_keys(analysis, recipe, rows)[1]
+        keys.sort()  # in place: np.unique would copy hundreds of megabytes
+        firsts = np.flatnonzero(np.r_[len(keys) > 0, keys[1:] != keys[:-1]])
+        keys, counts = keys[firsts], np.diff(firsts, append=len(keys))
         if limit is not None and len(keys) > limit:
             kept = counts > np.partition(counts, -limit - 1)[-limit - 1]
             keys, counts = keys[kept], counts[kept]

@@ -2,6 +2,6 @@
 
 from activedac.svm.ranking import best_classes, margins
 from activedac.svm.warm import WarmSVM
-from activedac.svm.weights import linear_scores, padded
+from activedac.svm.weights import linear_scores, operator, padded
 
-__all__ = ["WarmSVM", "best_classes", "linear_scores", "margins", "padded"]
+__all__ = ["WarmSVM", "best_classes", "linear_scores", "margins", "operator", "padded"]

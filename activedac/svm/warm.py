@@ -11,7 +11,7 @@ from activedac.svm.weights import padded, raw
 REVISITS = 100
 FEWEST_REVISITS = 500
 MAX_PASSES = 2000
-DEFAULT_TOLERANCE = 0.02
+COLD_TOLERANCE, WARM_TOLERANCE = 0.005, 0.02
 
 
 class WarmSVM:
@@ -49,12 +49,13 @@ class WarmSVM:
         allowance = MAX_PASSES * count
         if tolerance is None and 2 * len(fresh) <= count:
             visit(rng.permutation(fresh))
+            tolerance = WARM_TOLERANCE
             allowance = max(REVISITS * len(fresh), FEWEST_REVISITS)
             if class_count != self._class_count:
                 allowance = max(allowance, 2 * count)
         for spent in range(0, allowance, count):
             order = rng.choice(count, min(allowance - spent, count), replace=False)
-            if visit(order) < (tolerance or DEFAULT_TOLERANCE):
+            if visit(order) < (tolerance or COLD_TOLERANCE):
                 break
         self._class_count = class_count
 

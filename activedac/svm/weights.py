@@ -1,9 +1,12 @@
 """Scoring sparse rows with a table of weights, whichever solver made it."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
-from activedac.svm.kernels import Rows, score_rows
+from activedac.svm.kernels import Rows, add_rows, score_rows
 from activedac.svm.lanes import padded_zeros
 
 
@@ -30,3 +33,22 @@ def linear_scores(
     if matrix.shape[1] + 1 != len(weights):
         raise ValueError(f"{matrix.shape[1]} features, but weights for {len(weights) - 1}")
     return score_rows(raw(matrix), np.ascontiguousarray(rows, np.intp), weights)[:, :class_count]
+
+
+def _times(matrix: sparse.csr_matrix, dense: np.ndarray) -> np.ndarray:
+    """`matrix @ dense` in float32, several times faster than scipy's."""
+    weights = padded_zeros(len(dense) + 1, dense.shape[1])
+    weights[:-1, : dense.shape[1]] = dense
+    return linear_scores(matrix, np.arange(matrix.shape[0]), weights, dense.shape[1])
+
+
+def operator(matrix: sparse.csr_matrix) -> LinearOperator:
+    """`matrix` with fast products against tall dense matrices, from either side."""
+
+    def transposed_times(dense: np.ndarray) -> np.ndarray:
+        totals = padded_zeros(matrix.shape[1] + 1, dense.shape[1])
+        add_rows(raw(matrix), np.arange(len(dense)), totals, padded(dense))
+        return totals[:-1, : dense.shape[1]]
+
+    product = partial(_times, matrix)
+    return LinearOperator(matrix.shape, None, None, product, np.float32, transposed_times)
