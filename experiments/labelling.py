@@ -101,14 +101,15 @@ def speed(folder, data, items):
         started = time.perf_counter()
         with Served(path) as served, Store.open(path) as store:
             first_batch, item = answers.last_batch(store), served.next_item()
-            for _ in range(40):  # more than were stored, so the model has warmed up
+            chosen = "SELECT count(*) FROM batches WHERE id > ? AND strategy != 'audit'"
+            while not store.value(chosen, first_batch):  # until the model has warmed up
                 item = served.next_item(served.answer(item, corpus.acts[item["row"]]))
             warm_up, waits = time.perf_counter() - started, []
             for _ in range(items):
                 started = time.perf_counter()
                 item = served.next_item(served.answer(item, corpus.acts[item["row"]]))
                 waits.append(1000 * (time.perf_counter() - started))
-            batches = answers.last_batch(store) - first_batch
+            batches = store.value(chosen, first_batch)
         median, p95, p99 = np.percentile(waits, [50, 95, 99])
         print(
             f"{count:,} answers: reopens in {np.median(openings):.2f} s (slowest of 5: "

@@ -62,6 +62,8 @@ def record(store: Store, row: int, status: str, act: str | None, annotator: str,
             "WHERE row = ?",
             *(status, act, answer, row),
         )
+        if status == PENDING:
+            store.run("UPDATE items SET sheet = NULL WHERE row = ?", row)
 
 
 def was_given(store: Store, row: int, status: str, act: str | None) -> bool:

@@ -1,6 +1,7 @@
 """The model's accuracy, from the audit sample."""
 
 import math
+import sqlite3
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,10 +62,14 @@ def estimate(store: Store, history: History, learner: Learner) -> Estimate | Non
     return from_counts(right, len(judged), len(sample) - len(judged))
 
 
-def _answered_length(sample: list, history: History) -> int:
+def _answered_length(sample: list[sqlite3.Row], history: History) -> int:
     """How far people have got through the sample. The rest is only waiting its turn."""
     if all(item["status"] != PENDING for item in sample):
         return len(sample)
     drawn = {row for batch in history.batches if batch.strategy == AUDIT for row in batch.rows}
-    done = (i for i, item in enumerate(sample, 1) if item["row"] in drawn and item[1] != PENDING)
+    done = (
+        place
+        for place, item in enumerate(sample, 1)
+        if item["row"] in drawn and item["status"] != PENDING
+    )
     return max(done, default=0)

@@ -1,5 +1,6 @@
 """Every utterance with the source's columns, people's acts and the model's predictions."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,6 @@ from activedac.project.ids import ID, OWN_ID, make_ids
 from activedac.project.store import Store
 from activedac.readers import write_table
 from activedac.readers.cells import unique_names
-from activedac.readers.columns import Wanted
 
 _PREDICTIONS = ["predicted_act", "confidence"]
 
@@ -34,9 +34,7 @@ def export(store: Store, path: Path) -> int:
 
 def _named(table: pd.DataFrame, name: str) -> list[str]:
     """The columns that a reader takes for `name` itself, such as `ID` or `Acts`."""
-    wanted = Wanted([name])
-    alike = (column for column in table.columns if wanted.score([column]))
-    return [column for column in alike if column.casefold().strip(" _-#.:*").startswith(name)]
+    return [c for c in table.columns if re.fullmatch(rf"[\W_]*{name}s?[\W_]*", c, re.IGNORECASE)]
 
 
 def _with_acts(corpus: Corpus) -> pd.DataFrame:

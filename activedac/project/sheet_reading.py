@@ -93,7 +93,8 @@ def _rows(store: Store, ids: list[str], typed: list[str], path: Path) -> list[in
 def _check_project(store: Store, table: pd.DataFrame, path: Path) -> None:
     """Two projects on the same data have the same ids, so a sheet also names its project."""
     column = Wanted().find(list(table.columns), [PROJECT], path).get(PROJECT)
-    if column is None or "predicted_act" in table:  # In an export, that column is the user's.
+    is_the_users_own = column in store.note("header") and "suggestions" not in table
+    if column is None or is_the_users_own:
         return
     named = {tidy(cell).lower() for cell in table[column]} - {""}
     if named and store.note("identity") not in named:
@@ -112,7 +113,7 @@ def _check_texts(
     store: Store, table: pd.DataFrame, found: list[tuple[str, int, str]], path: Path
 ) -> None:
     """Sorting one column alone parts ids from texts. A mended typo or mangled accent is no harm."""
-    names = [store.note("columns").get("text")] if "predicted_act" in table else []
+    names = [] if "suggestions" in table else [store.note("columns").get("text")]
     names += [name for name in table.columns if name.lower() == "text"]
     if (column := next((name for name in names if name in table), None)) is None:
         return

@@ -74,6 +74,15 @@ class Store:
         self.run("PRAGMA synchronous = EXTRA")
         self.settings()
 
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Reuse one journal file for many small writes, which halves the disk's work for each."""
+        self.run("PRAGMA journal_mode = PERSIST")
+        try:
+            yield
+        finally:
+            self.run("PRAGMA journal_mode = DELETE")
+
     def close(self) -> None:
         self._connection.close()
 

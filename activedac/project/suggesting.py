@@ -1,18 +1,32 @@
 """The next items as a sheet, for people who label in a spreadsheet."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from activedac.files import atomic_path
 from activedac.project import queue, views
-from activedac.project.answers import asked_count
+from activedac.project.answers import act_counts, asked_count
 from activedac.project.engine import Engine
 from activedac.project.ids import ID, PROJECT, make_ids
 from activedac.project.store import Store
 from activedac.readers import write_table
 
-_COLUMNS = [ID, "dialogue", "before", "speaker", "text", "act", "after", "suggestions", PROJECT]
+# Each column, with its width in a workbook.
+_COLUMNS = {
+    ID: 13,
+    "dialogue": 12,
+    "before": 50,
+    "speaker": 12,
+    "text": 45,
+    "act": 20,
+    "after": 30,
+    "suggestions": 28,
+    PROJECT: 11,
+}
+_MENU_CHARACTERS = 255  # Excel's limit
 _BEFORE, _AFTER, _SUGGESTIONS = 3, 1, 3
 _CONTEXT_CHARACTERS = 500
 
@@ -32,7 +46,11 @@ def write_sheet(store: Store, path: Path, size: int, annotator: str) -> tuple[in
         repeated = sum(
             store.value("SELECT sheet IS NOT NULL FROM items WHERE row = ?", row) for row in rows
         )
-        write_table(pd.DataFrame([_line(store, row) for row in rows], columns=_COLUMNS), path)
+        table = pd.DataFrame([_line(store, row) for row in rows], columns=list(_COLUMNS))
+        with atomic_path(path) as partial:
+            write_table(table, partial)
+            if path.suffix.lower() == ".xlsx":
+                _lay_out(partial, list(act_counts(store)))
         queue.reserve(store, annotator, rows)
     return len(rows), repeated
 
@@ -64,3 +82,27 @@ def _context(turns: list[dict[str, Any]]) -> str:
         return f"{turn['speaker']}: {text}" if turn["speaker"] else text
 
     return " / ".join(map(spoken, turns))
+
+
+def _lay_out(path: Path, acts: list[str]) -> None:
+    """Make a workbook fit to read, with a menu of the acts if their names allow one."""
+    from openpyxl import load_workbook
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book = load_workbook(path)
+    sheet = book.worksheets[0]
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(name="Calibri", bold=True)
+    choices = ",".join(acts)
+    has_menu = len(choices) <= _MENU_CHARACTERS and all(re.fullmatch(r"\w[\w -]*", a) for a in acts)
+    for (name, width), cells in zip(_COLUMNS.items(), sheet.iter_cols(), strict=True):
+        sheet.column_dimensions[cells[0].column_letter].width = width
+        for cell in cells:
+            cell.alignment = wrapped
+            if name == "text" or cell.row == 1:
+                cell.font = bold
+        if name == "act" and acts and has_menu and len(cells) > 1:
+            menu = DataValidation("list", f'"{choices}"', allow_blank=True, showErrorMessage=False)
+            menu.add(f"{cells[1].coordinate}:{cells[-1].coordinate}")
+            sheet.add_data_validation(menu)
+    book.save(path)

@@ -47,7 +47,7 @@ class Server:
         """Serve until interrupted."""
         queue.release(store)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), working(store.path) as worker:
+        with suppress(KeyboardInterrupt), store.answering(), working(store.path) as worker:
             app = build_app(store, annotator, self.token, worker.is_alive)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()

@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -54,7 +55,9 @@ def log():
 def test_a_sheet_comes_back_reordered_partly_filled_and_twice(run, name):
     sheet = filled(run, name, "-n 30")
     assert sheet["text"].tolist() == DEMO["text"][rows_of(sheet)].tolist()
-    assert all(DEMO["text"][row - 1] in b for row, b in zip(rows_of(sheet), sheet["before"]) if b)  # noqa: B905
+    for row, before in zip(rows_of(sheet), sheet["before"], strict=True):
+        opens = row == 0 or DEMO["dialogue"][row - 1] != DEMO["dialogue"][row]
+        assert before == "" if opens else before.endswith(DEMO["text"][row - 1])
     sheet.loc[25:, "act"] = ["", "", "", " ", "Skip"]
     write_table(sheet.assign(act=sheet["act"].str.upper() + " ")[::-1], name)
     assert "25 new answers, 1 skipped, 4 blank" in run(f"import p {name}")
@@ -86,8 +89,9 @@ def test_a_stale_sheet_never_undoes_a_correction(run):
     assert "1 corrected" in run("import p fixed.csv --add-acts")
     with Store.open("p") as store:
         answers.record(store, second, "labelled", "new", "someone", "page")
+        answers.record(store, rows_of(sheet)[2], "pending", None, "someone", "page")
     report = run("import p s.csv")
-    assert "2 not applied" in report and all(id_ in report for id_ in sheet["id"][:2])
+    assert "3 not applied" in report and all(id_ in report for id_ in sheet["id"][:3])
     write_table(sheet[1:2].assign(act="newer"), "fixed.csv")
     assert "someone labelled it" in run("import p fixed.csv --add-acts")
     assert read_corpus("p").acts[[first, second]].tolist() == ["new", "new"]
@@ -170,6 +174,25 @@ def test_an_export_keeps_the_source_and_imports_again_unchanged(run, suffix, own
     out.loc[blank, "act"] = "thanks"
     write_table(out, f"a.{suffix}")
     assert "1 new answer," in run(f"import q a.{suffix}")
+
+
+def test_a_workbook_has_a_menu_of_acts_and_no_formula(run):
+    texts = ["=1+1", "@A1", "bell\x07"]
+    write_table(pd.DataFrame({"speaker": "=2", "text": texts}), "odd.csv")
+    run("init q --data odd.csv --acts 'a,b c'")
+    run("suggest q --out s.xlsx")
+    sheet = openpyxl.load_workbook("s.xlsx").active
+    assert not [cell for row in sheet for cell in row if cell.data_type == "f"]
+    assert [menu.formula1 for menu in sheet.data_validations.dataValidation] == ['"a,b c"']
+    assert sorted(read_table("s.xlsx")["text"]) == texts
+
+
+def test_a_finished_project_gives_an_empty_sheet(run):
+    filled(run, options="-n 120")
+    run("import p s.csv")
+    for name in ("s.csv", "s.xlsx", "s.xlsx"):
+        assert "Nothing else is left" in run(f"suggest p --out {name}")
+        assert read_table(name).empty
 
 
 def test_label_can_be_repeated_with_other_settings_but_not_other_data(run):

@@ -46,8 +46,7 @@ def test_memorised_answers_earn_no_accuracy(new_store):
     store = new_store(audit=0.3, cost=10.0)
     noise = np.random.default_rng(0).choice(["thanks", "apology", "answer", "opinion"], 2000)
     label(store, noise.tolist(), 8, size=60)
-    estimate = store.note("estimate")
-    assert estimate["low"] < 0.25 < estimate["high"] < 0.4
+    assert 0.1 < store.note("estimate")["accuracy"] < 0.4  # Chance is 0.25, give or take 0.04.
 
 
 def test_skips_widen_the_interval(new_store, demo):

@@ -20,13 +20,16 @@ def test_gold_answers_over_http_give_the_simulations_batches(
     bench, demo, tmp_path, strategy, sittings
 ):
     learner = Learner(DialogueFeatures().fit_transform(demo.utterances), "liblinear")
-    settings = LoopSettings(strategy, 10, 20, "varied", budget=sum(sittings), seed=3)
-    loop, simulated = Loop(learner, settings), History(len(demo))
-    while batch := loop.propose(simulated):
-        SimulatedOracle(demo.acts).answer(batch, simulated)
+    for seed in range(50):  # until one in which the bandit changes arms
+        settings = LoopSettings(strategy, 10, 20, "varied", budget=sum(sittings), seed=seed)
+        loop, simulated = Loop(learner, settings), History(len(demo))
+        while batch := loop.propose(simulated):
+            SimulatedOracle(demo.acts).answer(batch, simulated)
+        if strategy != "bandit" or len({batch.strategy for batch in simulated.batches}) > 2:
+            break
 
     path = bench.unlabelled_project(
-        tmp_path / "p", demo, strategy=strategy, solver="liblinear", audit=0, seed=3
+        tmp_path / "p", demo, strategy=strategy, solver="liblinear", audit=0, seed=seed
     )
     shown = []
     for count in sittings:  # one restart inside a batch, and one between two
@@ -35,6 +38,7 @@ def test_gold_answers_over_http_give_the_simulations_batches(
                 item = served.next_item()
                 shown.append(item["row"])
                 served.answer(item, demo.acts[item["row"]])
+    assert list(tmp_path.iterdir()) == [path]
     assert shown == [row for batch in simulated.batches for row in batch.rows]
     with Store.open(path) as store:
         stored = Replay(store).catch_up().batches
