@@ -16,7 +16,15 @@ from activedac.readers import ReadOptions, load
 from activedac.report import multitask_tables as tables
 
 PARTS = ("8", "12", "variants", "synthetic")
-VARIANTS = {"--split session": {"split": "session", "test_share": 0.2}, "--refit": {"refit": True}}
+VARIANTS = {
+    "--split session --test-share 0.2 --trials 5": {
+        "split": "session",
+        "test_share": 0.2,
+        "trials": 5,
+    },
+    "--refit": {"refit": True},
+    "--seed 1": {"seed": 1},
+}
 
 
 def show(title: str, table: pd.DataFrame) -> None:
@@ -47,14 +55,15 @@ def main() -> None:
         show("Minority acts", tables.minority_table(results))
         show("Text and audio", tables.modality_table(results))
         show("Tasks chosen", tables.share_table(results))
+    settings = replace(settings, also_text_only=False)
     if "12" in parts:
         show("12 acts", tables.overall_table(emotyda("12", settings, given.jobs)))
     if "variants" in parts:
         frames = []
         for option, changes in VARIANTS.items():
             for tagset in ("8", "12"):
-                results = emotyda(tagset, replace(settings, **changes), given.jobs)
-                table = tables.overall_table(results)[: len(settings.methods) + 1]
+                varied = replace(settings, methods=("bandit",), **changes)
+                table = tables.overall_table(emotyda(tagset, varied, given.jobs))[:2]
                 frames.append(table.assign(Option=f"`{option}`", Acts=tagset))
         columns = ["Option", "Acts", "Method", *tables.NAMES.values()]
         show("Other protocols", pd.concat(frames)[columns])

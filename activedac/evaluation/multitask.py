@@ -48,6 +48,7 @@ class MultitaskSettings:
     validation_share: float | None = None
     test_share: float | None = None
     refit: bool = False
+    also_text_only: bool = True
     before: int = 2
     after: int = 0
     seed: int = 0
@@ -95,7 +96,7 @@ class MultitaskStudy:
             "labels": int(self.splitter.labelled.sum()),
             "acts": self.acts,
             "tasks": [task.name for task in self.tasks],
-            "dense_columns": len(corpus.dense_names),
+            "has_text_only": bool(corpus.dense_names) and settings.also_text_only,
         }
 
     def run(
@@ -118,7 +119,7 @@ class MultitaskStudy:
         parts = self.splitter.parts(number)
         inputs = self._inputs(parts)
         matrices = {True: inputs.matrix}
-        if self.corpus.dense_names:
+        if self.description["has_text_only"]:
             matrices[False] = inputs.text_only()
         runs = []
         for all_inputs, matrix in matrices.items():

@@ -53,7 +53,7 @@ class MultitaskResults:
     @cached_property
     def baselines(self) -> pd.DataFrame:
         """The SVM and, if there is a second modality, every method on text alone."""
-        text_only = [*self.methods, SVM] if self.data["dense_columns"] else []
+        text_only = [*self.methods, SVM] if self.data["has_text_only"] else []
         frames = [self.scores_of(method, False).assign(inputs="text") for method in text_only]
         return pd.concat([self.scores_of(SVM).assign(inputs="all"), *frames], ignore_index=True)
 

@@ -75,7 +75,7 @@ def write_report(results: MultitaskResults, directory: Path, command: str) -> No
         overall=tables.overall_table(results),
         significance=tables.significance_table(results),
         minority=tables.minority_table(results),
-        modality=tables.modality_table(results) if results.data["dense_columns"] else None,
+        modality=tables.modality_table(results) if results.data["has_text_only"] else None,
         shares=tables.share_table(results),
         chooser=chooser,
         tasks=directory / "tasks.png",

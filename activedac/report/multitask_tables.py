@@ -91,7 +91,7 @@ def verdict(results: MultitaskResults) -> str:
         for test in tests.itertuples()
     ]
     clear = " and ".join(tests["against"][tests["welch_p"] < _SIGNIFICANT])
-    judgement = f"By Welch's test, only the gap to {clear} is significant."
+    judgement = f"By Welch's test, it differs significantly only from {clear}."
     if results.settings["trials"] < 2:
         judgement = "One trial can't show whether a gap is more than chance."
     elif not clear:
