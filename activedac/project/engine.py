@@ -6,7 +6,7 @@ from dataclasses import asdict, astuple
 import numpy as np
 
 from activedac.features import DialogueFeatures
-from activedac.history import Batch, History
+from activedac.history import VALIDATION, Batch, History
 from activedac.learner import Learner
 from activedac.loop import Loop
 from activedac.project import queue
@@ -23,8 +23,8 @@ _RANKED_ITEMS = 300
 class Replay:
     """A project's two logs as a `History`, brought up to date on request."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, hold_out_audit: bool = False) -> None:
+        self._store, self._hold_out_audit = store, hold_out_audit
         self.history = History(store.note("size"))
         self._batch = self._answer = 0
 
@@ -49,6 +49,8 @@ class Replay:
 
     def _ask(self, id_: int, rows: str, strategy: str, guesses: str, score: float | None) -> None:
         self._batch = id_
+        if self._hold_out_audit and strategy == queue.AUDIT:
+            strategy = VALIDATION
         self.history.ask(
             Batch(tuple(json.loads(rows)), strategy, tuple(json.loads(guesses)), score)
         )
@@ -62,17 +64,23 @@ class Engine:
         features = DialogueFeatures(settings.features, settings.before, settings.after)
         matrix = features.fit_transform(stored_utterances(store))
         learner = Learner(matrix, settings.solver, settings.cost, settings.features)
-        self._loop = Loop(learner, settings.for_loop())
+        # Audit answers that steered the choice of items would leak into the estimate through them.
+        self._chooser = Loop(learner, settings.for_loop())
+        self._without_audit = Replay(store, hold_out_audit=True)
         self._judged = Learner(matrix, "warm", settings.cost, settings.features)
-        self._replay = Replay(store)
+        # What people see, the order of acts and the advice, comes from every answer.
+        self._loop, self._replay = (
+            Loop(self._judged.untrained(), settings.for_loop()),
+            Replay(store),
+        )
         self._monitor: Monitor | None = None
 
     def propose(self, size: int | None = None) -> bool:
         """Queue the next batch. False when every row has been asked."""
-        batch = self._loop.propose(self._replay.catch_up(), size)
+        batch = self._chooser.propose(self._without_audit.catch_up(), size)
         if batch is None:
             return False
-        self._loop.model(self._replay.history)  # fitted here, so that no answer waits for it
+        self._loop.model(self._replay.catch_up())  # fitted here, so that no answer waits for it
         with self._store.transaction():
             queue.add_batch(self._store, *astuple(batch))
             self._store_rankings()

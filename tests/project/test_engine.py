@@ -42,6 +42,16 @@ def test_the_sample_keeps_rows_that_the_strategy_took_first(new_store, demo):
     assert margin.note("estimate")["judged"] == len(sample_of(margin)) == pytest.approx(63, abs=4)
 
 
+def test_audit_answers_do_not_steer_the_choice_of_items(new_store, demo):
+    first, second = (new_store(solver="liblinear") for _ in range(2))
+    label(first, demo.acts, 4, size=40)
+    batches, spoiled = Replay(first).catch_up().batches, demo.acts.copy()
+    spoiled[[row for b in batches if b.strategy == "audit" for row in b.rows]] = "apology"
+    assert (spoiled != demo.acts).sum() > 5
+    label(second, spoiled, 4, size=40)
+    assert Replay(second).catch_up().batches == batches
+
+
 def test_memorised_answers_earn_no_accuracy(new_store):
     store = new_store(audit=0.3, cost=10.0)
     noise = np.random.default_rng(0).choice(["thanks", "apology", "answer", "opinion"], 2000)
