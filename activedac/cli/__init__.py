@@ -47,7 +47,11 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        build_app()(arguments or ["--help"], prog_name="activedac")
+        status = build_app()(arguments or ["--help"], prog_name="activedac", standalone_mode=False)
+    except typer.TyperException as error:
+        status = 2
+        print(f"Error: {error.format_message()}\nAdd --help to see the options.", file=sys.stderr)
     except (UserError, OSError) as error:
+        status = 1
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(1)
+    sys.exit(status or 0)

@@ -31,7 +31,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
     Input is `Utterances`, a data frame or a list of texts. No label is ever looked at.
     """
 
-    history_needed = REACH
+    # A speaker's last utterance but one is two links away.
+    history_needed = 2 * REACH
 
     def __init__(self, features: str = "default", before: int = 2, after: int = 0) -> None:
         self.features = features
