@@ -1,0 +1,146 @@
+"""Gambäck, Olsson and Täckström's experiments, with their features and their strategy.
+
+Set DIHANA_DIA to the three-level Dihana corpus to add its 72 and 248 labels.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pycrfsuite
+from common import IMAGES, RESULTS, print_markdown, run_parts, with_interval
+from scipy import sparse
+
+import activedac
+from activedac.api import Comparison
+from activedac.dialogue import Corpus
+from activedac.evaluation.splits import SPLITS, assign_folds
+from activedac.evaluation.trials import Bench
+from activedac.learner import Learner
+from activedac.report.style import save_figure
+from activedac.report.tables import percent
+
+TAGSETS = {"switchboard": "43", "dihana": "16"}
+STRUCTURED_DIALOGUES = {"switchboard": 200, "dihana": 900}
+
+
+def as_in_the_paper(data: str, tagset: str, name: str, **settings: Any) -> Comparison:
+    out = (
+        RESULTS / "paper" / f"{name}-{Path(data).name}-{tagset}-{settings.get('split', 'dialogue')}"
+    )
+    return activedac.compare(
+        data, tagset=tagset, features="paper", out=out, **{"before": 1} | settings
+    )
+
+
+def whole_pool(data: str, tagset: str, name: str, **settings: Any) -> list[str]:
+    results = as_in_the_paper(data, tagset, name, strategy="random", budget=100, **settings)
+    return [with_interval(series.final("accuracy")) for series in results.whole_pool]
+
+
+def figures() -> None:
+    """Figures 1 and 2."""
+    budgets, rows = np.array([4000, 10_000, 20_000]), []
+    for name, tagset in TAGSETS.items():
+        for split in SPLITS:
+            results = as_in_the_paper(
+                name, tagset, "curves", strategy=["hyperplane", "random"], split=split
+            )
+            active, passive = (series.at(budgets).mean(axis=0) for series in results.series)
+            whole = results.whole_pool[0].final("accuracy")
+            cells = [f"{percent(a)} / {percent(p)}" for a, p in zip(active, passive, strict=True)]
+            cut = percent(((active - passive) / (1 - passive)).mean())
+            reach = results.series[0].labels_to_reach(whole.mean() - 0.001)[0]
+            rows.append([name, split, *cells, cut, with_interval(whole), f"{reach:,.0f}"])
+            if split == "utterance":
+                save_figure(results.plot(), IMAGES / f"paper_{name}.png", dpi=110)
+    header = ["Corpus", "Folds by", *budgets, "Error cut", "Whole pool", "Labels to reach it"]
+    print_markdown("Active / passive", header, rows)
+
+
+def windows() -> None:
+    """Sections 4.2 and 4.3."""
+    cases = [("switchboard", "43", 1), ("switchboard", "43", 2), ("switchboard", "42", 2)]
+    cases += [("dihana", "16", 1), ("dihana", "16", 3)]
+    if three_levels := os.environ.get("DIHANA_DIA"):
+        cases += [(three_levels, "2", 1), (three_levels, "2", 3), (three_levels, "3", 3)]
+    rows = [
+        [data, tagset, before]
+        + [whole_pool(data, tagset, f"before{before}", before=before, split=s)[0] for s in SPLITS]
+        for data, tagset, before in cases
+    ]
+    print_markdown("Context and tag sets", ["Corpus", "Tags", "Before", *SPLITS], rows)
+
+
+def single_instance() -> None:
+    """Section 4.4, up to 2,100 labels."""
+    rows = []
+    for split in SPLITS:
+        settings = {"strategy": "hyperplane", "batch_size": [1, 100, 1000], "budget": 2100}
+        results = as_in_the_paper("switchboard", "43", "batches", split=split, **settings)
+        rows.append([split, *(with_interval(one.final("accuracy")) for one in results.series)])
+    print_markdown("Accuracy at 2,100 labels by batch size", ["Folds by", 1, 100, 1000], rows)
+
+
+def costs() -> None:
+    """Section 5. A high C is slow to converge, so Switchboard gets two folds."""
+    values, rows = [0.003, 0.01, 0.03, 0.1, 1.0], []
+    for name, tagset in TAGSETS.items():
+        for split in SPLITS:
+            folds = 2 if name == "switchboard" else 10
+            cells = whole_pool(name, tagset, "costs", cost=values, split=split, max_folds=folds)
+            rows.append([name, split, *(cell.split()[0] for cell in cells)])
+    print_markdown("Whole pool by C", ["Corpus", "Folds by", *values], rows)
+
+
+def _sequences(matrix: sparse.csr_matrix, dialogues: np.ndarray) -> Iterator[tuple[Any, Any]]:
+    for rows in pd.Series(dialogues).groupby(dialogues, sort=False).indices.values():
+        spans = zip(matrix.indptr[rows], matrix.indptr[rows + 1], strict=True)
+        yield rows, [list(map(str, matrix.indices[start:end].tolist())) for start, end in spans]
+
+
+def _structured_fold(corpus: Corpus, bench: Bench, number: int) -> list[float]:
+    """Accuracy and exact match, for the SVM and then for the structured perceptron."""
+    fold, held_out = bench.fold(number, before=1), bench.fold_of == number
+    dialogues = corpus.utterances.dialogue[: len(held_out)]
+    gold = bench.acts[held_out]
+    classes, acts = pd.factorize(fold.pool_acts)
+    svm = Learner(fold.pool, features="paper")
+    svm.fit(np.arange(len(classes)), classes, acts, np.random.default_rng(0))
+    trainer = pycrfsuite.Trainer("ap", {"max_iterations": 10}, verbose=False)
+    for rows, items in _sequences(fold.pool, dialogues[~held_out]):
+        trainer.append(items, fold.pool_acts[rows].tolist())
+    tagged, tagger = np.empty_like(gold), pycrfsuite.Tagger()
+    with tempfile.TemporaryDirectory() as folder:
+        trainer.train(f"{folder}/model")
+        tagger.open(f"{folder}/model")
+        for rows, items in _sequences(fold.test, dialogues[held_out]):
+            tagged[rows] = tagger.tag(items)
+    scores = []
+    for predicted in (acts[svm.predict(np.arange(len(gold)), fold.test)], tagged):
+        right = pd.Series(predicted == gold)
+        scores += [right.mean(), right.groupby(dialogues[held_out]).all().mean()]
+    return scores
+
+
+def structured() -> None:
+    """Section 4.5, with folds by dialogue: a sequence model needs whole dialogues."""
+    rows = []
+    for name, tagset in TAGSETS.items():
+        corpus = activedac.load_corpus(name, tagset=tagset)
+        count = np.sum(pd.factorize(corpus.utterances.dialogue)[0] < STRUCTURED_DIALOGUES[name])
+        utterances = corpus.utterances.take(slice(count))
+        fold_of = assign_folds(utterances, np.ones(count), "dialogue", 10, seed=0)
+        bench = Bench(utterances, corpus.acts[:count], fold_of, "paper")
+        scores = np.array([_structured_fold(corpus, bench, number) for number in range(10)])
+        rows.append([name, *map(with_interval, scores.T)])
+    header = ["Corpus", "SVM accuracy", "SVM exact", "Perceptron accuracy", "Perceptron exact"]
+    print_markdown("Structured against unstructured", header, rows)
+
+
+if __name__ == "__main__":
+    run_parts(figures, windows, single_instance, structured, costs)
