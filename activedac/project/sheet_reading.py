@@ -172,7 +172,7 @@ def check_replaceable(store: Store, path: Path, force: bool) -> None:
     """Refuse to write over a project, or without `force` over anything the project can't redo."""
     if is_project(path):
         raise UserError(f"{path} is a project. Give --out another name.")
-    if force or not path.exists() or not path.stat().st_size:
+    if force or not path.is_file() or not path.stat().st_size:
         return
     remedy = "give --out another name, or replace it with --force."
     try:
