@@ -53,8 +53,8 @@ def main() -> None:
         show("8 acts", tables.overall_table(results))
         show("Significance", tables.significance_table(results))
         show("Minority acts", tables.minority_table(results))
-        show("Text and audio", tables.modality_table(results))
-        show("Tasks chosen", tables.share_table(results))
+        text_alone = tables.modality_table(results).query("Inputs == 'text'")
+        show("Text alone", text_alone.drop(columns="Inputs"))
     settings = replace(settings, also_text_only=False)
     if "12" in parts:
         show("12 acts", tables.overall_table(emotyda("12", settings, given.jobs)))

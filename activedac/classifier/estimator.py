@@ -15,9 +15,7 @@ from activedac.classifier.training import train
 from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
 from activedac.features import DialogueFeatures, check_feature_settings
-from activedac.learner import check_solver
-
-MAX_ACTS = 1000
+from activedac.learner import check_act_count, check_solver
 
 
 class DialogueActClassifier(ClassifierMixin, BaseEstimator):
@@ -60,11 +58,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         if len(acts) < 2:
             found = f"only the act {acts.tolist()[0]!r}" if len(acts) else "no labelled utterance"
             raise UserError(f"The data has {found}. Label examples of at least two acts.")
-        if len(acts) > MAX_ACTS:
-            raise UserError(
-                f"The data has {len(acts):,} different acts, and the limit is {MAX_ACTS:,}. "
-                "Check that the right column holds the acts."
-            )
+        check_act_count(len(acts))
         features = DialogueFeatures(self.features, self.before, self.after)
         weights, calibration = train(
             features, utterances, classes, self.solver, self.cost, self.random_state

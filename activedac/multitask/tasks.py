@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from activedac.classifier.estimator import MAX_ACTS
 from activedac.classifier.inputs import UNLABELLED, encode_labels
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
+from activedac.learner import MAX_ACTS
 from activedac.readers import as_numbers
 from activedac.readers.acts import commonest_spellings, tidy
 from activedac.readers.cells import column_text
