@@ -51,8 +51,8 @@ class Monitor:
 def _kappa(first: np.ndarray, second: np.ndarray) -> float:
     """Cohen's kappa. Two models that give everything one act have shown nothing: zero."""
     size = max(first.max(), second.max()) + 1
-    chance = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
-    chance /= len(first) ** 2
+    pairs = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
+    chance = pairs / len(first) ** 2
     return float((np.mean(first == second) - chance) / (1 - chance)) if chance < 1 else 0.0
 
 

@@ -48,7 +48,7 @@ class LiveTagger:
         """The act of the next utterance. `dense` holds its dense values, by name or in order."""
         if not isinstance(text, str):
             raise UserError(f"Give one utterance as a string, not {type(text).__name__}.")
-        kept = self._model.reach
+        kept = self._model.features.history_needed
         texts = [*self._texts[-kept:], text]
         speakers = [*self._speakers[-kept:], *as_strings([speaker])]
         recent = Utterances(

@@ -9,7 +9,6 @@ import pandas as pd
 from activedac.classifier.calibration import Calibration
 from activedac.dialogue import Utterances
 from activedac.features import DialogueFeatures
-from activedac.features.analysis import REACH
 from activedac.svm import linear_scores, padded
 
 _CHUNK_ROWS = 8192
@@ -47,11 +46,6 @@ class Model:
     def dense_width(self) -> int:
         return len(self.features.dense_centre_)
 
-    @property
-    def reach(self) -> int:
-        """How far back a row's features can look: a speaker's last but one is two links away."""
-        return max(self.features.history_needed, 2 * REACH)
-
     def scores(self, utterances: Utterances, rows: np.ndarray) -> np.ndarray:
         """Scores of `rows` by acts. The other utterances are their context."""
         matrix = self.features.transform(utterances, rows)
@@ -60,7 +54,7 @@ class Model:
     def scores_in_chunks(self, utterances: Utterances) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Rows and their scores, a few thousand at a time, so that memory stays bounded."""
         order = np.argsort(pd.factorize(utterances.dialogue)[0], kind="stable")
-        reach = self.reach
+        reach = self.features.history_needed
         for start in range(0, len(order), _CHUNK_ROWS):
             rows = order[start : start + _CHUNK_ROWS]
             lead = min(start, reach)

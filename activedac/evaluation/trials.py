@@ -1,7 +1,8 @@
 """Running one trial. Gold acts reach only the oracle and the scorer."""
 
+import threading
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,8 @@ from activedac.stopping import Monitor, stopping_points
 
 # A curve with more rounds than this is scored at evenly spaced ones.
 MAX_POINTS = 400
+# A Dask worker runs trials in several threads, which share one bench.
+_BUILDING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -59,26 +62,29 @@ class Bench:
     fold_of: np.ndarray
     features: str = "default"
     after: int = 0
-    _last: tuple[tuple[int, int], Fold] | None = None
+    _last: dict[tuple[int, int], Fold] = field(default_factory=dict)
 
     @cached_property
     def _analysis(self) -> Analysis:
         return analyse(self.utterances)
 
     def fold(self, number: int, before: int) -> Fold:
-        if self._last is None or self._last[0] != (number, before):
-            self._last = None  # frees the old matrices before the new ones are built
-            held_out, labelled = self.fold_of == number, self.acts != NO_ACT
-            pool, test = np.flatnonzero(labelled & ~held_out), np.flatnonzero(labelled & held_out)
-            features = DialogueFeatures(self.features, before, self.after)
-            features.fit(self.utterances, rows=np.flatnonzero(~held_out), analysis=self._analysis)
-            names = pd.Index(act_names(self.acts), dtype=object)
-            matrix = features.transform(self.utterances, np.r_[pool, test], self._analysis)
-            pool_matrix, test_matrix = _first_rows(matrix, len(pool)), matrix[len(pool) :]
-            test_classes = names.get_indexer(self.acts[test])
-            fold = Fold(pool_matrix, self.acts[pool], test_matrix, test_classes, names)
-            self._last = ((number, before), fold)
-        return self._last[1]
+        with _BUILDING:
+            if (number, before) not in self._last:
+                self._last.clear()  # frees the old matrices before the new ones are built
+                self._last[number, before] = self._build(number, before)
+            return self._last[number, before]
+
+    def _build(self, number: int, before: int) -> Fold:
+        held_out, labelled = self.fold_of == number, self.acts != NO_ACT
+        pool, test = np.flatnonzero(labelled & ~held_out), np.flatnonzero(labelled & held_out)
+        features = DialogueFeatures(self.features, before, self.after)
+        features.fit(self.utterances, rows=np.flatnonzero(~held_out), analysis=self._analysis)
+        matrix = features.transform(self.utterances, np.r_[pool, test], self._analysis)
+        pool_matrix, test_matrix = _first_rows(matrix, len(pool)), matrix[len(pool) :]
+        names = pd.Index(act_names(self.acts), dtype=object)
+        test_classes = names.get_indexer(self.acts[test])
+        return Fold(pool_matrix, self.acts[pool], test_matrix, test_classes, names)
 
 
 @dataclass(frozen=True)

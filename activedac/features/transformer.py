@@ -46,7 +46,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         rows: np.ndarray | None = None,
         analysis: Analysis | None = None,
     ) -> Self:
-        """Learn the columns from `rows` of X (default: all). `analysis` is `analyse(X)`, if known."""
+        """Learn the columns from `rows` of X (default: all). `analysis` saves `analyse(X)`."""
         check_feature_settings(self.features, self.before, self.after)
         utterances = as_utterances(X)
         analysis = analysis or analyse(utterances)

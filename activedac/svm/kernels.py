@@ -14,7 +14,7 @@ Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices, data
 
 
 @njit(inline="always")
-def _add_three(sums: Any, scale: float, weights: np.ndarray, offset: int) -> Any:
+def _add_three(sums: Any, scale: np.float32, weights: np.ndarray, offset: int) -> Any:
     return (
         add_scaled(sums[0], scale, load(weights, offset)),
         add_scaled(sums[1], scale, load(weights, offset + LANES)),
@@ -148,7 +148,7 @@ def descend(
             steps[column] = (updated - dual) * sign
             duals[example, column] = updated * sign
         signs[classes[example]] = -1
-        gap += row_gap
-        objective += row_objective
+        gap += float(row_gap)
+        objective += float(row_objective)
         _add_row(matrix, row, weights, steps)
     return gap / max(objective, 1e-12)

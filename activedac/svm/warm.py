@@ -76,14 +76,14 @@ class WarmSVM:
         ):
             fresh = np.arange(known, len(rows))
         else:
-            _, before, now = np.intersect1d(self._rows, rows, return_indices=True)
+            _, before, now = np.intersect1d(self._rows, rows, True, return_indices=True)
             same = self._classes[before] == classes[now]
             before, now = before[same], now[same]
-            gone = np.setdiff1d(np.arange(known), before)
+            gone = np.delete(np.arange(known), before)
             add_rows(self._matrix, self._rows[gone], self.weights, -self._duals[gone])
             kept = self._duals[before]
             self._duals[:known] = 0
             self._duals[now] = kept
-            fresh = np.setdiff1d(np.arange(len(rows)), now)
+            fresh = np.delete(np.arange(len(rows)), now)
         self._rows, self._classes = rows.astype(np.intp), classes.astype(np.intp)
         return fresh
