@@ -43,23 +43,23 @@ def whole_pool(data: str, tagset: str, name: str, **settings: Any) -> list[str]:
 
 
 def figures() -> None:
-    """Figures 1 and 2."""
+    """Figures 1 and 2, with both readings of "closest to the decision boundaries"."""
     budgets, rows = np.array([4000, 10_000, 20_000]), []
+    strategies = ["hyperplane", "random", "margin"]
     for name, tagset in TAGSETS.items():
         for split in SPLITS:
-            results = as_in_the_paper(
-                name, tagset, "curves", strategy=["hyperplane", "random"], split=split
-            )
-            active, passive = (series.at(budgets).mean(axis=0) for series in results.series)
-            whole = results.whole_pool[0].final("accuracy")
-            cells = [f"{percent(a)} / {percent(p)}" for a, p in zip(active, passive, strict=True)]
-            cut = percent(((active - passive) / (1 - passive)).mean())
-            reach = results.series[0].labels_to_reach(whole.mean() - 0.001)[0]
-            rows.append([name, split, *cells, cut, with_interval(whole), f"{reach:,.0f}"])
+            results = as_in_the_paper(name, tagset, "curves", strategy=strategies, split=split)
+            passive = results.series[1].at(budgets).mean(axis=0)
+            whole = results.whole_pool[0].final("accuracy").mean()
+            for series in results.series:
+                scores = series.at(budgets).mean(axis=0)
+                cut = percent(((scores - passive) / (1 - passive)).mean())
+                reach = f"{series.labels_to_reach(whole - 0.001)[0]:,.0f}"
+                rows.append([name, split, series.name, *map(percent, scores), cut, reach])
             if split == "utterance":
                 save_figure(results.plot(), IMAGES / f"paper_{name}.png", dpi=110)
-    header = ["Corpus", "Folds by", *budgets, "Error cut", "Whole pool", "Labels to reach it"]
-    print_markdown("Active / passive", header, rows)
+    header = ["Corpus", "Folds by", "Strategy", *budgets, "Error cut", "Labels to the whole pool's"]
+    print_markdown("Learning curves", header, rows)
 
 
 def windows() -> None:

@@ -1,9 +1,9 @@
 """Time and memory of every command as the pool, the tag set and the batch grow. Run it alone.
 
-The corpora are synthetic, with a vocabulary that grows with the pool. Pool sizes may be given as
-arguments.
+The corpora are synthetic, with a vocabulary that grows with the pool.
 """
 
+import argparse
 import sys
 import tempfile
 from pathlib import Path
@@ -15,6 +15,8 @@ from common import ACTIVEDAC, print_markdown, run_measured
 SIZES = (1000, 100_000, 200_000, 2_000_000)
 ACT_COUNTS = (2, 250)
 LABELLED_IN_PROJECT = 500
+# Its baseline is LinearSVC, which would take hours on the largest.
+MULTITASK_CELLS = 400_000
 PYTHON_API = """
 import sys, activedac, pandas
 table = pandas.read_csv(sys.argv[1])
@@ -65,6 +67,10 @@ def measure_all(size: int, act_count: int, folder: Path) -> dict[str, str]:
     measure("`train`", *ACTIVEDAC, "train", data, "--out", model)
     measure("`predict`", *ACTIVEDAC, "predict", model, data, "--out", folder / "predicted.csv")
     measure("Python `fit`, `predict`", sys.executable, "-c", PYTHON_API, data)
+    cells["`multitask`"] = "not run"
+    if size * act_count <= MULTITASK_CELLS:
+        brief = ["--aux", "speaker", "--trials", 1, "--epochs", 10, "--out", folder / "multitask"]
+        measure("`multitask`", *ACTIVEDAC, "multitask", data, *brief)
     measure("`init`", *ACTIVEDAC, "init", project, "--data", partly)
     measure("`suggest`", *ACTIVEDAC, "suggest", project, "-n", 100, "--out", sheet)
     pd.read_csv(sheet, dtype=str).assign(act="act0").to_csv(sheet, index=False)
@@ -74,10 +80,14 @@ def measure_all(size: int, act_count: int, folder: Path) -> dict[str, str]:
 
 
 def main() -> None:
-    sizes = [int(argument) for argument in sys.argv[1:]] or SIZES
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
+    parser.add_argument("--acts", type=int, nargs="+", default=ACT_COUNTS)
+    given = parser.parse_args()
+    sizes = given.sizes
     with tempfile.TemporaryDirectory() as folder:
         measure_all(1000, 2, Path(folder))  # compiles
-    for act_count in ACT_COUNTS:
+    for act_count in given.acts:
         columns = []
         for size in sizes:
             with tempfile.TemporaryDirectory() as folder:

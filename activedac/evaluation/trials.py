@@ -20,8 +20,8 @@ from activedac.loop import Loop, LoopSettings
 from activedac.oracles import SimulatedOracle
 from activedac.stopping import Monitor, stopping_points
 
-# A curve with more rounds than this is scored at evenly spaced ones.
-MAX_POINTS = 400
+# A curve with many rounds is scored at evenly spaced ones: fewer, the larger the test fold.
+FEWEST_POINTS, MOST_POINTS, _ROWS_SCORED = 50, 400, 10_000_000
 # A Dask worker runs trials in several threads, which share one bench.
 _BUILDING = threading.Lock()
 
@@ -122,7 +122,8 @@ def learning_curve(fold: Fold, loop: Loop) -> dict[str, Any]:
     history, oracle = History(pool_size), SimulatedOracle(fold.pool_acts)
     monitor = Monitor(pool_size, settings.seed)
     total = min(settings.budget or pool_size, pool_size)
-    stride = max(1, -(-(total - settings.seed_size) // (settings.batch_size * MAX_POINTS)))
+    most_points = np.clip(_ROWS_SCORED // len(fold.test_classes), FEWEST_POINTS, MOST_POINTS)
+    stride = max(1, -(-(total - settings.seed_size) // (settings.batch_size * most_points)))
     points, readings = [], []
     while batch := loop.propose(history):
         oracle.answer(batch, history)

@@ -60,7 +60,13 @@ def verdict(results: Results) -> str:
             f", and reached {percent(row['target'])}% with {_count(row['labels_needed'])} labels "
             f"where {rival.name} needed {_count(row['labels_needed'] + row['labels_saved'])}"
         )
-    return f"{best.name} did best: it beat {rival.name} by {gap} ({test}){saving}."
+    close = [
+        one.name
+        for one in results.series
+        if one is not best and paired_p_value(best.area(labels) - one.area(labels)) >= _SIGNIFICANT
+    ]
+    ties = f"; its lead over {' and '.join(close)} may be chance" if close else ""
+    return f"{best.name} did best: it beat {rival.name} by {gap} ({test}){saving}{ties}."
 
 
 def budget_table(results: Results) -> pd.DataFrame:

@@ -1,0 +1,37 @@
+"""Files that released versions wrote still open, whole. Never regenerate them."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import activedac
+from activedac.cli import main
+
+VERSIONS = sorted(Path(__file__).with_name("stored").iterdir())
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda folder: folder.name)
+def stored(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "stored")
+
+
+def test_a_model_predicts_as_it_did(stored):
+    expected = pd.read_csv(stored / "predicted.csv")
+    acts, confidence = activedac.load_model(stored / "acts.model").predict_with_confidence(expected)
+    assert acts.tolist() == expected["predicted_act"].tolist()
+    assert confidence == pytest.approx(expected["confidence"].to_numpy(), abs=1e-3)
+
+
+def test_a_project_keeps_its_utterances_and_answers(stored):
+    with pytest.raises(SystemExit, match="0"):
+        main(["export", str(stored / "calls.project"), "--out", str(stored / "now.csv")])
+    now, then = (pd.read_csv(stored / name) for name in ("now.csv", "exported.csv"))
+    kept = ["id", "dialogue", "speaker", "text", "act"]
+    pd.testing.assert_frame_equal(now[kept], then[kept])
+
+
+def test_results_give_the_same_curves(stored):
+    curves = activedac.load_results(stored / "results").curves
+    pd.testing.assert_frame_equal(curves, pd.read_csv(stored / "results" / "curves.csv"))
