@@ -36,7 +36,11 @@ def everything() -> None:
             gains = [with_interval(gain, "+") for gain in (area[key] - area[best], over_uniform)]
             bandits.append([name, key, best, *gains, p_value(paired_p_value(over_uniform))])
         for row in results.stopping.query("strategy == 'margin'").itertuples():
-            cells = [f"{row.labels:,.0f}", percent(row.accuracy), percent(row.left_behind)]
+            cells = [
+                f"{row.labels:,.0f}" * (row.folds_stopped > 0),
+                percent(row.accuracy),
+                percent(row.left_behind),
+            ]
             stops.append([name, row.rule, row.folds_stopped, *cells])
     header = ["Strategy", *CORPORA, *(f"{name} macro-F1 at 5,000" for name in CORPORA)]
     print_markdown("Mean accuracy", header, ([key, *areas[key], *macro_f1[key]] for key in areas))
