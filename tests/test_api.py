@@ -78,6 +78,14 @@ def test_a_long_curve_is_scored_at_a_bounded_number_of_points():
     assert len(labels) <= 402
 
 
+def test_a_relative_folder_follows_the_caller_not_the_workers(tmp_path, monkeypatch):
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        results = activedac.compare("demo", out="out", jobs=2, **QUICK)
+        assert activedac.load_results("out").curves.equals(results.curves)
+
+
 class TestResultsFolder:
     @pytest.fixture
     def first(self, tmp_path):

@@ -65,7 +65,8 @@ class Run:
         notes = self.notes | {"command": command}
         if out:
             claim_directory(out, self.settings, OUTPUTS, overwrite, GROWING, notes)
-        store = TrialStore(out, self.settings)
+        # Workers are reused between calls, and keep the folder that they started in.
+        store = TrialStore(out.absolute() if out else None, self.settings)
         done = {trial: result for trial in self.trials if (result := store.load(trial))}
         progress(len(done), len(self.trials))
         if waiting := [self._job(trial) for trial in self.trials if trial not in done]:
