@@ -1,25 +1,16 @@
-import os
-import shutil
-
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from activedac.project import Store, read_corpus
 from activedac.readers import read_table
 
-QUIET = "disable-background-networking disable-component-update disable-sync no-first-run"
-
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is missing")
-    flags = [f"--{flag}" for flag in (*QUIET.split(), "disable-quic")]
+def browser(chromium):
     expect.set_options(timeout=90_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
