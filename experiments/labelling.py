@@ -122,10 +122,13 @@ def speed(folder, data, items):
 
 def crashes(folder, data, kills, longest=5.0):
     """Return how many answers were acknowledged. Raises if one is lost or the counts are off."""
-    corpus, chance, acknowledged = load(data), random.Random(0), {}
-    path = unlabelled_project(folder / "crashes.project", corpus)
-    answer_offline(path, corpus.acts, 30)
-    for _ in range(kills):
+    corpus, chance, acknowledged, earlier = load(data), random.Random(0), {}, 0
+    for kill in range(kills):
+        # A fast machine would otherwise label the whole pool before the last kill.
+        if not kill or len(acknowledged) > len(corpus) // 2:
+            earlier, acknowledged = earlier + len(acknowledged), {}
+            path = unlabelled_project(folder / f"crashes{kill}.project", corpus)
+            answer_offline(path, corpus.acts, 30)
         with Served(path) as served:
             item = served.next_item()
             killer = threading.Timer(chance.uniform(0, longest), served.process.kill)
@@ -146,7 +149,7 @@ def crashes(folder, data, kills, longest=5.0):
         copy = shutil.copytree(folder, folder.with_name(f"{folder.name}-copy"))
         check_after_crash(copy / path.name, acknowledged, len(corpus))
         shutil.rmtree(copy)
-    return len(acknowledged)
+    return earlier + len(acknowledged)
 
 
 def check_after_crash(path, acknowledged, size):
