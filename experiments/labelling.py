@@ -18,21 +18,25 @@ import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Self
 
 import httpx
 import numpy as np
 
 from activedac.classifier import DialogueActClassifier
+from activedac.dialogue import Corpus
 from activedac.project import Settings, Store, answers, queue, read_corpus
 from activedac.project.corpus import create
 from activedac.project.engine import Engine
 from activedac.readers import load
 
+Json = dict[str, Any]
+
 
 class Served:
     """`activedac label` in a process of its own, and one tab of its page."""
 
-    def __init__(self, project, *options):
+    def __init__(self, project: Path, *options: str) -> None:
         command = [sys.executable, "-m", "activedac", "label", project, "--no-browser"]
         self.process = subprocess.Popen(
             [*command, "--port", "0", *options], stdout=subprocess.PIPE, text=True
@@ -41,10 +45,10 @@ class Served:
         self.url = next(filter(None, links))[0]
         self.client = httpx.Client(base_url=self.url.split("#")[0], timeout=120, trust_env=False)
 
-    def post(self, path, **body):
+    def post(self, path: str, **body: Any) -> Json:
         return self.client.post(f"api/{path}", json={"tab": "t", **body}).raise_for_status().json()
 
-    def next_item(self, reply=None, pause=0.01):
+    def next_item(self, reply: Json | None = None, pause: float = 0.01) -> Json:
         """The item in `reply`, or else the next that comes."""
         reply, deadline = reply or self.post("next"), time.monotonic() + 300
         while reply["item"] is None:
@@ -53,26 +57,26 @@ class Served:
             reply = self.post("next")
         return reply["item"]
 
-    def answer(self, item, act, status="labelled"):
+    def answer(self, item: Json, act: str | None, status: str = "labelled") -> Json:
         given = {"row": item["row"], "replaces": item["answer"], "status": status, "act": act}
         return self.post("answer", annotator="script", **given)
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.client.close()
         self.process.terminate()
         self.process.communicate(timeout=60)  # The pipe closes once the model's process ends too.
 
 
-def unlabelled_project(path, corpus, **settings):
+def unlabelled_project(path: Path, corpus: Corpus, **settings: Any) -> Path:
     blank = replace(corpus, acts=np.full(len(corpus), "", dtype=object))
     create(path, blank, sorted(set(corpus.acts)), Settings(**settings))
     return path
 
 
-def answer_offline(path, gold, count, size=None):
+def answer_offline(path: Path, gold: np.ndarray, count: int, size: int | None = None) -> None:
     """Bring a project to `count` answers without HTTP, and leave a batch ready."""
     with Store.open(path) as store:
         engine = Engine(store)
@@ -85,7 +89,7 @@ def answer_offline(path, gold, count, size=None):
         engine.propose()
 
 
-def speed(folder, data, items):
+def speed(folder: Path, data: str, items: int) -> None:
     corpus = load(data)
     path = unlabelled_project(folder / "speed.project", corpus)
     print(f"{data}: {len(corpus):,} utterances. Each answer follows the last at once.")
@@ -120,7 +124,7 @@ def speed(folder, data, items):
         )
 
 
-def crashes(folder, data, kills, longest=5.0):
+def crashes(folder: Path, data: str, kills: int, longest: float = 5.0) -> int:
     """Return how many answers were acknowledged. Raises if one is lost or the counts are off."""
     corpus, chance, acknowledged, earlier = load(data), random.Random(0), {}, 0
     for kill in range(kills):
@@ -152,7 +156,7 @@ def crashes(folder, data, kills, longest=5.0):
     return earlier + len(acknowledged)
 
 
-def check_after_crash(path, acknowledged, size):
+def check_after_crash(path: Path, acknowledged: dict[int, tuple[Any, ...]], size: int) -> None:
     with Store.open(path) as store:
         reported = answers.progress(store)
     with closing(sqlite3.connect(path)) as database:
@@ -168,7 +172,7 @@ def check_after_crash(path, acknowledged, size):
     assert reported == counts | {"total": size} and sum(counts.values()) == size
 
 
-def estimate(folder, data, trials, size=20_000, labels=1000):
+def estimate(folder: Path, data: str, trials: int, size: int = 20_000, labels: int = 1000) -> None:
     """The truth is the accuracy on every row, each predicted without its own label."""
     whole = load(data)
     rows = np.arange(min(size, len(whole)))
@@ -192,7 +196,7 @@ def estimate(folder, data, trials, size=20_000, labels=1000):
     )
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -28,6 +28,10 @@ _OPTIONS: dict[str, tuple[str, Any, str, str]] = {
 }
 
 
+def option(placeholder: str, text: str) -> Any:
+    return typer.Option(metavar=placeholder, help=text)
+
+
 def with_read_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Replace the command's `read_options` parameter by the options that it is made from."""
     # Commands import ReadOptions only for type checking, since it brings pandas with it.

@@ -2,20 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from activedac.cli.data_options import with_read_options
+from activedac.cli.data_options import option, with_read_options
 from activedac.cli.model_files import check_model_path, load_data_or_project
 from activedac.errors import UserError
 
 if TYPE_CHECKING:
     from activedac.readers import ReadOptions
-
-
-def _option(placeholder: str, text: str, **limits: Any) -> Any:
-    return typer.Option(metavar=placeholder, help=text, **limits)
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -28,36 +24,36 @@ def command(
         str, typer.Argument(metavar="DATA", help="emotyda (8 acts unless --tagset 12), or a file.")
     ],
     read_options: "ReadOptions",
-    method: Annotated[str, _option("LIST", "Schedules to compare.")] = "single,uniform,bandit",
+    method: Annotated[str, option("LIST", "Schedules to compare.")] = "single,uniform,bandit",
     aux: Annotated[
         str | None,
-        _option(
+        option(
             "LIST",
             "Auxiliary columns, each maybe with :class or :rating; else any of emotion, speaker, "
             "arousal, valence and dominance.",
         ),
     ] = None,
-    trials: Annotated[int, _option("N", "Each has its own split.")] = 10,
-    epochs: Annotated[int, _option("N", "Each trains one task.")] = 100,
+    trials: Annotated[int, option("N", "Each has its own split.")] = 10,
+    epochs: Annotated[int, option("N", "Each trains one task.")] = 100,
     split: Annotated[
         str | None,
-        _option("UNIT", "Hold out by dialogue, utterance (emotyda's default) or any column."),
+        option("UNIT", "Hold out by dialogue, utterance (emotyda's default) or any column."),
     ] = None,
     validation_share: Annotated[
-        float | None, _option("X", "0.2, or 0.1 for emotyda's 12 acts.")
+        float | None, option("X", "0.2, or 0.1 for emotyda's 12 acts.")
     ] = None,
-    test_share: Annotated[float | None, _option("X", "0.1, or 0.2 for emotyda's 12 acts.")] = None,
+    test_share: Annotated[float | None, option("X", "0.1, or 0.2 for emotyda's 12 acts.")] = None,
     refit: Annotated[
         bool, typer.Option("--refit", help="Before the test, learn the validation rows too.")
     ] = False,
-    before: Annotated[int, _option("N", "Earlier utterances as context.")] = 2,
-    after: Annotated[int, _option("N", "Later ones; only 0 runs live.")] = 0,
+    before: Annotated[int, option("N", "Earlier utterances as context.")] = 2,
+    after: Annotated[int, option("N", "Later ones; only 0 runs live.")] = 0,
     save: Annotated[
-        Path | None, _option("MODEL", "Save a model of the schedule that validates best.")
+        Path | None, option("MODEL", "Save a model of the schedule that validates best.")
     ] = None,
-    jobs: Annotated[int | None, _option("N", "Processes; -1 is one a core.")] = None,
-    seed: Annotated[int, _option("N", "Decides the splits and every random choice.")] = 0,
-    out: Annotated[Path | None, _option("DIR", "Else a new folder in results/.")] = None,
+    jobs: Annotated[int | None, option("N", "Processes; -1 is one a core.")] = None,
+    seed: Annotated[int, option("N", "Decides the splits and every random choice.")] = 0,
+    out: Annotated[Path | None, option("DIR", "Else a new folder in results/.")] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace results of other settings.")
     ] = False,
@@ -68,6 +64,7 @@ def command(
     from activedac.evaluation.directory import MANIFEST, claim_directory, default_directory
     from activedac.evaluation.multitask import MultitaskSettings, MultitaskStudy
     from activedac.evaluation.multitask_results import OUTPUTS
+    from activedac.evaluation.workers import check_jobs
     from activedac.report import multitask_tables as tables
     from activedac.report.multitask import write_report
 
@@ -84,8 +81,7 @@ def command(
         after=after,
         seed=seed,
     )
-    if jobs is not None and jobs < 1 and jobs != -1:
-        raise UserError("--jobs must be at least 1, or -1 for every core.")
+    check_jobs(jobs)
     if save:
         check_model_path(save := save.expanduser(), data, read_options.side_table)
     if data.lower() == "emotyda" and not read_options.tagset:

@@ -6,15 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from activedac.cli.data_options import load_and_describe, with_read_options
+from activedac.cli.data_options import load_and_describe, option, with_read_options
 from activedac.errors import UserError
 
 if TYPE_CHECKING:
     from activedac.readers import ReadOptions
-
-
-def _option(placeholder: str, text: str) -> Any:
-    return typer.Option(metavar=placeholder, help=text)
 
 
 def _listed(flag: str, text: str, kind: Callable[[str], Any]) -> list[Any]:
@@ -34,48 +30,46 @@ def command(
     read_options: "ReadOptions",
     strategy: Annotated[
         str,
-        _option(
+        option(
             "LIST",
             "Of margin, random, hyperplane, least-confidence, entropy, committee, diverse, rare, "
             "bandit, uniform and module:name.",
         ),
     ] = "margin,random",
     batch_size: Annotated[
-        str | None, _option("LIST", "Labels a round: 100, or 50 for dihana and 20 for demo.")
+        str | None, option("LIST", "Labels a round: 100, or 50 for dihana and 20 for demo.")
     ] = None,
-    seed_size: Annotated[int, _option("N", "Labels before the first model.")] = 100,
+    seed_size: Annotated[int, option("N", "Labels before the first model.")] = 100,
     seed_strategy: Annotated[
-        str, _option("NAME", "How they are chosen: random or varied.")
+        str, option("NAME", "How they are chosen: random or varied.")
     ] = "random",
-    budget: Annotated[int, _option("N", "Labels in all.")] = 20_000,
-    folds: Annotated[int | None, _option("N", "10, or one a dialogue if there are fewer.")] = None,
-    max_folds: Annotated[int | None, _option("N", "Run only the first N folds.")] = None,
-    split: Annotated[str, _option("UNIT", "Hold out by dialogue or by utterance.")] = "dialogue",
-    features: Annotated[str, _option("NAME", "default or paper.")] = "default",
-    before: Annotated[str, _option("LIST", "Earlier utterances used as context.")] = "2",
-    after: Annotated[int, _option("N", "Later utterances used; with 0 a model can run live.")] = 0,
+    budget: Annotated[int, option("N", "Labels in all.")] = 20_000,
+    folds: Annotated[int | None, option("N", "10, or one a dialogue if there are fewer.")] = None,
+    max_folds: Annotated[int | None, option("N", "Run only the first N folds.")] = None,
+    split: Annotated[str, option("UNIT", "Hold out by dialogue or by utterance.")] = "dialogue",
+    features: Annotated[str, option("NAME", "default or paper.")] = "default",
+    before: Annotated[str, option("LIST", "Earlier utterances used as context.")] = "2",
+    after: Annotated[int, option("N", "Later utterances used; with 0 a model can run live.")] = 0,
     cost: Annotated[
-        str | None, _option("LIST", "The SVM's C; else one suited to the features.")
+        str | None, option("LIST", "The SVM's C; else one suited to the features.")
     ] = None,
-    solver: Annotated[str, _option("NAME", "warm or liblinear.")] = "warm",
-    classifier: Annotated[
-        str | None, _option("MODULE:NAME", "Any scikit-learn classifier.")
-    ] = None,
+    solver: Annotated[str, option("NAME", "warm or liblinear.")] = "warm",
+    classifier: Annotated[str | None, option("MODULE:NAME", "Any scikit-learn classifier.")] = None,
     arms: Annotated[
-        str | None, _option("LIST", "Strategies that bandit and uniform choose from.")
+        str | None, option("LIST", "Strategies that bandit and uniform choose from.")
     ] = None,
-    prior: Annotated[float, _option("X", "The bandit's prior reward for the first arm.")] = 0.3,
+    prior: Annotated[float, option("X", "The bandit's prior reward for the first arm.")] = 0.3,
     reward: Annotated[
-        str, _option("NAME", "The bandit's reward: mistakes or validation.")
+        str, option("NAME", "The bandit's reward: mistakes or validation.")
     ] = "mistakes",
-    validation_size: Annotated[int, _option("N", "Labels spent on the validation reward.")] = 200,
+    validation_size: Annotated[int, option("N", "Labels spent on the validation reward.")] = 200,
     target: Annotated[
-        float | None, _option("X", "Count labels up to this accuracy, 0 to 1.")
+        float | None, option("X", "Count labels up to this accuracy, 0 to 1.")
     ] = None,
-    jobs: Annotated[int | None, _option("N", "Processes; else as cores and memory allow.")] = None,
-    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler.")] = None,
-    seed: Annotated[int, _option("N", "Decides the folds and every random choice.")] = 0,
-    out: Annotated[Path | None, _option("DIR", "Else a folder under results/.")] = None,
+    jobs: Annotated[int | None, option("N", "Processes; else as cores and memory allow.")] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask scheduler.")] = None,
+    seed: Annotated[int, option("N", "Decides the folds and every random choice.")] = 0,
+    out: Annotated[Path | None, option("DIR", "Else a folder under results/.")] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace results in --out.")
     ] = False,

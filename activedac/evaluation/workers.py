@@ -71,10 +71,14 @@ def run_jobs(
                 yield result
 
 
+def check_jobs(wanted: int | None) -> None:
+    if wanted is not None and wanted < 1 and wanted != -1:
+        raise UserError("--jobs must be at least 1, or -1 for every core.")
+
+
 def _process_count(wanted: int | None, rows: int, job_count: int) -> int:
+    check_jobs(wanted)
     if wanted is not None and wanted != -1:
-        if wanted < 1:
-            raise UserError("--jobs must be at least 1, or -1 for every core.")
         return min(wanted, job_count)
     if rows * job_count < _WORTH_PROCESSES:
         return 1
