@@ -9,11 +9,11 @@ import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
-from activedac.evaluation.results import Results
-from activedac.evaluation.runner import Run
-from activedac.evaluation.study import SWEPT, Study
 from activedac.readers import ReadOptions, load
 from activedac.report import tables
+from activedac.studies.results import Results
+from activedac.studies.runner import Run
+from activedac.studies.study import SWEPT, Study
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,7 +60,7 @@ def load_results(directory: str | Path) -> Comparison:
 def prepare(corpus: Corpus, target: float | None, **settings: Any) -> Run:
     """Check the settings, each of which may be one value or, where it can be swept, several."""
     if target is not None and not 0 < target <= 1:
-        raise UserError("--target is an accuracy from 0 to 1, such as 0.75.")
+        raise UserError("`target` is an accuracy from 0 to 1, such as 0.75.")
     if settings.get("batch_size") is None:
         settings["batch_size"] = corpus.batch_size
     for name in {*SWEPT, "arms"} & set(settings):

@@ -68,7 +68,7 @@ def as_utterances(data: Any) -> Utterances:
         return data
     if isinstance(data, pd.DataFrame):
         if "text" not in data:
-            raise UserError("The data frame has no column `text`. Rename the utterance column.")
+            raise UserError("The data frame has no column 'text'. Rename the utterance column.")
         return Utterances.of(data["text"], data.get("dialogue"), data.get("speaker"))
     if isinstance(data, str):
         raise UserError("Expected several utterances, got one string. Put it in a list.")

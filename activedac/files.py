@@ -1,9 +1,20 @@
-"""Writing files so that a crash never leaves half of one."""
+"""Writing files so that a crash never leaves half of one, and nobody's work is replaced."""
 
+import hashlib
+import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import platformdirs
+
+from activedac.errors import UserError
+
+
+def cache_folder() -> Path:
+    """The user's folder for things that can be made again. It may not exist or be writable."""
+    return platformdirs.user_cache_path("activedac")
 
 
 @contextmanager
@@ -16,3 +27,78 @@ def atomic_path(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def is_project(path: str | Path) -> bool:
+    """Whether this is an SQLite file. Opening it tells whether it is a sound project."""
+    path = Path(path).expanduser()
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def check_output(
+    path: Path, writer: str, force: bool = False, inputs: Iterable[str | Path | None] = ()
+) -> None:
+    """Refuse to write a file where that would fail, or would destroy someone's work.
+
+    An existing file may be replaced only if it is empty, or is exactly what `writer` wrote there.
+    `force` lifts that rule, but never for a project or for one of the `inputs`.
+    """
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a file.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise UserError(f"Can't write {path}: {folder} is no writable folder. Choose another.")
+    if not path.exists():
+        return
+    sources = (Path(source).expanduser() for source in inputs if source)
+    if any(source.exists() and path.samefile(source) for source in sources):
+        raise UserError(f"{path} is this command's input. Write to another file.")
+    if is_project(path):
+        raise UserError(f"{path} is a project, whose labels would be lost. Write to another file.")
+    if not force and path.stat().st_size and not is_written_by(path, writer):
+        raise UserError(
+            f"{path} exists, and may hold work that this command did not write.\n"
+            "Choose another name, or replace it with `force=True`."
+        )
+
+
+@contextmanager
+def output(path: Path, writer: str, force: bool = False) -> Iterator[Path]:
+    """`atomic_path` under the rule of `check_output`. The same `writer` may replace it later."""
+    check_output(path, writer, force)
+    with atomic_path(path) as partial:
+        yield partial
+        check_output(path, writer, force)  # Someone may have saved the file meanwhile.
+        signature = _signature(partial, writer)
+    _keep_signature(path, signature)
+
+
+def mark_written(path: Path, writer: str) -> None:
+    """Let `writer` replace the file as it is now, because all that it holds is kept elsewhere."""
+    _keep_signature(path, _signature(path, writer))
+
+
+def is_written_by(path: Path, writer: str) -> bool:
+    """Whether `writer` wrote this file, and nobody has changed it since."""
+    try:
+        return _signature_path(path).read_bytes() == _signature(path, writer)
+    except OSError:
+        return False
+
+
+def _signature(path: Path, writer: str) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.sha256(writer.encode())).digest()
+
+
+def _signature_path(path: Path) -> Path:
+    return cache_folder() / "written" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+
+
+def _keep_signature(path: Path, signature: bytes) -> None:
+    # Without a writable cache the file counts as the user's own, which is the safe side.
+    with suppress(OSError), atomic_path(_signature_path(path)) as partial:
+        partial.write_bytes(signature)

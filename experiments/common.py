@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 import psutil
 
-from activedac.evaluation.statistics import half_interval
 from activedac.report.tables import percent
+from activedac.studies.statistics import half_interval
 
 RESULTS = Path("results")
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

@@ -16,10 +16,10 @@ from common import (
 )
 
 import activedac
-from activedac.evaluation.runner import Run
-from activedac.evaluation.splits import NO_FOLD
-from activedac.evaluation.study import Study
 from activedac.report.tables import percent
+from activedac.studies.runner import Run
+from activedac.studies.splits import NO_FOLD
+from activedac.studies.study import Study
 
 CORPORA = ("switchboard", "mrda", "dihana", "emotyda")
 BUDGETS = np.array([500, 1000, 2000, 5000, 20_000])

@@ -23,8 +23,8 @@ from typing import Any, Self
 import httpx
 import numpy as np
 
-from activedac.classifier import DialogueActClassifier
 from activedac.dialogue import Corpus
+from activedac.models.estimator import DialogueActClassifier
 from activedac.project import Settings, Store, answers, queue, read_corpus
 from activedac.project.corpus import create
 from activedac.project.engine import Engine

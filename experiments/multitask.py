@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from activedac.evaluation.multitask import MultitaskSettings, MultitaskStudy
-from activedac.evaluation.multitask_results import MultitaskResults
-from activedac.evaluation.multitask_synthetic import synthetic_table
 from activedac.readers import ReadOptions, load
 from activedac.report import multitask_tables as tables
+from activedac.studies.multitask import MultitaskSettings, MultitaskStudy
+from activedac.studies.multitask_results import MultitaskResults
+from activedac.studies.multitask_synthetic import synthetic_table
 
 PARTS = ("8", "12", "variants", "synthetic")
 VARIANTS = {

@@ -18,11 +18,12 @@ from scipy import sparse
 import activedac
 from activedac.api import Comparison
 from activedac.dialogue import Corpus
-from activedac.evaluation.splits import SPLITS, assign_folds
-from activedac.evaluation.trials import Bench
-from activedac.learner import Learner
+from activedac.models.learner import Learner
+from activedac.models.settings import ModelSettings
 from activedac.report.style import save_figure
 from activedac.report.tables import percent
+from activedac.studies.splits import SPLITS, assign_folds
+from activedac.studies.trials import Bench
 
 TAGSETS = {"switchboard": "43", "dihana": "16"}
 STRUCTURED_DIALOGUES = {"switchboard": 200, "dihana": 900}
@@ -109,7 +110,7 @@ def _structured_fold(corpus: Corpus, bench: Bench, number: int) -> list[float]:
     dialogues = corpus.utterances.dialogue[: len(held_out)]
     gold = bench.acts[held_out]
     classes, acts = pd.factorize(fold.pool_acts)
-    svm = Learner(fold.pool, features="paper")
+    svm = Learner(fold.pool, ModelSettings("paper"))
     svm.fit(np.arange(len(classes)), classes, acts, np.random.default_rng(0))
     trainer = pycrfsuite.Trainer("ap", {"max_iterations": 10}, verbose=False)
     for rows, items in _sequences(fold.pool, dialogues[~held_out]):

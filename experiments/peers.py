@@ -20,13 +20,15 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import activedac
-from activedac.evaluation.splits import assign_folds
-from activedac.evaluation.trials import Bench, Fold, learning_curve
-from activedac.history import History
-from activedac.learner import Learner, default_cost
-from activedac.loop import Loop, LoopSettings
+from activedac.active.history import History
+from activedac.active.loop import Loop
+from activedac.active.settings import LoopSettings
+from activedac.models.learner import Learner, default_cost
+from activedac.models.settings import ModelSettings
 from activedac.report.style import line_style, save_figure, styled
 from activedac.report.tables import percent
+from activedac.studies.splits import assign_folds
+from activedac.studies.trials import Bench, Fold, learning_curve
 
 # modAL's ActiveLearner fails on later versions of scikit-learn.
 PEERS = ("scikit-learn==1.7.2", "modAL-python==0.4.2.1", "small-text==1.4.1")
@@ -47,7 +49,10 @@ def install_peers() -> Path:
 
 def ours(fold: Fold, features: str, solver: str = "warm", cost: float | None = None) -> Curve:
     started = time.perf_counter()
-    loop = Loop(Learner(fold.pool, solver, cost, features), LoopSettings(budget=int(LABELS[-1])))
+    loop = Loop(
+        Learner(fold.pool, ModelSettings(features, cost=cost, solver=solver), fold.blocks),
+        LoopSettings(budget=int(LABELS[-1])),
+    )
     accuracy = [point["accuracy"] for point in learning_curve(fold, loop)["points"]]
     return {"accuracy": accuracy, "seconds": time.perf_counter() - started}
 

@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 
 from activedac import DialogueActClassifier, LiveTagger, load_model
-from activedac.classifier import calibration_error
+from activedac.active.history import History
+from activedac.active.loop import Loop
+from activedac.active.oracles import SimulatedOracle
+from activedac.active.settings import LoopSettings
 from activedac.dialogue import NO_ACT, Corpus, Utterances
-from activedac.features import DialogueFeatures
-from activedac.history import History
-from activedac.learner import Learner
-from activedac.loop import Loop, LoopSettings
-from activedac.oracles import SimulatedOracle
+from activedac.features.transformer import DialogueFeatures
+from activedac.models.calibration import calibration_error
+from activedac.models.learner import Learner
 from activedac.readers import load, write_table
 
 CORPORA = ("switchboard", "mrda", "dihana", "emotyda", "meld")

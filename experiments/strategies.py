@@ -6,10 +6,10 @@ import numpy as np
 from common import IMAGES, RESULTS, print_markdown, run_parts, with_interval
 
 import activedac
-from activedac.evaluation.statistics import paired_p_value, shared_labels
-from activedac.loop import DEFAULT_ARMS
+from activedac.active.loop import DEFAULT_ARMS
+from activedac.active.strategies import CHOOSERS, STRATEGIES
 from activedac.report.tables import p_value, percent
-from activedac.strategies import CHOOSERS, STRATEGIES
+from activedac.studies.statistics import paired_p_value, shared_labels
 
 CORPORA = ("switchboard", "mrda", "dihana")
 OUT = RESULTS / "strategies"

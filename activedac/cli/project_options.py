@@ -1,75 +1,21 @@
 """The options of the commands that create and open projects."""
 
-import functools
-import inspect
-import sys
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from activedac.cli.data_options import load_and_describe
+from activedac.cli.data import load_and_describe
+from activedac.cli.options import path
+from activedac.cli.output import say
 from activedac.errors import UserError
 from activedac.project import Settings, Store, answers
+from activedac.readers import ReadOptions
 
-if TYPE_CHECKING:
-    from activedac.readers import ReadOptions
-
-Project = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's file.")]
-Acts = Annotated[
-    str | None, typer.Option(metavar="A,B,C", help="The tag set. Sheets may then use no others.")
-]
-Out = Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .tsv, .xlsx or .jsonl file.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace FILE, whatever it holds.")]
+project = click.argument("project", type=path)
+acts = click.option("--acts", metavar="A,B,C", help="The tag set. Sheets may then use no others.")
 DATA_HELP = "The utterances: a file, a folder or a corpus name."
-
-# A field of Settings: its type and help.
-_SETTINGS: dict[str, tuple[type, str]] = {
-    "strategy": (str, "How items are chosen: margin, bandit, random, rare, diverse, ..."),
-    "solver": (str, "warm, or liblinear to ask exactly what a simulation would."),
-    "batch_size": (int, "Items chosen at a time."),
-    "seed_size": (int, "Varied items asked before the model chooses."),
-    "audit": (float, "The share of items drawn at random, to estimate accuracy."),
-    "features": (str, "default or paper."),
-    "before": (int, "Earlier utterances that the model sees."),
-    "after": (int, "Later utterances that the model sees."),
-    "cost": (float, "The SVM's C."),
-    "seed": (int, "The random seed."),
-}
-
-
-def with_settings(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Replace the command's `settings` parameter by options. It gets those that were given."""
-    signature = inspect.signature(command, locals={"ReadOptions": Any}, eval_str=True)
-    parameters = [p for p in signature.parameters.values() if p.name != "settings"]
-    for name, (kind, text) in _SETTINGS.items():
-        usual = getattr(Settings, name)
-        option = typer.Option(help=text if usual is None else f"{text}  [default: {usual}]")
-        parameters.append(
-            inspect.Parameter(
-                name,
-                inspect.Parameter.KEYWORD_ONLY,
-                default=None,
-                annotation=Annotated[kind | None, option],
-            )
-        )
-
-    @functools.wraps(command)
-    def wrapper(**given: Any) -> Any:
-        chosen = {name: value for name in _SETTINGS if (value := given.pop(name)) is not None}
-        return command(settings=chosen, **given)
-
-    wrapper.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    return wrapper
-
-
-def say(line: str) -> None:
-    """Print a line that quotes users' text, which may not steer the terminal."""
-    shown = "".join(character if character.isprintable() else " " for character in line)
-    encoding = sys.stdout.encoding or "utf-8"
-    print(shown.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def annotator_name(given: str | None) -> str | None:
@@ -80,9 +26,9 @@ def annotator_name(given: str | None) -> str | None:
 
 
 def create_project(
-    path: Path, data: str, acts: str | None, settings: dict[str, Any], options: "ReadOptions"
+    path: Path, data: str, acts: str | None, settings: dict[str, Any], options: ReadOptions
 ) -> None:
-    from activedac.learner import check_act_count
+    from activedac.models.learner import check_act_count
     from activedac.project.corpus import create
 
     if path.exists():
@@ -97,7 +43,7 @@ def create_project(
 
 
 def update_project(
-    store: Store, data: str | None, acts: str | None, given: dict[str, Any], options: "ReadOptions"
+    store: Store, data: str | None, acts: str | None, given: dict[str, Any], options: ReadOptions
 ) -> None:
     """Apply the options of a command that is repeated, or changed, for an existing project."""
     if data is not None and _origin(data) != store.note("origin"):

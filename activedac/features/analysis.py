@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from activedac.dialogue import Utterances
 from activedac.features import tokens
 from activedac.features.tokens import IDENTITY_SHIFT, WORD
+from activedac.svm.compiler import kernel
 
 # No feature looks further back than this, so a live tagger need remember no more.
 REACH = 48
@@ -87,19 +87,19 @@ def analyse(utterances: Utterances) -> Analysis:
     return Analysis(items, starts, traits, links, dialogues, speakers)
 
 
-@njit(cache=True)
+@kernel()
 def mix(key: int, value: int) -> int:
     """Hash `value` into `key`. Unlike Python's own, this hash is the same in every process."""
     mixed = (np.uint64(key) ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
     return int(np.int64(mixed ^ (mixed >> np.uint64(29))))
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def stream_of(items: np.ndarray, starts: np.ndarray, row: int, stream: int) -> np.ndarray:
     return items[starts[_STREAM_COUNT * row + stream] : starts[_STREAM_COUNT * row + stream + 1]]
 
 
-@njit(cache=True)
+@kernel()
 def _bucket(edges: np.ndarray, value: int) -> int:
     bucket = 1
     for edge in edges:
@@ -107,7 +107,7 @@ def _bucket(edges: np.ndarray, value: int) -> int:
     return bucket
 
 
-@njit(cache=True)
+@kernel()
 def _describe_texts(
     codes: np.ndarray, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -137,7 +137,7 @@ def _describe_texts(
     return items[:written], starts, traits
 
 
-@njit(cache=True)
+@kernel()
 def _describe_text(
     codes: np.ndarray, words: np.ndarray, fluent: np.ndarray, traits: np.ndarray
 ) -> None:
@@ -168,7 +168,7 @@ def _describe_text(
     traits[Trait.CAPITALISED.value] = capitalised
 
 
-@njit(cache=True)
+@kernel()
 def _place_in_dialogue(
     dialogues: np.ndarray,
     speakers: np.ndarray,

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from activedac.features.analysis import (
     NEXT,
@@ -17,6 +16,7 @@ from activedac.features.analysis import (
     mix,
     stream_of,
 )
+from activedac.svm.compiler import kernel
 
 # A role says which utterance a cue reads: an offset in the dialogue, or one of these.
 SELF, OTHER, OWN, OWN_SECOND_LAST = 0, 1000, 1001, 1002
@@ -86,7 +86,7 @@ def compile_recipe(cues: Sequence[Grams | Joint]) -> Recipe:
     )
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def row_in_role(links: np.ndarray, row: int, role: int) -> int:
     """The row that plays `role` for `row`, or -1."""
     link, steps = (PREVIOUS if role < 0 else NEXT), abs(role)
@@ -99,7 +99,7 @@ def row_in_role(links: np.ndarray, row: int, role: int) -> int:
     return row
 
 
-@njit(cache=True)
+@kernel()
 def most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
     """An upper bound on the number of keys that `rows` have."""
     total = len(rows) * len(recipe.joints)
@@ -112,7 +112,7 @@ def most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def cue_keys(
     analysis: Analysis, recipe: Recipe, rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

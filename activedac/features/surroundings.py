@@ -1,10 +1,10 @@
 """Compiled running means of the vectors of the utterances around a row."""
 
 import numpy as np
-from numba import njit
 
 from activedac.features.analysis import NEXT, OTHERS_LAST, PREVIOUS, Analysis
 from activedac.features.spaces import RANK
+from activedac.svm.compiler import kernel
 
 # The spaces of a text's vector, and the parts of a row's surroundings. Each is `RANK` wide.
 MANNER, USAGE, TOPIC = range(3)
@@ -12,7 +12,7 @@ PARTS = 8
 OWN_MANNER, OWN_USAGE, HEARD, OWN_RUN, SHARED_RUN, TOPIC_RUN, OWN_AHEAD, OTHERS_AHEAD = range(PARTS)
 
 
-@njit(cache=True, fastmath=True, nogil=True)
+@kernel(fastmath=True, nogil=True)
 def surroundings(
     vectors: np.ndarray,
     analysis: Analysis,
@@ -69,7 +69,7 @@ def surroundings(
     return parts
 
 
-@njit(cache=True, fastmath=True, nogil=True)
+@kernel(fastmath=True, nogil=True)
 def project(parts: np.ndarray, components: np.ndarray) -> np.ndarray:
     """`parts @ components`, rounded the same for one row as for many, which BLAS is not."""
     projected = np.zeros((len(parts), components.shape[1]), dtype=np.float32)

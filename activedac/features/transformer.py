@@ -16,10 +16,9 @@ from activedac.features.analysis import REACH, Analysis, analyse
 from activedac.features.cues import Recipe
 from activedac.features.embedding import WIDTH, Embedding, sample_stretches
 from activedac.features.recipes import default_recipe, paper_recipe
+from activedac.features.settings import FeatureSettings
 from activedac.features.vocabulary import Vocabulary
 
-FEATURE_SETS = ("default", "paper")
-MAX_WINDOW = 10
 _VOCABULARY_LIMIT = 120_000
 _VOCABULARY_ROWS = 250_000
 _DENSE_WEIGHT = 0.4
@@ -34,10 +33,20 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
     # A speaker's last utterance but one is two links away.
     history_needed = 2 * REACH
 
-    def __init__(self, features: str = "default", before: int = 2, after: int = 0) -> None:
+    def __init__(
+        self,
+        features: str = FeatureSettings.features,
+        before: int = FeatureSettings.before,
+        after: int = FeatureSettings.after,
+    ) -> None:
         self.features = features
         self.before = before
         self.after = after
+
+    @classmethod
+    def from_settings(cls, settings: FeatureSettings) -> Self:
+        """An unfitted transformer for these settings."""
+        return cls(**{f.name: getattr(settings, f.name) for f in fields(FeatureSettings)})
 
     def fit(
         self,
@@ -47,7 +56,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         analysis: Analysis | None = None,
     ) -> Self:
         """Learn the columns from `rows` of X (default: all). `analysis` saves `analyse(X)`."""
-        check_feature_settings(self.features, self.before, self.after)
+        FeatureSettings(**self.get_params())
         utterances = as_utterances(X)
         analysis = analysis or analyse(utterances)
         rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
@@ -114,6 +123,16 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         """Columns in all: cues, then the embedding, then the second modality."""
         return len(self.cues_) + (WIDTH if self.embedding_ else 0) + len(self.dense_centre_)
 
+    @property
+    def block_columns(self) -> dict[str, slice]:
+        """The columns of each block of features, by its name."""
+        numeric = self.width - len(self.dense_centre_)
+        return {
+            "cues": slice(0, len(self.cues_)),
+            "embedding": slice(len(self.cues_), numeric),
+            "numeric": slice(numeric, self.width),
+        }
+
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Everything learned, recipes too, so that a later recipe leaves saved models alone."""
         parts = {"cues": self.cues_, "centre": self.dense_centre_, "spread": self.dense_spread_}
@@ -143,10 +162,3 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
             parts = (part(f"embedding.{field.name}") for field in fields(Embedding))
             self.embedding_ = Embedding(*parts).checked()
         return self
-
-
-def check_feature_settings(features: str, before: int, after: int) -> None:
-    if features not in FEATURE_SETS:
-        raise UserError(f"Unknown feature set {features!r}. Use {' or '.join(FEATURE_SETS)}.")
-    if not (0 <= before <= MAX_WINDOW and 0 <= after <= MAX_WINDOW):
-        raise UserError(f"--before and --after must be from 0 to {MAX_WINDOW}.")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse
 
 from activedac.features.analysis import Analysis
 from activedac.features.cues import Recipe, cue_keys, most_keys
+from activedac.svm.compiler import kernel
 
 _CHUNK_ROWS = 4096
 
@@ -68,7 +68,7 @@ class Vocabulary:
         return sparse.csr_matrix((data, indices, indptr), shape=shape)
 
 
-@njit(cache=True)
+@kernel()
 def _slot(table: np.ndarray, key: int) -> int:
     slot = key & (len(table) - 1)
     while table[slot, 0] != key and table[slot, 1] >= 0:
@@ -76,7 +76,7 @@ def _slot(table: np.ndarray, key: int) -> int:
     return slot
 
 
-@njit(cache=True)
+@kernel()
 def _hash_table(keys: np.ndarray) -> np.ndarray:
     """Open addressing: each slot is a key and its column, or -1."""
     size = 4
@@ -89,7 +89,7 @@ def _hash_table(keys: np.ndarray) -> np.ndarray:
     return table
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def _append_rows(
     cues: tuple[np.ndarray, np.ndarray, np.ndarray],
     dense: np.ndarray,

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from activedac.project.settings import Settings
-from activedac.project.store import Store, is_project
+from activedac.project.store import Store
 
 if TYPE_CHECKING:
     from activedac.dialogue import Corpus
 
-__all__ = ["Settings", "Store", "is_project", "read_corpus", "read_model_settings"]
+__all__ = ["Settings", "Store", "read_corpus", "read_model_settings"]
 
 
 def read_corpus(path: str | Path) -> "Corpus":
@@ -21,6 +21,6 @@ def read_corpus(path: str | Path) -> "Corpus":
 
 
 def read_model_settings(path: str | Path) -> dict[str, Any]:
-    """A project's `features`, `before`, `after` and `cost`."""
+    """A project's `ModelSettings`, by name."""
     with Store.open(path, verify=False) as store:
         return store.settings().for_model()

@@ -1,20 +1,20 @@
 """The active learning loop, run over a project."""
 
 import json
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 
 import numpy as np
 
-from activedac.features import DialogueFeatures
-from activedac.history import VALIDATION, Batch, History
-from activedac.learner import Learner
-from activedac.loop import Loop
+from activedac.active.history import VALIDATION, Batch, History
+from activedac.active.loop import Loop
+from activedac.active.stopping import Monitor, Reading, stopping_points
+from activedac.features.transformer import DialogueFeatures
+from activedac.models.learner import Learner
 from activedac.project import queue
 from activedac.project.answers import PENDING
 from activedac.project.corpus import stored_utterances
 from activedac.project.estimate import estimate
 from activedac.project.store import Store
-from activedac.stopping import Monitor, Reading, stopping_points
 
 _RANKED_ACTS = 10
 _RANKED_ITEMS = 300
@@ -61,13 +61,13 @@ class Engine:
 
     def __init__(self, store: Store) -> None:
         self._store, settings = store, store.settings()
-        features = DialogueFeatures(settings.features, settings.before, settings.after)
+        features = DialogueFeatures.from_settings(settings)
         matrix = features.fit_transform(stored_utterances(store))
-        learner = Learner(matrix, settings.solver, settings.cost, settings.features)
+        learner = Learner(matrix, settings, features.block_columns)
         # Audit answers that steered the choice of items would leak into the estimate through them.
         self._chooser = Loop(learner, settings.for_loop())
         self._without_audit = Replay(store, hold_out_audit=True)
-        self._judged = Learner(matrix, "warm", settings.cost, settings.features)
+        self._judged = Learner(matrix, replace(settings, solver="warm"), features.block_columns)
         # What people see, the order of acts and the advice, comes from every answer.
         self._loop, self._replay = (
             Loop(self._judged.untrained(), settings.for_loop()),

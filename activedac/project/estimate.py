@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from activedac.history import History
-from activedac.learner import Learner
+from activedac.active.history import History
+from activedac.models.learner import Learner
 from activedac.project.answers import LABELLED, PENDING
 from activedac.project.queue import AUDIT
 from activedac.project.store import Store

@@ -55,7 +55,7 @@ def _predictions(store: Store, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     confidence = np.full(len(corpus), np.nan)
     unlabelled = corpus.acts == NO_ACT
     if unlabelled.any() and len(set(corpus.acts[~unlabelled])) > 1:
-        from activedac.classifier import DialogueActClassifier
+        from activedac.models.estimator import DialogueActClassifier
 
         model = DialogueActClassifier(**store.settings().for_model())
         acts, sureness = model.fit(corpus.utterances, corpus.acts).predict_with_confidence(

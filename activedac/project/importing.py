@@ -87,5 +87,5 @@ def _unknown_acts(store: Store, sheet: Sheet, path: Path) -> UserError:
     more = f" and {len(sheet.new_acts) - 10} more" if len(sheet.new_acts) > 10 else ""
     return UserError(
         f"{path} has unknown acts: {', '.join(described)}{more}. Nothing was imported.\n"
-        f"Use {listed(known)}, or add the new ones with --add-acts."
+        f"Use {listed(known)}, or add the new ones with `add_acts=True`."
     )

@@ -1,45 +1,41 @@
 """How a project chooses its batches and builds its model."""
 
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 from activedac.errors import UserError
+from activedac.models.settings import ModelSettings
 
 if TYPE_CHECKING:
-    from activedac.loop import LoopSettings
+    from activedac.active.settings import LoopSettings
 
 MAX_AUDIT = 0.5
 MAX_BATCH = 100_000
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(ModelSettings):
     """`audit` is the share of items that are drawn at random, for the accuracy estimate."""
 
-    strategy: str = "margin"
-    solver: str = "warm"
-    batch_size: int = 10
-    seed_size: int = 20
-    seed: int = 0
-    features: str = "default"
-    before: int = 2
-    after: int = 0
-    cost: float | None = None
-    audit: float = 0.1
+    strategy: Annotated[str, "How items are chosen: margin, bandit, random, rare, ..."] = "margin"
+    batch_size: Annotated[int, "Items chosen at a time."] = 10
+    seed_size: Annotated[int, "Varied items asked before the model chooses."] = 20
+    seed: Annotated[int, "The random seed."] = 0
+    audit: Annotated[float, "The share of items drawn at random, to estimate accuracy."] = 0.1
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            kind: Any = field.type
-            if not isinstance(value, kind | int if field.name in ("cost", "audit") else kind):
-                raise UserError(f"The setting {field.name} can't be {value!r}.")
+        for name, kind in get_type_hints(type(self)).items():
+            value = getattr(self, name)
+            if not isinstance(value, kind | int if isinstance(0.0, kind) else kind):
+                raise UserError(f"The setting {name} can't be {value!r}.")
+        super().__post_init__()
         # Projects are passed around, so opening one must never import what it names.
         if ":" in self.strategy:
             raise UserError("A project takes only built-in strategies, such as margin or bandit.")
         if not 0 <= self.audit <= MAX_AUDIT:
-            raise UserError(f"--audit is a share from 0 to {MAX_AUDIT}, such as 0.1.")
+            raise UserError(f"`audit` is a share from 0 to {MAX_AUDIT}, such as 0.1.")
         if max(self.batch_size, self.seed_size) > MAX_BATCH:
-            raise UserError(f"--batch-size and --seed-size can be at most {MAX_BATCH:,}.")
+            raise UserError(f"`batch_size` and `seed_size` can be at most {MAX_BATCH:,}.")
 
     @property
     def works_ahead(self) -> bool:
@@ -47,10 +43,10 @@ class Settings:
         return self.solver == "warm"
 
     def for_model(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("features", "before", "after", "cost")}
+        return asdict(ModelSettings.of(self))
 
     def for_loop(self) -> "LoopSettings":
-        from activedac.loop import LoopSettings
+        from activedac.active.settings import LoopSettings
 
         return LoopSettings(
             self.strategy, self.batch_size, self.seed_size, seed_strategy="varied", seed=self.seed
@@ -58,10 +54,5 @@ class Settings:
 
     def checked(self) -> "Settings":
         """Raise now whatever the model would raise later. This imports the model's libraries."""
-        from activedac.features import check_feature_settings
-        from activedac.learner import check_solver
-
-        check_feature_settings(self.features, self.before, self.after)
-        check_solver(self.solver, self.cost)
         self.for_loop()
         return self

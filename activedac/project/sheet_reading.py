@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from activedac.errors import UserError
+from activedac.files import is_project
 from activedac.project.answers import LABELLED, SKIPPED, act_counts, was_given
 from activedac.project.corpus import stored_numbers
 from activedac.project.ids import ID, OWN_ID, PROJECT, parse_id
-from activedac.project.store import Store, is_project
+from activedac.project.store import Store
 from activedac.readers import read_table, resolve_act
 from activedac.readers.acts import tidy
 from activedac.readers.columns import Wanted, listed
@@ -155,7 +156,7 @@ def _check_other_act_column(
 
 def _meanings(store: Store, typed: list[str]) -> tuple[dict[str, str | None], list[str]]:
     """The act that each spelling means (None for a skip), and those that the project lacks."""
-    from activedac.learner import check_act_count
+    from activedac.models.learner import check_act_count
 
     known, new = list(act_counts(store)), list[str]()
     meanings: dict[str, str | None] = {}
@@ -171,10 +172,10 @@ def _meanings(store: Store, typed: list[str]) -> tuple[dict[str, str | None], li
 def check_replaceable(store: Store, path: Path, force: bool) -> None:
     """Refuse to write over a project, or without `force` over anything the project can't redo."""
     if is_project(path):
-        raise UserError(f"{path} is a project. Give --out another name.")
+        raise UserError(f"{path} is a project. Give `out` another name.")
     if force or not path.is_file() or not path.stat().st_size:
         return
-    remedy = "give --out another name, or replace it with --force."
+    remedy = "give `out` another name, or replace it with `force=True`."
     try:
         table = _table(path)
         is_blank = not any(map(tidy, table["act"])) and all(map(parse_id, table[ID]))

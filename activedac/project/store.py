@@ -17,15 +17,6 @@ _BUSY_SECONDS = 60
 _ROWS_PER_READ = 2000
 
 
-def is_project(path: str | Path) -> bool:
-    """Whether this is an SQLite file. Opening it tells whether it is a sound project."""
-    path = Path(path).expanduser()
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
-
-
 class Store:
     """One connection, which threads may share. Other processes may have the file open too."""
 
@@ -48,7 +39,7 @@ class Store:
         """Open a project. With `verify`, every page of the file is checked first."""
         path = Path(path).expanduser()
         if not path.is_file():
-            raise UserError(f"There is no project {path}. Create one with init and --data FILE.")
+            raise UserError(f"There is no project {path}. Create one with init and `data`.")
         if not path.stat().st_size:
             raise UserError(f"{path} is empty, so it is no project. Delete it or name another.")
         store = cls(path)
@@ -98,7 +89,7 @@ class Store:
     def _not_a_project(self) -> UserError:
         return UserError(
             f"{self.path} is not an activedac project, or its start is damaged. "
-            "To label a file, name a new project and give the file with --data."
+            "To label a file, name a new project and give the file with `data`."
         )
 
     @contextmanager

@@ -1,20 +1,6 @@
 """Reading corpora and users' files, and writing tables."""
 
-from activedac.readers.acts import resolve_act
-from activedac.readers.assemble import describe
-from activedac.readers.dense import as_numbers
-from activedac.readers.loading import CORPORA, load
-from activedac.readers.options import ReadOptions
-from activedac.readers.tables import check_writable, read_table, write_table
+import lazy_loader
 
-__all__ = [
-    "CORPORA",
-    "ReadOptions",
-    "as_numbers",
-    "check_writable",
-    "describe",
-    "load",
-    "read_table",
-    "resolve_act",
-    "write_table",
-]
+# The names in __init__.pyi are imported on first use, so that the command starts quickly.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -125,7 +125,7 @@ class Wanted:
             ranks = {c: rank for c in free if (rank := _rank(role, _key(c))) is not None}
             best = [column for column in ranks if ranks[column] == min(ranks.values())]
             if len(best) > 1:
-                option = f", or choose with --{role}-column" if "text" in self.required else ""
+                option = f", or choose with `{role}_column`" if "text" in self.required else ""
                 raise UserError(
                     f"{source} has several columns that could be the {role}: {listed(best)}. "
                     f"Rename all but one{option}."
@@ -145,7 +145,7 @@ class Wanted:
             for role in self.required
             if not Wanted([role], self.named).score(likeliest)
         ] or list(self.required)
-        option = ", or name the column with --text-column" if "text" in self.required else ""
+        option = ", or name the column with `text_column`" if "text" in self.required else ""
         return UserError(
             f"{source} has no column {' or '.join(map(repr, missing))}; its header seems to be "
             f"{listed(likeliest)}.\nPut that name in the header row{option}."

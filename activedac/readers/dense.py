@@ -27,7 +27,7 @@ _TYPOGRAPHY = str.maketrans("−", "-", " \xa0\u202f'’")
 def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
     """The corpus with the columns that `dense_columns` names, or else all of the side table's."""
     if options.key_column and not options.side_table:
-        raise UserError("--key-column joins a side table. Give --side-table too.")
+        raise UserError("`key_column` joins a side table. Give `side_table` too.")
     if not options.dense_columns and not options.side_table:
         return corpus
     own = corpus.utterances.dense
@@ -80,7 +80,7 @@ def _matching(
         ]
         names += globbed or [named_column(offered, pattern, corpus.name)]
     if corpus.columns.get("act") in names:
-        raise UserError("The act column can't be a feature. Leave it out of --dense.")
+        raise UserError("The act column can't be a feature. Leave it out of `dense_columns`.")
     return list(dict.fromkeys(names))
 
 
@@ -89,7 +89,7 @@ def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFra
     if path.suffix.lower() == ".npy":
         return _array(path, len(corpus)), corpus.table.index.to_numpy()
     if key is None and "id" not in [name.lower() for name in corpus.table.columns]:
-        raise UserError(f"Name the column that {path} shares with the data, with --key-column.")
+        raise UserError(f"Name the column that {path} shares with the data, with `key_column`.")
     key = key or "id"
     own_keys = corpus.table[named_column(list(corpus.table.columns), key, corpus.name)]
     side = read_file(path, Wanted(["key"], {"key": key}))
@@ -104,7 +104,7 @@ def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFra
     if (rows < 0).all():
         raise UserError(
             f"No {key} in {path} ({listed(keys[:2])}) occurs in the data "
-            f"({listed(_keys(own_keys[:2]))}). Check --key-column."
+            f"({listed(_keys(own_keys[:2]))}). Check `key_column`."
         )
     # A saved data frame's row numbers are no feature.
     return side.drop(columns=["column_1", "Unnamed: 0"], errors="ignore"), rows

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from activedac.errors import UserError
+from activedac.files import cache_folder
 from activedac.readers.options import ReadOptions
 
 HOST = "https://raw.githubusercontent.com"
@@ -30,9 +31,7 @@ def data_directory(options: ReadOptions) -> Path:
     chosen = options.data_dir or os.environ.get("ACTIVEDAC_DATA")
     if chosen:
         return Path(chosen).expanduser()
-    import pooch
-
-    return Path(pooch.os_cache("activedac"))
+    return cache_folder()
 
 
 def address(name: str) -> str:
@@ -55,7 +54,7 @@ def corpus_files(options: ReadOptions, *prefixes: str) -> list[Path]:
                 f"{name} is missing and could not be downloaded: {_cause(error)}.\n"
                 f"Save {address(name)} as {root / name}"
                 + (f" (and {others} more of the corpus's files likewise)" if others else "")
-                + ", or give --data-dir a folder that has it."
+                + ", or give `data_dir` a folder that has it."
             ) from error
     return [root / name for name in names]
 

@@ -42,7 +42,7 @@ def _read(data: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
     if data in CORPORA or (str(data).lower() in CORPORA and not path.exists()):
         name = str(data).lower()
         if options.named_columns() or options.sheet:
-            raise UserError(f"The columns of {name} are fixed. Choose its acts with --tagset.")
+            raise UserError(f"The columns of {name} are fixed. Choose its acts with `tagset`.")
         return CORPORA[name](options)
     if not path.exists():
         raise UserError(
@@ -56,5 +56,5 @@ def _read(data: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
 
 def _read_own(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
     if options.tagset:
-        raise UserError("--tagset is for named corpora. Choose your own acts with --act-column.")
+        raise UserError("`tagset` is for named corpora. Choose your own acts with `act_column`.")
     return read_user_data(data, options)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from activedac.errors import UserError
 
@@ -14,16 +14,16 @@ T = TypeVar("T")
 class ReadOptions:
     """`dense_columns` are names or globs. `acts` is a tag set whose spellings are known right."""
 
-    data_dir: Path | None = None
-    tagset: str | None = None
-    text_column: str | None = None
-    dialogue_column: str | None = None
-    speaker_column: str | None = None
-    act_column: str | None = None
-    dense_columns: tuple[str, ...] = ()
-    side_table: Path | None = None
-    key_column: str | None = None
-    sheet: str | None = None
+    data_dir: Annotated[Path | None, "Where corpora are kept; else $ACTIVEDAC_DATA."] = None
+    tagset: Annotated[str | None, "Which of a named corpus's tag sets to use."] = None
+    text_column: Annotated[str | None, "The column with the utterances."] = None
+    dialogue_column: Annotated[str | None, "The column with the dialogue ids."] = None
+    speaker_column: Annotated[str | None, "The column with the speakers."] = None
+    act_column: Annotated[str | None, "The column with the acts."] = None
+    dense_columns: Annotated[tuple[str, ...], "Numeric columns, such as 'pitch,emb_*'."] = ()
+    side_table: Annotated[Path | None, "Numeric features: a table, or .npy by row."] = None
+    key_column: Annotated[str | None, "The column that joins the side table."] = None
+    sheet: Annotated[str | None, "The worksheet to read, if a workbook has several."] = None
     acts: tuple[str, ...] = ()
 
     def named_columns(self) -> dict[str, str]:
@@ -41,6 +41,6 @@ class ReadOptions:
         name = str(self.tagset or next(iter(tagsets))).strip().lower()
         if name not in tagsets:
             raise UserError(
-                f"{corpus} has no tag set {name!r}. Give --tagset one of: {', '.join(tagsets)}."
+                f"{corpus} has no tag set {name!r}. Give `tagset` one of: {', '.join(tagsets)}."
             )
         return tagsets[name]

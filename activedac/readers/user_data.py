@@ -52,7 +52,7 @@ def read_user_data(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
     if not any(part.values["text"]):
         raise UserError(
             f"The column {part.columns['text']!r} of {name} is empty. "
-            "Name the one with the utterances, with --text-column."
+            "Name the one with the utterances, with `text_column`."
         )
     _respell(part, "speaker", commonest_spellings)
     _respell(part, "act", lambda counts: act_spellings(counts, options.acts))

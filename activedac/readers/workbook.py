@@ -65,7 +65,7 @@ def _read(book: "_Workbook", wanted: Wanted, sheet: str | None) -> pd.DataFrame:
     top = max(score for score, _, _ in tables.values())
     best = [title for title, (score, _, _) in tables.items() if score == top]
     if len(best) > 1 and wanted.required:
-        option = ", or choose with --sheet" if "text" in wanted.required else ""
+        option = ", or choose with `sheet`" if "text" in wanted.required else ""
         raise UserError(
             f"{book.path} has data on several sheets: {listed(best)}. Keep it on one{option}."
         )

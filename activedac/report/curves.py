@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from activedac.evaluation.results import Results
 from activedac.report import figures, tables
 from activedac.report.page import write_page
 from activedac.report.style import save_figure
+from activedac.studies.results import Results
 
 
 def write_report(results: Results, directory: Path) -> None:

@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 
-from activedac.evaluation.results import Results
-from activedac.evaluation.statistics import Series, half_interval, shared_labels
 from activedac.report.shares import draw_shares
 from activedac.report.style import line_style, styled
+from activedac.studies.results import Results
+from activedac.studies.statistics import Series, half_interval, shared_labels
 
 METRIC_NAMES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
 _CONFUSED_ACTS = 16

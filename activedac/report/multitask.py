@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from activedac.evaluation.multitask_results import SVM, MultitaskResults
 from activedac.report import multitask_tables as tables
 from activedac.report.page import write_page
 from activedac.report.shares import draw_shares
 from activedac.report.style import line_style, save_figure, styled
+from activedac.studies.multitask_results import SVM, MultitaskResults
 
 _MOST_ACTS = 24
 _PANELS_A_ROW = 4

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from activedac.evaluation.multitask_results import METRICS, SVM, MultitaskResults
 from activedac.report.tables import p_value
+from activedac.studies.multitask_results import METRICS, SVM, MultitaskResults
 
 NAMES = {"uar": "UAR", "macro_f1": "Macro-F1", "accuracy": "Accuracy"}
 _SIGNIFICANT = 0.05

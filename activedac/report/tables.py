@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from activedac.evaluation import metrics
-from activedac.evaluation.results import Results
-from activedac.evaluation.statistics import Series, baseline_of, paired_p_value, shared_labels
+from activedac.studies import metrics
+from activedac.studies.results import Results
+from activedac.studies.statistics import Series, baseline_of, paired_p_value, shared_labels
 
 _MILESTONES = np.array([200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000])
 _SIGNIFICANT = 0.05

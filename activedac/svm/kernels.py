@@ -6,14 +6,14 @@ Weights are features by classes, padded to whole vectors, with the intercepts as
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from activedac.svm.compiler import kernel
 from activedac.svm.lanes import LANES, add_scaled, load, prefetch, store, zeros
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices, data
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _add_three(sums: Any, scale: np.float32, weights: np.ndarray, offset: int) -> Any:
     return (
         add_scaled(sums[0], scale, load(weights, offset)),
@@ -22,7 +22,7 @@ def _add_three(sums: Any, scale: np.float32, weights: np.ndarray, offset: int) -
     )
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _score_row(matrix: Rows, row: int, weights: np.ndarray, out: np.ndarray, at: int) -> None:
     """Even and odd entries go to separate sums, so that neither waits for the other."""
     indptr, indices, data = matrix
@@ -56,7 +56,7 @@ def _score_row(matrix: Rows, row: int, weights: np.ndarray, out: np.ndarray, at:
         lane += LANES
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _prefetch_row(matrix: Rows, row: int) -> None:
     """Rows are visited in no order that the processor could guess."""
     indptr, indices, data = matrix
@@ -65,7 +65,7 @@ def _prefetch_row(matrix: Rows, row: int) -> None:
         prefetch(data, entry)
 
 
-@njit(inline="always")
+@kernel(inline="always")
 def _add_row(matrix: Rows, row: int, weights: np.ndarray, steps: np.ndarray) -> None:
     indptr, indices, data = matrix
     width = weights.shape[1]
@@ -83,7 +83,7 @@ def _add_row(matrix: Rows, row: int, weights: np.ndarray, steps: np.ndarray) -> 
         store(weights, offset, add_scaled(load(weights, offset), np.float32(1), step))
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def score_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     width = weights.shape[1]
     scores = np.empty((len(rows), width), dtype=np.float32)
@@ -93,14 +93,14 @@ def score_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray) -> np.ndarra
     return scores
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def add_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray, steps: np.ndarray) -> None:
     """Add to each class's weights the given rows, each scaled by its step for that class."""
     for position in range(len(rows)):
         _add_row(matrix, rows[position], weights, steps[position])
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(nogil=True, fastmath=True, error_model="numpy")
 def descend(
     matrix: Rows,
     rows: np.ndarray,

@@ -1,10 +1,11 @@
 """The top of each row of scores, without sorting or copying them."""
 
 import numpy as np
-from numba import njit
+
+from activedac.svm.compiler import kernel
 
 
-@njit(cache=True, nogil=True)
+@kernel(nogil=True)
 def best_classes(scores: np.ndarray) -> np.ndarray:
     best = np.zeros(len(scores), dtype=np.intp)
     for row in range(len(scores)):
@@ -15,7 +16,7 @@ def best_classes(scores: np.ndarray) -> np.ndarray:
     return best
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(nogil=True, fastmath=True)
 def margins(scores: np.ndarray) -> np.ndarray:
     """The gap between each row's two highest scores."""
     gaps = np.empty(len(scores), dtype=np.float32)

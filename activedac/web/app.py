@@ -149,7 +149,7 @@ def _save(store: Store, given: Answer) -> int:
 
 
 def _add_act(store: Store, typed: str) -> str:
-    from activedac.learner import check_act_count
+    from activedac.models.learner import check_act_count
     from activedac.readers.acts import resolve_act, tidy
 
     known = answers.act_counts(store)

@@ -26,7 +26,7 @@ class Server:
 
     def __init__(self, host: str, port: int | None, token: str | None) -> None:
         if token is not None and not _TOKEN.fullmatch(token):
-            raise UserError("--token needs 16 to 200 letters, digits, dashes or underscores.")
+            raise UserError("`token` needs 16 to 200 letters, digits, dashes or underscores.")
         self._socket = _listen(host, port)
         address, port = self._socket.getsockname()[:2]
         self.is_shared = not is_loopback(address)
@@ -63,7 +63,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
         if port is None:
             return _listen(host, 0)
         raise UserError(
-            f"Can't serve on {host}: {error.strerror}. Choose another --host or --port."
+            f"Can't serve on {host}: {error.strerror}. Choose another `host` or `port`."
         ) from error
     # Connections inherit this. Without it each reply waits 40 ms between its headers and body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from activedac import LiveTagger, load_model
-from activedac.classifier import calibration_error
 from activedac.cli import main
-from activedac.evaluation.multitask_synthetic import synthetic_table
+from activedac.models.calibration import calibration_error
+from activedac.studies.multitask_synthetic import synthetic_table
 
 QUICK = "multitask own.csv --trials 2 --epochs 8 --out out"
 

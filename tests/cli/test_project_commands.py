@@ -198,7 +198,13 @@ def test_a_finished_project_gives_an_empty_sheet(run):
 def test_label_can_be_repeated_with_other_settings_but_not_other_data(run):
     assert "Read" not in run(f"label p --data talk.csv --acts {ACTS} --port 0")
     run("label p --before 1 --cost 2 --acts THANKS,extra --port 0")
-    assert read_model_settings("p") == {"features": "default", "before": 1, "after": 0, "cost": 2}
+    assert read_model_settings("p") == {
+        "features": "default",
+        "before": 1,
+        "after": 0,
+        "cost": 2,
+        "solver": "warm",
+    }
     assert "extra" in run("suggest p --out s.csv") and "THANKS" not in run("suggest p --out s.csv")
     assert "other utterances" in run("label p --data demo --port 0", fails=True)
     assert "--data" in run("label missing --port 0", fails=True)

@@ -10,8 +10,7 @@ from sklearn.svm import LinearSVC
 
 from activedac import DialogueFeatures, UserError
 from activedac.dialogue import Utterances
-from activedac.features import analyse
-from activedac.features.analysis import Trait
+from activedac.features.analysis import Trait, analyse
 from activedac.features.tokens import tokenize
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from activedac.errors import UserError
-from activedac.project import Settings, Store, answers, is_project, queue, read_corpus
+from activedac.files import is_project
+from activedac.project import Settings, Store, answers, queue, read_corpus
 from activedac.project.corpus import create
 from activedac.project.engine import Replay
 from activedac.readers import ReadOptions, load

@@ -51,7 +51,7 @@ def test_choosing_columns(save):
     }
     assert list(load(save("a.csv", "text,predicted_act\na,b\n")).acts) == [""]
     for header in ("text,act,Act", "text,act,act", "text,DA,dialogue_act"):
-        with pytest.raises(UserError, match="several columns.*--act-column"):
+        with pytest.raises(UserError, match="several columns.*`act_column`"):
             load(save("a.csv", f"{header}\na,b,c\n"))
     script = save("a.csv", "Character,Dialogue,Mood\nJo,Hello,glad\n")
     corpus = load(script, ReadOptions(text_column="dialogue", act_column="Mood"))
@@ -156,7 +156,7 @@ def test_workbooks(tmp_path, rows):
     path = workbook(tmp_path / "a.xlsx", notes=[["read me"]], calls=table)
     assert rows(load(path)) == [("1", "", "007", "1"), ("1", "", "=)", "1"), ("2", "", "5", "")]
     workbook(path, may=table, june=table[:4])
-    with pytest.raises(UserError, match="several sheets.*--sheet"):
+    with pytest.raises(UserError, match="several sheets.*`sheet`"):
         load(path)
     assert len(load(path, ReadOptions(sheet="June"))) == 1
 

@@ -4,12 +4,14 @@ import sys
 
 import pytest
 
+from activedac.active.history import History
+from activedac.active.loop import Loop
+from activedac.active.oracles import SimulatedOracle
+from activedac.active.settings import LoopSettings
 from activedac.errors import UserError
-from activedac.features import DialogueFeatures
-from activedac.history import History
-from activedac.learner import Learner
-from activedac.loop import Loop, LoopSettings
-from activedac.oracles import SimulatedOracle
+from activedac.features.transformer import DialogueFeatures
+from activedac.models.learner import Learner
+from activedac.models.settings import ModelSettings
 from activedac.project import Store
 from activedac.project.engine import Replay
 from activedac.web import server
@@ -19,7 +21,9 @@ from activedac.web import server
 def test_gold_answers_over_http_give_the_simulations_batches(
     bench, demo, tmp_path, strategy, sittings
 ):
-    learner = Learner(DialogueFeatures().fit_transform(demo.utterances), "liblinear")
+    learner = Learner(
+        DialogueFeatures().fit_transform(demo.utterances), ModelSettings(solver="liblinear")
+    )
     for seed in range(50):  # until one in which the bandit changes arms
         settings = LoopSettings(strategy, 10, 20, "varied", budget=sum(sittings), seed=seed)
         loop, simulated = Loop(learner, settings), History(len(demo))
@@ -65,14 +69,14 @@ def test_an_address_beyond_loopback_always_gets_a_token(monkeypatch):
     with server.Server("127.0.0.1", 0, None) as shared:
         assert len(shared.token) >= 32
         assert shared.url.endswith(f"/#token={shared.token}")
-    with pytest.raises(UserError, match="--token"):
+    with pytest.raises(UserError, match="`token`"):
         server.Server("127.0.0.1", 0, "short")
 
 
 def test_a_port_in_use(monkeypatch):
     with server.Server("127.0.0.1", 0, None) as first:
         port = int(re.search(r":(\d+)", first.url)[1])
-        with pytest.raises(UserError, match="--port"):
+        with pytest.raises(UserError, match="`port`"):
             server.Server("127.0.0.1", port, None)
         monkeypatch.setattr(server, "USUAL_PORT", port)
         with server.Server("127.0.0.1", None, None) as second:

@@ -1,0 +1,11 @@
+from .active.strategies import Query as Query
+from .api import compare as compare
+from .api import load_corpus as load_corpus
+from .api import load_results as load_results
+from .errors import UserError as UserError
+from .features.transformer import DialogueFeatures as DialogueFeatures
+from .models.estimator import DialogueActClassifier as DialogueActClassifier
+from .models.estimator import load_model as load_model
+from .models.live import LiveTagger as LiveTagger
+
+__version__: str

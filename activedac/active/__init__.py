@@ -1,0 +1,1 @@
+"""Active learning: the history, the loop, query strategies, oracles and stopping rules."""

@@ -1,0 +1,73 @@
+"""Users' own parts, given as objects or named as `module:name`."""
+
+import hashlib
+import inspect
+import sys
+import sysconfig
+from pathlib import Path
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from activedac.errors import UserError
+
+
+def load_plugin(part: Any) -> Any:
+    """Import `module:name`, looking in the current folder too. Anything else is already loaded."""
+    if not isinstance(part, str):
+        return part
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return resolve_name(part)
+    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
+        raise UserError(
+            f"Can't load {part!r}: {error}. Give it as module:name, with the module installed "
+            "or in the current folder."
+        ) from error
+
+
+def load_classifier(part: Any) -> Any:
+    """A scikit-learn classifier, from an instance, a class, a function or the name of one."""
+    classifier = load_plugin(part)
+    if inspect.isclass(classifier) or inspect.isfunction(classifier):
+        try:
+            classifier = classifier()
+        except TypeError as error:
+            raise UserError(f"Can't make a classifier from {part!r}: {error}.") from error
+    if not all(hasattr(classifier, method) for method in ("fit", "predict", "get_params")):
+        raise UserError(f"{part!r} is not a scikit-learn classifier. It needs fit and predict.")
+    return classifier
+
+
+def _own_module(part: Any) -> ModuleType | None:
+    """The module that `part` is from, if it is a file of the user's and not an installed one."""
+    name = part.partition(":")[0] if isinstance(part, str) else getattr(part, "__module__", "")
+    module = sys.modules.get(name)
+    path = getattr(module, "__file__", None)
+    if path is None or name == "__main__" or name.partition(".")[0] == "activedac":
+        return None
+    installed = "site-packages" in path or path.startswith(sysconfig.get_path("stdlib"))
+    return None if installed else module
+
+
+def fingerprint(part: Any) -> str:
+    """A hash that changes when the user edits the part."""
+    hashed = hashlib.sha256(cloudpickle.dumps(load_plugin(part)))
+    if module := _own_module(part):
+        hashed.update(Path(str(module.__file__)).read_bytes())
+    return hashed.hexdigest()[:16]
+
+
+def pack(content: Any, parts: list[Any]) -> bytes:
+    """Pickle `content` for our own workers, with the code of `parts`, which they may not have."""
+    modules = {module for part in parts if (module := _own_module(part))}
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(content)
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)

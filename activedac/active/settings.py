@@ -1,0 +1,70 @@
+"""The settings of the active learning loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from activedac.bandit import PRIMARY_PRIOR
+from activedac.errors import UserError
+
+# A built-in strategy's name, `module:name`, or a function.
+StrategySpec = str | Callable[..., Any]
+
+# These choose one of several strategies each round.
+BANDIT, UNIFORM = CHOOSERS = ("bandit", "uniform")
+DEFAULT_ARMS = ("margin", "hyperplane", "random")
+MISTAKES, VALIDATION_GAIN = REWARDS = ("mistakes", "validation")
+
+
+@dataclass(frozen=True)
+class LoopSettings:
+    """`budget` counts every row asked. `prior` is the bandit's prior mean for the first arm."""
+
+    strategy: Annotated[
+        StrategySpec,
+        "margin, random, hyperplane, least-confidence, entropy, committee, diverse, rare, "
+        "bandit, uniform or module:name.",
+    ] = "margin"
+    batch_size: Annotated[int, "Labels a round."] = 100
+    seed_size: Annotated[int, "Labels before the first model."] = 100
+    seed_strategy: Annotated[str, "How the seed is chosen: random or varied."] = "random"
+    budget: Annotated[int | None, "Labels in all."] = None
+    arms: Annotated[tuple[StrategySpec, ...], "Strategies that bandit and uniform choose from."] = (
+        DEFAULT_ARMS
+    )
+    prior: Annotated[float, "The bandit's prior reward for the first arm."] = PRIMARY_PRIOR
+    reward: Annotated[str, "The bandit's reward: mistakes or validation."] = MISTAKES
+    validation_size: Annotated[int, "Labels spent on the validation reward."] = 200
+    seed: Annotated[int, "Decides the folds and every random choice."] = 0
+    fold: int = 0
+
+    def __post_init__(self) -> None:
+        # Imported here, since --help reads these settings and must not wait for numba.
+        from activedac.active.strategies import SEED_STRATEGIES, resolve, strategy_name
+
+        for name in ("batch_size", "seed_size", "budget", "validation_size"):
+            if getattr(self, name) is not None and getattr(self, name) < 1:
+                raise UserError(f"`{name}` must be at least 1.")
+        if self.seed < 0:
+            raise UserError("`seed` must be 0 or more.")
+        for name, known in (("seed_strategy", SEED_STRATEGIES), ("reward", REWARDS)):
+            if getattr(self, name) not in known:
+                raise UserError(f"`{name}` must be {' or '.join(known)}.")
+        if not self.arms or any(arm in CHOOSERS for arm in self.arms):
+            raise UserError("`arms` must name strategies other than bandit and uniform.")
+        if len(set(map(strategy_name, self.arms))) < len(self.arms):
+            raise UserError("`arms` names a strategy twice. Give each once.")
+        if not abs(self.prior) <= 1:
+            raise UserError("`prior` is a mean reward, from -1 to 1.")
+        for spec in self.playable:
+            resolve(spec)
+
+    @property
+    def playable(self) -> tuple[StrategySpec, ...]:
+        return self.arms if self.strategy in CHOOSERS else (self.strategy,)
+
+    def with_plugins_loaded(self) -> "LoopSettings":
+        """The same settings for a process that can't import the user's modules."""
+        from activedac.active.strategies import loaded
+
+        return replace(self, strategy=loaded(self.strategy), arms=tuple(map(loaded, self.arms)))

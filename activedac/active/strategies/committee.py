@@ -1,0 +1,27 @@
+"""Query by committee, with members that each learn from their own part of the labels."""
+
+import numpy as np
+
+from activedac.active.strategies.query import Query
+from activedac.active.strategies.shortlist import lowest
+from activedac.svm import margins
+
+MEMBERS = 4
+_CONSIDERED = 5
+
+
+def committee(query: Query) -> np.ndarray:
+    """Among the close calls, those on which the fewest members vote with the main model."""
+    rows, classes = query.history.labelled()
+    close = query.lowest(margins, _CONSIDERED * query.size)
+    guesses = query.learner.predict(close)
+    agreement = np.zeros(len(close))
+    members = query.warm_start.setdefault("committee", {})
+    for index in range(MEMBERS):
+        if index not in members:
+            members[index] = query.learner.untrained()
+        # A row stays with the same members, so that their warm starts hold.
+        own = (np.arange(len(rows)) + index) % MEMBERS < MEMBERS // 2
+        member = members[index].fit(rows[own], classes[own], query.history.acts, query.rng)
+        agreement += member.predict(close) == guesses
+    return lowest(close, agreement, query.size)

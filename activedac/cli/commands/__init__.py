@@ -1,0 +1,1 @@
+"""A module for each command. It defines `command`, which parses, calls and prints."""

@@ -1,0 +1,1 @@
+"""Classifiers: their settings, training, calibration and files, and the live tagger."""

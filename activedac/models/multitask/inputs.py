@@ -1,0 +1,109 @@
+"""The network's input: the usual features, more of the context's wording, and rarity weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from activedac.dialogue import Corpus
+from activedac.features.analysis import Stream, Trait, analyse
+from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, Recipe, compile_recipe
+from activedac.features.embedding import sample_stretches
+from activedac.features.recipes import QUESTION
+from activedac.features.transformer import DialogueFeatures
+from activedac.features.vocabulary import Vocabulary
+from activedac.models.calibration import Calibration
+from activedac.models.model import Model
+from activedac.svm import linear_scores, padded
+
+_VOCABULARY_LIMIT = 200_000
+_VOCABULARY_ROWS = 100_000
+# The mean squared length of a row, for which the learning rate was chosen.
+_ROW_ENERGY = 5.0
+# Calibration starts from an SVM's scale, on which the best score is near 0 and the rest near -1.
+_LOGITS_PER_SCORE, _MEAN_SCORE = 3.5, -0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """`matrix` has a row for every utterance: `features`' own, each column times its `scale`."""
+
+    corpus: Corpus
+    features: DialogueFeatures
+    scale: np.ndarray
+    matrix: sparse.csr_matrix
+
+    @classmethod
+    def learn(cls, corpus: Corpus, rows: np.ndarray, before: int, after: int) -> "Inputs":
+        """Only `rows` shape the columns. No label of any task is looked at."""
+        spoken, features = corpus.utterances, DialogueFeatures("default", before, after)
+        analysis = analyse(spoken)
+        features.fit(spoken, rows=rows, analysis=analysis)
+        recipe = _extended(features.cues_.recipe, before, after)
+        sample = sample_stretches(rows, _VOCABULARY_ROWS)
+        features.cues_ = Vocabulary.learn(recipe, analysis, sample, _VOCABULARY_LIMIT)
+        matrix = features.transform(spoken, analysis=analysis)
+        scale = _rarity(matrix[sample], len(features.cues_))
+        matrix.data *= scale[matrix.indices]
+        return cls(corpus, features, scale, matrix)
+
+    def text_only(self) -> sparse.csr_matrix:
+        return self.matrix[:, : self.matrix.shape[1] - len(self.features.dense_centre_)]
+
+    def calibration(
+        self, weights: np.ndarray, rows: np.ndarray, classes: np.ndarray
+    ) -> Calibration:
+        """From `rows` that `weights` were not trained on."""
+        scores = linear_scores(self.matrix, rows, padded(_as_scores(weights)), weights.shape[1])
+        return Calibration.learn(scores, classes)
+
+    def model(self, weights: np.ndarray, acts: tuple[str, ...], calibration: Calibration) -> Model:
+        """An ordinary model, from weights over `matrix`."""
+        weights = _as_scores(weights) * np.append(self.scale, 1)[:, None]
+        names = np.array(acts, dtype=object)
+        return Model(self.features, weights, names, calibration, self.corpus.dense_names)
+
+
+def _as_scores(weights: np.ndarray) -> np.ndarray:
+    weights = (weights - weights.mean(axis=1, keepdims=True)) / _LOGITS_PER_SCORE
+    weights[-1] += _MEAN_SCORE
+    return weights
+
+
+def _extended(recipe: Recipe, before: int, after: int) -> Recipe:
+    """Add cues that pay with thousands of labels, though too many for a round of querying."""
+    tokens, words = Stream.TOKENS, Stream.WORDS
+    cues: list[Grams | Joint] = [
+        Grams(0.5, SELF, words, 2, skips=3),
+        Grams(0.4, SELF, tokens, 1, only_if=QUESTION),
+    ]
+    for offset in [*range(-before, 0), *range(1, after + 1)]:
+        cues += [Grams(0.45 / abs(offset) ** 0.5, offset, tokens, n) for n in (1, 2)]
+    if before:
+        first, last = Trait.FIRST_TOKENS, Trait.LAST_TOKENS
+        cues += [Grams(0.3, OWN, tokens, 2), Grams(0.3, OTHER, tokens, 2), Grams(0.4, -1, words, 3)]
+        cues += [
+            Joint(0.2, [(SELF, edge), (SELF, Trait.NEW_SPEAKER), (-1, QUESTION)])
+            for edge in (first, first + 1, last, last + 1)
+        ]
+        cues += [
+            Joint(0.2, [(SELF, own), (-1, heard)])
+            for own in (first, first + 1, Trait.SHORT_TEXT)
+            for heard in (first, last + 1)
+        ]
+    more = compile_recipe(cues)
+    own_weights, more_weights = (np.split(r.weights, [len(r.grams)]) for r in (recipe, more))
+    return Recipe(
+        np.vstack([recipe.grams, more.grams]),
+        np.vstack([recipe.joints, more.joints]),
+        np.concatenate([own_weights[0], more_weights[0], own_weights[1], more_weights[1]]),
+    )
+
+
+def _rarity(matrix: sparse.csr_matrix, cue_count: int) -> np.ndarray:
+    """Inverse document frequency for cues, and their mean weight for the dense columns."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    scale = np.log((matrix.shape[0] + 1) / (counts + 1)) + 1
+    scale[cue_count:] = np.average(scale, weights=counts)
+    energy = np.square(matrix.data * scale[matrix.indices]).sum() / matrix.shape[0]
+    return (scale * np.sqrt(_ROW_ENERGY / energy)).astype(np.float32)

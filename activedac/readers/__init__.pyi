@@ -1,0 +1,9 @@
+from .acts import resolve_act as resolve_act
+from .assemble import describe as describe
+from .dense import as_numbers as as_numbers
+from .loading import CORPORA as CORPORA
+from .loading import load as load
+from .options import ReadOptions as ReadOptions
+from .tables import check_writable as check_writable
+from .tables import read_table as read_table
+from .tables import write_table as write_table

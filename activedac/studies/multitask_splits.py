@@ -1,0 +1,77 @@
+"""Each trial's training, validation and test rows. Which act a row has plays no part."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from activedac.dialogue import NO_ACT, Corpus
+from activedac.errors import UserError
+from activedac.readers.acts import tidy
+from activedac.readers.cells import column_text
+from activedac.readers.columns import named_column
+from activedac.studies.splits import dialogue_groups
+
+_ENOUGH_DIALOGUES = 5
+
+
+class Parts(NamedTuple):
+    """`training` also has rows with no act, for the auxiliary tasks. The others have none."""
+
+    training: np.ndarray
+    validation: np.ndarray
+    test: np.ndarray
+
+    @property
+    def untested(self) -> np.ndarray:
+        return np.union1d(self.training, self.validation)
+
+
+class Splitter:
+    """Holds out whole `unit`s: utterances, dialogues or the values of a column."""
+
+    def __init__(
+        self, corpus: Corpus, unit: str, validation_share: float, test_share: float, seed: int
+    ) -> None:
+        if not (min(validation_share, test_share) > 0 and validation_share + test_share < 1):
+            raise UserError(
+                "`validation_share` and `test_share` must be above 0, and together below 1."
+            )
+        self.labelled, self.seed, self.test_share = corpus.acts != NO_ACT, seed, test_share
+        self.validation_share = validation_share / (1 - test_share)
+        self.rows = np.arange(len(corpus))
+        self.dialogues = self.rows if unit == "utterance" else dialogue_groups(corpus.utterances)
+        self.groups = self.dialogues
+        if unit not in ("utterance", "dialogue"):
+            column = named_column(list(corpus.table.columns), unit, corpus.name)
+            values = [tidy(cell).casefold() for cell in column_text(corpus.table[column])]
+            self.groups = pd.factorize(np.array(values, dtype=object))[0]
+        sizes = np.bincount(self.groups, self.labelled)
+        if sizes.sum() - sizes.max() < 2 or sizes.sum() < 10:
+            raise UserError(
+                f"There are too few labels to hold out by {unit}: {sizes.sum():.0f}, in "
+                f"{np.count_nonzero(sizes)} of them. Label more"
+                f"{'' if unit == 'utterance' else ', or use `split=utterance`'}."
+            )
+
+    def parts(self, trial: int | None) -> Parts:
+        """Trials take turns, so that all rows are tested before any is again. None tests none."""
+        test = np.zeros(len(self.rows), dtype=bool)
+        if trial is not None:
+            test = self._held_out(self.groups, self.labelled, self.test_share, trial, [0])
+        rest = self.labelled & ~test
+        enough = len(np.unique(self.dialogues[rest])) >= _ENOUGH_DIALOGUES
+        groups, stream = self.dialogues if enough else self.rows, [1, trial or 0]
+        validation = self._held_out(groups, rest, self.validation_share, 0, stream) & ~test
+        masks = ~test & ~validation, validation & self.labelled, test & self.labelled
+        return Parts(*map(np.flatnonzero, masks))
+
+    def _held_out(
+        self, groups: np.ndarray, usable: np.ndarray, share: float, turn: int, stream: list[int]
+    ) -> np.ndarray:
+        candidates = np.unique(groups[usable])
+        count = max(min(round(share * len(candidates)), len(candidates) - 1), 1)
+        turns = round(len(candidates) / count)
+        rng = np.random.default_rng([self.seed, turn // turns, *stream])
+        order = np.roll(rng.permutation(candidates), -(turn % turns) * count)
+        return np.isin(groups, order[:count])

@@ -1,0 +1,124 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GroupKFold, cross_val_score
+
+from activedac import DialogueActClassifier, UserError
+from activedac.dialogue import as_utterances
+from activedac.models import model
+from activedac.models.calibration import Calibration, calibration_error
+
+
+def test_cross_validation_beats_the_commonest_act(talk):
+    scores = cross_val_score(
+        DialogueActClassifier(), talk, talk["act"], groups=talk["dialogue"], cv=GroupKFold(3)
+    )
+    assert scores.min() > talk["act"].value_counts(normalize=True).max() + 0.2
+
+
+def test_clone_is_unfitted_and_a_pickle_predicts_the_same(talk, trained):
+    with pytest.raises(NotFittedError):
+        clone(trained).predict(talk)
+    copy = pickle.loads(pickle.dumps(trained))
+    assert np.array_equal(copy.predict_proba(talk), trained.predict_proba(talk))
+
+
+def test_every_way_to_predict_agrees(talk, trained):
+    probabilities = trained.predict_proba(talk)
+    acts, confidence = trained.predict_with_confidence(talk)
+    assert np.allclose(probabilities.sum(axis=1), 1)
+    assert np.array_equal(confidence, probabilities.max(axis=1))
+    assert np.array_equal(acts, trained.predict(talk))
+    for table in (probabilities, trained.decision_function(talk)):
+        assert np.array_equal(acts, trained.classes_[table.argmax(axis=1)])
+    assert trained.predict_proba([]).shape == (0, len(trained.classes_))
+
+
+@pytest.mark.parametrize("after", [0, 2])
+def test_chunks_and_interleaving_change_nothing(talk, monkeypatch, after):
+    long = talk.assign(dialogue=talk.index // 300)
+    classifier = DialogueActClassifier(after=after).fit(long, long["act"])
+    whole = classifier.model_.scores(as_utterances(long), np.arange(len(long)))
+    monkeypatch.setattr(model, "_CHUNK_ROWS", 37)
+    order = np.argsort(long.index % 300, kind="stable")
+    assert np.allclose(classifier.decision_function(long.iloc[order]), whole[order], atol=1e-5)
+
+
+def test_columns_are_found_as_in_a_file(talk, trained):
+    renamed = talk.rename(columns={"text": "Utterance", "dialogue": "Dialogue_ID"})
+    assert np.array_equal(trained.predict_proba(renamed), trained.predict_proba(talk))
+
+
+@pytest.mark.parametrize("gap", ["", None, np.nan, pd.NA, " "])
+def test_unlabelled_rows_are_no_act_and_integers_stay_integers(gap):
+    texts = ["yes", "why?", "hm", "yes indeed", "how?"]
+    classifier = DialogueActClassifier().fit(texts, [10, 2, gap, 10, 2])
+    assert classifier.classes_.tolist() == [2, 10]
+    assert classifier.predict(texts).dtype.kind == "i"
+    assert classifier.score(texts, pd.Series([10, 2, None, 10, 2])) == 1
+    assert (classifier.decision_function(["yes", "why?"]) > 0).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_tiny_data_gives_sound_probabilities(talk, seed):
+    rng = np.random.default_rng(seed)
+    part = talk.iloc[: rng.integers(2, 30)].assign(dialogue=lambda f: f.index // (1 + seed**2))
+    acts = ["a", "b", *rng.choice(["a", "b", "c", "d", ""][: 2 + seed % 4], len(part) - 2)]
+    settings = {
+        "solver": ["warm", "liblinear"][seed % 2],
+        "features": ["default", "paper"][seed > 8],
+    }
+    classifier = DialogueActClassifier(**settings).fit(part, acts)
+    probabilities = classifier.predict_proba(talk[:50])
+    assert np.allclose(probabilities.sum(axis=1), 1) and (probabilities > 0).all()
+    assert np.array_equal(
+        classifier.classes_[probabilities.argmax(axis=1)], classifier.predict(talk[:50])
+    )
+
+
+def test_copied_dialogues_with_random_acts_earn_no_confidence(talk):
+    part = talk[:400].assign(act=np.random.default_rng(0).choice(list("abcd"), 400))
+    doubled = pd.concat([part, part.assign(dialogue=part["dialogue"] + " again")])
+    classifier = DialogueActClassifier().fit(doubled, doubled["act"])
+    assert classifier.predict_with_confidence(talk[500:])[1].mean() < 0.36
+
+
+def test_calibration_recovers_true_probabilities():
+    rng = np.random.default_rng(0)
+    scores = rng.normal(-0.5, 0.6, (6000, 5))
+    classes = (1.5 * scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
+    truth = np.exp(1.5 * scores) / np.exp(1.5 * scores).sum(axis=1, keepdims=True)
+    assert np.abs(Calibration.learn(scores, classes).probabilities(scores) - truth).mean() < 0.01
+
+
+def test_calibration_error_weighs_each_bin_by_its_rows():
+    confidence, correct = np.array([0.9, 0.9, 0.9, 0.3]), np.array([True, True, False, True])
+    assert calibration_error(confidence, correct) == pytest.approx((0.7 + 0.7) / 4)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "cause"),
+    [
+        (["a", "b"], ["x", "x"], "only the act 'x'"),
+        (["a", "b"], ["", None], "no labelled"),
+        (["a", "b"], ["x"], "each of the 2"),
+        ("ab", ["x", "y"], "one string"),
+        (np.zeros((2, 2)), ["x", "y"], "dimensions"),
+        (["a"] * 1001, range(1001), "limit"),
+    ],
+)
+def test_bad_input_names_its_cause(X, y, cause):
+    with pytest.raises(UserError, match=cause):
+        DialogueActClassifier().fit(X, y)
+
+
+def test_only_labels_harder_than_the_pool_steepen_the_curve():
+    pool = np.random.default_rng(0).normal(size=(400, 3))
+    usual = Calibration.learn(pool[:0], np.zeros(0, dtype=int))
+    assert np.allclose(usual.allowing_for_selection(pool, pool).heights, usual.heights)
+    steeper = usual.allowing_for_selection(pool / 10, pool)
+    assert (steeper.probabilities(pool).max(axis=1) > usual.probabilities(pool).max(axis=1)).all()
