@@ -9,6 +9,7 @@ from activedac.dialogue import Utterances
 from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
 from activedac.models.calibration import MAX_SCORES, Calibration
+from activedac.models.groups import holdout_groups
 from activedac.models.inputs import UNLABELLED
 from activedac.models.learner import ABSENT, Learner
 from activedac.models.settings import ModelSettings
@@ -67,12 +68,7 @@ def _folds(
     utterances: Utterances, labelled: np.ndarray, rng: np.random.Generator
 ) -> Iterator[np.ndarray]:
     """Masks over `labelled`: of whole dialogues or, where a few hold it all, of stretches."""
-    dialogues = pd.factorize(utterances.dialogue)[0]
-    # A dialogue's copy would give its acts away. Short ones are alike by chance, as in real use.
-    content = np.zeros(dialogues.max() + 1, dtype=np.uint64)
-    np.add.at(content, dialogues, pd.util.hash_array(utterances.text))
-    identity = np.where(np.bincount(dialogues) > 2, content, np.arange(len(content), dtype="u8"))
-    groups = pd.factorize(identity[dialogues[labelled]])[0]
+    groups = pd.factorize(holdout_groups(utterances)[labelled])[0]
     if np.bincount(groups).max() * _FEW_DIALOGUES > len(groups):
         folds = np.argsort(np.argsort(groups, kind="stable")) * _FOLDS // len(groups)
     else:
