@@ -75,6 +75,15 @@ def as_utterances(data: Any) -> Utterances:
     return Utterances.of(data)
 
 
+@dataclass(frozen=True)
+class PublishedSplit:
+    """How a corpus's paper divides it: what is held out whole, and the shares held out."""
+
+    unit: str
+    validation_share: float
+    test_share: float
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Utterances with their acts (`NO_ACT` where there is none), each dialogue's rows together.
@@ -91,6 +100,8 @@ class Corpus:
     columns: dict[str, str] = field(default_factory=dict)
     dense_names: tuple[str, ...] = ()
     batch_size: int = 100
+    published_split: PublishedSplit | None = None
+    sentences: bool = False
 
     def __len__(self) -> int:
         return len(self.utterances)

@@ -3,6 +3,7 @@ from .assemble import describe as describe
 from .dense import as_numbers as as_numbers
 from .loading import CORPORA as CORPORA
 from .loading import load as load
+from .loading import multitask_tagset as multitask_tagset
 from .options import ReadOptions as ReadOptions
 from .tables import check_writable as check_writable
 from .tables import read_table as read_table

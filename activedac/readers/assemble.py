@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus, Utterances
+from activedac.wording import counted
 
 ROLES = ("dialogue", "speaker", "text", "act")
 _NOTES = "activedac_notes"
@@ -34,10 +35,6 @@ def assemble(
     table.attrs = {_NOTES: tuple(dict.fromkeys(notes))}
     utterances = Utterances(text, dialogue, speaker)
     return Corpus(name, utterances, acts, table, columns, batch_size=batch_size)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe(corpus: Corpus) -> str:

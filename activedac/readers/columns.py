@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from activedac.errors import UserError
+from activedac.wording import listed
 
 # How many rows that aren't empty may stand above the header.
 HEADER_SEARCH_ROWS = 50
@@ -62,11 +63,6 @@ def role_of(name: str) -> str | None:
     return next((role for role in _RANKS if _rank(role, key) is not None), None)
 
 
-def listed(names: Iterable[str]) -> str:
-    shown = [repr(name[:30]) for name in names]
-    return ", ".join(shown[:12]) + (", …" if len(shown) > 12 else "")
-
-
 def named_column(columns: Sequence[str], name: str, source: object) -> str:
     """The column that the user means by `name`."""
     alike = [name] if name in columns else [c for c in columns if _key(c) == _key(name)]
@@ -76,7 +72,7 @@ def named_column(columns: Sequence[str], name: str, source: object) -> str:
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ColumnFinder:
     """The roles (or plain names) that a header must have, and columns that the user named."""
 
     required: Sequence[str] = ()
@@ -139,14 +135,17 @@ class Wanted:
     def not_found(self, rows: Sequence[Sequence[str]], source: object) -> UserError:
         if not rows:
             return UserError(f"{source} is empty. It needs a header row and a row of data.")
-        likeliest = max(rows, key=lambda row: (Wanted().score(row), sum(map(bool, row))))
+        likeliest = max(rows, key=lambda row: (ColumnFinder().score(row), sum(map(bool, row))))
         missing = [
             self.named.get(role, role)
             for role in self.required
-            if not Wanted([role], self.named).score(likeliest)
+            if not ColumnFinder([role], self.named).score(likeliest)
         ] or list(self.required)
         option = ", or name the column with `text_column`" if "text" in self.required else ""
         return UserError(
             f"{source} has no column {' or '.join(map(repr, missing))}; its header seems to be "
             f"{listed(likeliest)}.\nPut that name in the header row{option}."
         )
+
+
+Wanted = ColumnFinder

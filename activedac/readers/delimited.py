@@ -11,7 +11,7 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.readers.cells import frame_of, unescape_formula
-from activedac.readers.columns import HEADER_SEARCH_ROWS, Wanted
+from activedac.readers.columns import HEADER_SEARCH_ROWS, ColumnFinder
 from activedac.readers.limits import MAX_BYTES
 
 _SEPARATORS = "\t,;|"
@@ -46,25 +46,25 @@ def _first_rows(lines: list[str], separator: str) -> dict[int, list[str]]:
     return {n: _split(lines[n], separator) for n in islice(filled, HEADER_SEARCH_ROWS + 1)}
 
 
-def find_header(lines: list[str], wanted: Wanted) -> Header | None:
+def find_header(lines: list[str], finder: ColumnFinder) -> Header | None:
     """The header under the separator that makes most sense of it."""
     found = []
     for separator in _SEPARATORS:
         rows = _first_rows(lines, separator)
-        if (index := wanted.header_row(list(rows.values()))) is not None:
+        if (index := finder.header_row(list(rows.values()))) is not None:
             line = list(rows)[index]
             found.append(Header(line, separator, rows[line]))
     if not found:
         return None
     # A lone name above texts that hold commas is still the header.
-    return max(found, key=lambda h: (wanted.score(h.names), -h.line, len(h.names)))
+    return max(found, key=lambda h: (finder.score(h.names), -h.line, len(h.names)))
 
 
-def read_delimited(lines: list[str], wanted: Wanted, source: object) -> pd.DataFrame:
-    header = find_header(lines, wanted)
+def read_delimited(lines: list[str], finder: ColumnFinder, source: object) -> pd.DataFrame:
+    header = find_header(lines, finder)
     if header is None:
         rows = [row for s in _SEPARATORS for row in islice(_first_rows(lines, s).values(), 5)]
-        raise wanted.not_found(rows, source)
+        raise finder.not_found(rows, source)
     csv.field_size_limit(MAX_BYTES)
     records = _Records(lines, header, source)
     names = [unescape_formula(name) for name in records.names]

@@ -13,7 +13,7 @@ from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.readers.acts import tidy, without_point
 from activedac.readers.cells import column_text
-from activedac.readers.columns import Wanted, listed, named_column, role_of
+from activedac.readers.columns import ColumnFinder, listed, named_column, role_of
 from activedac.readers.limits import check_bytes
 from activedac.readers.options import ReadOptions
 from activedac.readers.tables import read_file
@@ -92,7 +92,7 @@ def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFra
         raise UserError(f"Name the column that {path} shares with the data, with `key_column`.")
     key = key or "id"
     own_keys = corpus.table[named_column(list(corpus.table.columns), key, corpus.name)]
-    side = read_file(path, Wanted(["key"], {"key": key}))
+    side = read_file(path, ColumnFinder(["key"], {"key": key}))
     keys = _keys(side.pop(named_column(list(side.columns), key, path)))
     side, keys = side[keys != ""], keys[keys != ""]
     if keys.empty:

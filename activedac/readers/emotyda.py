@@ -6,12 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus
+from activedac.dialogue import NO_ACT, Corpus, PublishedSplit
 from activedac.readers.assemble import ROLES, assemble
 from activedac.readers.download import corpus_files
 from activedac.readers.options import ReadOptions
 from activedac.readers.published import read_published, reporting_damage
 
+_PAPER_SPLITS = {
+    "12": PublishedSplit("utterance", validation_share=0.1, test_share=0.2),
+    "8": PublishedSplit("utterance", validation_share=0.2, test_share=0.1),
+}
 _RARE_ACTS = ["ap", "oth", "g", "a"]
 _EMOTIONS = {
     "ang": "anger",
@@ -70,7 +74,10 @@ def read_emotyda(options: ReadOptions) -> Corpus:
     corpus = assemble("emotyda", table[order], columns=columns)
     dense = statistics[acoustic_rows[corpus.table.index]]
     names = tuple(f"acoustic_{column}" for column in range(dense.shape[1]))
-    return replace(corpus, utterances=replace(corpus.utterances, dense=dense), dense_names=names)
+    utterances = replace(corpus.utterances, dense=dense)
+    return replace(
+        corpus, utterances=utterances, dense_names=names, published_split=_PAPER_SPLITS[tagset]
+    )
 
 
 def read_meld(options: ReadOptions) -> Corpus:

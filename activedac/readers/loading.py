@@ -33,6 +33,11 @@ def load(data: str | Path | pd.DataFrame, options: ReadOptions = _DEFAULTS) -> C
     return with_dense(_read(data, options), options)
 
 
+def multitask_tagset(data: str) -> str | None:
+    """The tag set that multi-task studies of a named corpus use by default, if it has one."""
+    return {"emotyda": "8"}.get(data.lower())
+
+
 def _read(data: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
     if isinstance(data, pd.DataFrame):
         return _read_own(data, options)

@@ -14,7 +14,7 @@ import pandas as pd
 from activedac.errors import UserError
 from activedac.files import atomic_path
 from activedac.readers.cells import cell_text, escape_formula
-from activedac.readers.columns import Wanted
+from activedac.readers.columns import ColumnFinder
 from activedac.readers.decoding import read_text
 from activedac.readers.delimited import find_header, read_delimited, split_lines
 from activedac.readers.json_rows import read_json
@@ -29,7 +29,7 @@ WRITABLE = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
 _OTHER_FORMATS = ".xls .xlsb .ods .numbers .doc .docx .rtf .pdf .parquet .pkl .npy .gz .zip .db"
 
 
-def read_file(path: Path, wanted: Wanted, sheet: str | None = None) -> pd.DataFrame:
+def read_file(path: Path, finder: ColumnFinder, sheet: str | None = None) -> pd.DataFrame:
     """A file's table under its own column names. `attrs["note"]` may say what was assumed."""
     if not path.exists() or path.is_dir():
         raise UserError(f"There is no file {path}. Check the path.")
@@ -38,25 +38,25 @@ def read_file(path: Path, wanted: Wanted, sheet: str | None = None) -> pd.DataFr
     if suffix in _OTHER_FORMATS.split():
         raise UserError(f"Can't read {path}, a {suffix} file. Save it as CSV, XLSX or plain text.")
     if suffix in _WORKBOOKS:
-        return read_workbook(path, wanted, sheet)
+        return read_workbook(path, finder, sheet)
     text = read_text(path)
     if suffix in _JSON or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return read_json(text, path)
     lines = split_lines(text)
     del text
-    if suffix in (".txt", "") and "text" in wanted.required and not _is_table(lines, wanted):
+    if suffix in (".txt", "") and "text" in finder.required and not _is_table(lines, finder):
         return read_transcript(lines)
-    return read_delimited(lines, wanted, path)
+    return read_delimited(lines, finder, path)
 
 
-def _is_table(lines: list[str], wanted: Wanted) -> bool:
+def _is_table(lines: list[str], finder: ColumnFinder) -> bool:
     """Spreadsheets save tables as `.txt` too, while `Transcript` alone is a likely title."""
-    header = find_header(lines, wanted)
+    header = find_header(lines, finder)
     if header is None:
         return False
     return (
-        wanted.score(header.names) >= 2
-        or "text" in wanted.named
+        finder.score(header.names) >= 2
+        or "text" in finder.named
         or (header.line == 0 and header.names[0].strip().lower() in ("text", "utterance"))
         or (header.line == 0 and header.separator == "\t" and len(header.names) > 1)
     )
@@ -68,9 +68,9 @@ def read_table(path: str | Path, expected: Sequence[str] = ()) -> pd.DataFrame:
     The header is the row that has the `expected` columns. They are returned under exactly those
     names, however the file spells them (`ID`, or `Dialogue Act` for `act`).
     """
-    wanted = Wanted(tuple(expected))
-    frame = read_file(Path(path), wanted)
-    found = wanted.find(list(frame.columns), expected, path)
+    finder = ColumnFinder(tuple(expected))
+    frame = read_file(Path(path), finder)
+    found = finder.find(list(frame.columns), expected, path)
     return frame.rename(columns={column: name for name, column in found.items()})
 
 
@@ -86,8 +86,12 @@ def check_writable(path: str | Path) -> None:
         raise UserError(f"Can't write {path}: {folder} is no writable folder. Choose another.")
 
 
-def write_table(frame: pd.DataFrame, path: str | Path) -> None:
-    """Write the whole file or nothing. No cell becomes a formula; `read_table` gives it back."""
+def write_table(frame: pd.DataFrame, path: str | Path, for_excel: bool = True) -> None:
+    """Write the whole file or nothing. No cell becomes a formula; `read_table` gives it back.
+
+    With `for_excel`, CSV and TSV start with a byte order mark, without which Excel takes UTF-8 for
+    a legacy encoding. Turn it off for tables that mainly programs read.
+    """
     check_writable(path)
     suffix = Path(path).suffix.lower()
     header = [cell_text(name) for name in frame.columns]
@@ -98,7 +102,8 @@ def write_table(frame: pd.DataFrame, path: str | Path) -> None:
         elif suffix in _JSON:
             _write_json_lines(header, columns, partial)
         else:
-            _write_delimited(header, columns, partial, "\t" if suffix == ".tsv" else ",")
+            encoding = "utf-8-sig" if for_excel else "utf-8"
+            _write_delimited(header, columns, partial, "\t" if suffix == ".tsv" else ",", encoding)
 
 
 def _values(column: pd.Series) -> list[Any]:
@@ -125,7 +130,7 @@ def _write_json_lines(header: list[str], columns: list[list[Any]], path: Path) -
 
 
 def _write_delimited(
-    header: list[str], columns: list[list[Any]], path: Path, separator: str
+    header: list[str], columns: list[list[Any]], path: Path, separator: str, encoding: str
 ) -> None:
     texts = [
         [escape_formula(cell_text(value)) for value in (name, *column)]
@@ -137,6 +142,6 @@ def _write_delimited(
         "\n" in cell or "\r" in cell for column in texts for cell in column
     )
     quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n", quoting=quoting)
         writer.writerows(zip(*texts, strict=True))

@@ -15,7 +15,7 @@ from activedac.errors import UserError
 from activedac.readers.acts import act_spellings, commonest_spellings, tidy
 from activedac.readers.assemble import ROLES, assemble, counted
 from activedac.readers.cells import cell_text, column_text, unique_names
-from activedac.readers.columns import Wanted, listed
+from activedac.readers.columns import ColumnFinder, listed
 from activedac.readers.limits import check_bytes, check_shape
 from activedac.readers.options import ReadOptions
 from activedac.readers.tables import READABLE, read_file
@@ -34,19 +34,19 @@ class _Part:
 
 
 def read_user_data(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
-    wanted = Wanted(["text"], options.named_columns())
+    finder = ColumnFinder(["text"], options.named_columns())
     if isinstance(data, pd.DataFrame):
         name = "the data frame"
         check_shape(name, *data.shape)
         part = _part(
-            data.set_axis(unique_names(map(cell_text, data.columns)), axis=1), wanted, name
+            data.set_axis(unique_names(map(cell_text, data.columns)), axis=1), finder, name
         )
     elif data.is_dir():
         name = data.resolve().name
-        part = _joined(dict(_folder_parts(data, wanted, options)), data)
+        part = _joined(dict(_folder_parts(data, finder, options)), data)
     else:
         name = data.name
-        part = _part(read_file(data, wanted, options.sheet), wanted, data)
+        part = _part(read_file(data, finder, options.sheet), finder, data)
     if part.table.empty:
         raise UserError(f"There are no utterances in {name}. Check that it is the right data.")
     if not any(part.values["text"]):
@@ -77,8 +77,8 @@ def _respell(part: _Part, role: str, spell: Callable[[Counter[str]], dict[str, s
         part.notes.append(f"read the {role} {', '.join(changed[:3])}{more}")
 
 
-def _part(table: pd.DataFrame, wanted: Wanted, source: object) -> _Part:
-    columns = wanted.find(list(table.columns), ROLES, source)
+def _part(table: pd.DataFrame, finder: ColumnFinder, source: object) -> _Part:
+    columns = finder.find(list(table.columns), ROLES, source)
     notes = [table.attrs["note"]] if "note" in table.attrs else []
     values = dict.fromkeys(ROLES, np.full(len(table), "", dtype=object))
     for role, column in columns.items():
@@ -126,7 +126,7 @@ def _filled_down(ids: np.ndarray, kept: np.ndarray, notes: list[str]) -> np.ndar
 
 
 def _folder_parts(
-    folder: Path, wanted: Wanted, options: ReadOptions
+    folder: Path, finder: ColumnFinder, options: ReadOptions
 ) -> Iterator[tuple[str, _Part]]:
     side_table = options.side_table and Path(options.side_table).resolve()
     files = {
@@ -139,7 +139,7 @@ def _folder_parts(
     rows = 0
     for name in sorted(files, key=_in_number_order):
         if files[name].stat().st_size:
-            part = _part(read_file(files[name], wanted, options.sheet), wanted, files[name])
+            part = _part(read_file(files[name], finder, options.sheet), finder, files[name])
             rows += len(part.table)
             check_shape(folder, rows, part.table.shape[1])
             yield name, part

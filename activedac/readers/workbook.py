@@ -14,7 +14,7 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.readers.cells import cell_text, frame_of
-from activedac.readers.columns import HEADER_SEARCH_ROWS, Wanted, listed
+from activedac.readers.columns import HEADER_SEARCH_ROWS, ColumnFinder, listed
 from activedac.readers.limits import check_archive, check_shape
 
 MAX_SHEET_ROWS = 1_048_576
@@ -34,13 +34,13 @@ _DAMAGE = (
 )
 
 
-def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> pd.DataFrame:
+def read_workbook(path: Path, finder: ColumnFinder, sheet: str | None) -> pd.DataFrame:
     try:
         with zipfile.ZipFile(path) as archive:
             check_archive(path, archive)
         with ExitStack() as stack, warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")
-            return _read(_Workbook(path, stack), wanted, sheet)
+            return _read(_Workbook(path, stack), finder, sheet)
     except UserError:
         raise
     except _DAMAGE as error:
@@ -50,22 +50,22 @@ def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> pd.DataFrame
         ) from error
 
 
-def _read(book: "_Workbook", wanted: Wanted, sheet: str | None) -> pd.DataFrame:
+def _read(book: "_Workbook", finder: ColumnFinder, sheet: str | None) -> pd.DataFrame:
     titles = book.titles(sheet)
     seen, tables = [], {}
     for title in titles:
         rows = book.rows(title)
         first = list(islice(rows, HEADER_SEARCH_ROWS + 1))
         seen += first[:5]
-        if (index := wanted.header_row(first)) is not None:
-            score = (len(first) > index + 1, wanted.score(first[index]))
+        if (index := finder.header_row(first)) is not None:
+            score = (len(first) > index + 1, finder.score(first[index]))
             tables[title] = score, first[index], chain(first[index + 1 :], rows)
     if not tables:
-        raise wanted.not_found(seen, book.path)
+        raise finder.not_found(seen, book.path)
     top = max(score for score, _, _ in tables.values())
     best = [title for title, (score, _, _) in tables.items() if score == top]
-    if len(best) > 1 and wanted.required:
-        option = ", or choose with `sheet`" if "text" in wanted.required else ""
+    if len(best) > 1 and finder.required:
+        option = ", or choose with `sheet`" if "text" in finder.required else ""
         raise UserError(
             f"{book.path} has data on several sheets: {listed(best)}. Keep it on one{option}."
         )

@@ -35,7 +35,7 @@ def test_what_is_written_reads_back(suffix, tmp_path_factory, header, table):
 def test_only_formulas_are_escaped(tmp_path):
     frame = pd.DataFrame({"=name": FORMULAS + HARMLESS})
     write_table(frame, tmp_path / "a.csv")
-    with (tmp_path / "a.csv").open(newline="") as file:
+    with (tmp_path / "a.csv").open(newline="", encoding="utf-8-sig") as file:
         written = [row[0] for row in csv.reader(file)]
     assert written == [f"'{text}" for text in ["=name", *FORMULAS]] + HARMLESS
     write_table(frame, tmp_path / "a.xlsx")
@@ -72,3 +72,12 @@ def test_an_answer_sheet(save):
     assert sheet.to_dict("list") == {"id": ["4", "9"], "act": ["ask", ""]}
     with pytest.raises(UserError, match="no column 'act'"):
         read_table(save("a.csv", "id,predicted_act\n4,ask\n"), ("id", "act"))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+def test_a_byte_order_mark_tells_excel_the_encoding(name, tmp_path):
+    frame = pd.DataFrame({"act": ["Negación"]})
+    write_table(frame, tmp_path / name)
+    assert (tmp_path / name).read_bytes() == "\ufeffact\nNegación\n".encode()
+    write_table(frame, tmp_path / name, for_excel=False)
+    assert (tmp_path / name).read_bytes() == "act\nNegación\n".encode()
