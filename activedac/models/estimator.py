@@ -11,12 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
 from activedac.features.transformer import DialogueFeatures
-from activedac.models.inputs import UNLABELLED, encode_labels, utterances_of
+from activedac.models.inputs import UNLABELLED, encode_labels
 from activedac.models.learner import check_act_count
 from activedac.models.model import Model
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model, save_model
 from activedac.models.training import train
+from activedac.readers.python_input import as_utterances
 
 
 class DialogueActClassifier(ClassifierMixin, BaseEstimator):
@@ -51,7 +52,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         names = (names,) if isinstance(names, str) else tuple(names)
         if isinstance(X, Corpus):
             names, y = names or X.dense_names, X.acts if y is None else y
-        utterances = utterances_of(X, names)
+        utterances = as_utterances(X, names)
         if names and (utterances.dense is None or utterances.dense.shape[1] != len(names)):
             raise UserError(f"X lacks the dense columns {', '.join(names)}. Check their names.")
         acts, classes = encode_labels(y, len(utterances))
@@ -111,7 +112,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         return self.model_
 
     def _utterances(self, X: Any) -> Utterances:
-        return utterances_of(X, self._fitted().dense_names)
+        return as_utterances(X, self._fitted().dense_names)
 
     def _by_row(
         self,

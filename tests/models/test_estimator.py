@@ -8,9 +8,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GroupKFold, cross_val_score
 
 from activedac import DialogueActClassifier, UserError
-from activedac.dialogue import as_utterances
 from activedac.models import model
 from activedac.models.calibration import Calibration, calibration_error
+from activedac.readers.python_input import as_utterances
 
 
 def test_cross_validation_beats_the_commonest_act(talk):

@@ -29,17 +29,17 @@ def command(model: Path, data: str, out: Path, force: bool, **given: Any) -> Non
     MODEL is a file that `train` wrote. DATA is a corpus, file, folder or project.
     """
     from activedac.models.estimator import load_model
-    from activedac.models.inputs import utterances_of
     from activedac.readers import write_table
     from activedac.readers.assemble import counted
     from activedac.readers.columns import listed
+    from activedac.readers.python_input import as_utterances
 
     reading = read_options(given)
     check_table_path(out, "predict", force, data, model, reading.side_table)
     classifier = load_model(model)
     corpus = load_data_or_project(data, reading)
     dense_names = classifier.model_.dense_names
-    utterances = utterances_of(corpus, dense_names)
+    utterances = as_utterances(corpus, dense_names)
     if dense_names and utterances.dense is None:
         if reading.dense_columns or reading.side_table:
             raise UserError(
