@@ -2,25 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from activedac.models.learner import Learner
-from activedac.svm import best_classes, margins
+if TYPE_CHECKING:
+    from activedac.models.learner import Learner
 
 STABLE_PREDICTIONS, FALLING_UNCERTAINTY = "stable predictions", "falling uncertainty"
 WATCHED_ROWS = 2000
 # Readings are this many labels apart, so that small batches don't pass for stability.
 SPACING = 100
 WINDOW = 3
-KAPPA = 0.98
-CLOSE_CALL = 0.2
-FALL = 0.2
+STABLE_KAPPA = 0.98
+CLOSE_MARGIN = 0.2
+SHARE_OF_PEAK = 0.2
+# A model that gives everything one act has no close calls either, but its kappa is zero.
+LOWEST_KAPPA = 0.8
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`kappa` is the agreement with the reading before; `uncertainty` the share of close calls."""
+    """One check of the model's predictions.
+
+    Attributes
+    ----------
+    labels : int
+        How many labels the model had learned from.
+    kappa : float or None
+        Cohen's kappa between these predictions and those of the reading before.
+    uncertainty : float
+        The share of close calls: rows whose two best acts score almost the same.
+    """
 
     labels: int
     kappa: float | None
@@ -36,8 +50,10 @@ class Monitor:
         self._predictions: np.ndarray | None = None
         self._labels = 0
 
-    def read(self, learner: Learner) -> Reading | None:
+    def read(self, learner: "Learner") -> Reading | None:
         """A new reading, if there have been `SPACING` labels since the last."""
+        from activedac.svm import best_classes, margins  # The rules below must not need numba.
+
         labels = int(learner.counts.sum())
         if labels < self._labels + SPACING or not learner.can_discriminate:
             return None
@@ -45,7 +61,7 @@ class Monitor:
         predictions = best_classes(scores)
         kappa = None if self._predictions is None else _kappa(self._predictions, predictions)
         self._predictions, self._labels = predictions, labels
-        return Reading(labels, kappa, float(np.mean(margins(scores) < CLOSE_CALL)))
+        return Reading(labels, kappa, float(np.mean(margins(scores) < CLOSE_MARGIN)))
 
 
 def _kappa(first: np.ndarray, second: np.ndarray) -> float:
@@ -56,19 +72,27 @@ def _kappa(first: np.ndarray, second: np.ndarray) -> float:
     return float((np.mean(first == second) - chance) / (1 - chance)) if chance < 1 else 0.0
 
 
+def rules_met(readings: Sequence[Reading]) -> list[str]:
+    """The stopping rules that hold over the last `WINDOW` readings."""
+    if len(readings) < WINDOW:
+        return []
+    window = readings[-WINDOW:]
+    kappas = [reading.kappa for reading in window if reading.kappa is not None]
+    if not kappas or min(kappas) < LOWEST_KAPPA:
+        return []
+    uncertainty = fmean(reading.uncertainty for reading in window)
+    peak = max(reading.uncertainty for reading in readings)
+    met = {
+        STABLE_PREDICTIONS: len(kappas) == WINDOW and fmean(kappas) >= STABLE_KAPPA,
+        FALLING_UNCERTAINTY: peak > 0 and uncertainty <= SHARE_OF_PEAK * peak,
+    }
+    return [rule for rule, holds in met.items() if holds]
+
+
 def stopping_points(readings: Sequence[Reading]) -> dict[str, int | None]:
-    """For each rule, the number of labels at which it first said to stop, or None."""
+    """For each rule, the number of labels at which it first held, or None."""
     points: dict[str, int | None] = {STABLE_PREDICTIONS: None, FALLING_UNCERTAINTY: None}
-    peak = max((reading.uncertainty for reading in readings[:WINDOW]), default=0.0)
-    for end in range(WINDOW, len(readings) + 1):
-        window = readings[end - WINDOW : end]
-        peak = max(peak, window[-1].uncertainty)
-        kappas = [reading.kappa for reading in window if reading.kappa is not None]
-        met = {
-            STABLE_PREDICTIONS: len(kappas) == WINDOW and np.mean(kappas) >= KAPPA,
-            FALLING_UNCERTAINTY: np.mean([r.uncertainty for r in window]) <= FALL * peak,
-        }
-        for rule in points:
-            if met[rule] and points[rule] is None:
-                points[rule] = window[-1].labels
+    for count, reading in enumerate(readings, 1):
+        for rule in rules_met(readings[:count]):
+            points[rule] = points[rule] or reading.labels
     return points

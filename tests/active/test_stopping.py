@@ -24,6 +24,19 @@ def test_no_rule_stops_early_or_on_a_model_that_keeps_changing():
         assert set(stopping_points(some).values()) == {None}
 
 
+@pytest.mark.parametrize(
+    ("kappas", "uncertainties"),
+    [
+        ([None, 0, 0, 0, 0], [0, 0, 0, 0, 0]),
+        ([None, 0.9, 0.9, 0.9, 0.9], [0, 0, 0, 0, 0]),
+        ([None, 0.7, 0, 0, 0], [0.5, 0.3, 0, 0, 0]),
+    ],
+    ids=["every reading is zero", "there never was a close call", "all predictions are one act"],
+)
+def test_having_no_close_calls_is_not_enough(kappas, uncertainties):
+    assert set(stopping_points(readings(kappas, uncertainties)).values()) == {None}
+
+
 def test_readings_are_spaced_and_use_cohens_kappa(demo_matrix, demo_corpus, rng):
     classes, acts = pd.factorize(demo_corpus.acts)
     learner, monitor = Learner(demo_matrix), Monitor(len(classes))

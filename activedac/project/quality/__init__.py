@@ -1,0 +1,1 @@
+"""The statistics of a labelling project: agreement, doubtful labels, shares and advice."""
