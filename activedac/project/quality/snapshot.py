@@ -1,7 +1,8 @@
 """Everything that the statistics need to know of a project, read at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,11 @@ from activedac.dialogue import NO_ACT, Utterances
 from activedac.models.settings import ModelSettings
 from activedac.project.quality.advice import Advice
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+    from activedac.features.transformer import DialogueFeatures
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -17,6 +23,8 @@ class Snapshot:
 
     Attributes
     ----------
+    features : callable
+        Returns the fitted features and the matrix of all utterances, which can take seconds.
     acts : list of str
         The tag set.
     labels : ndarray of str
@@ -37,6 +45,7 @@ class Snapshot:
     name: str
     settings: ModelSettings
     utterances: Utterances
+    features: Callable[[], tuple["DialogueFeatures", "csr_matrix"]]
     acts: list[str]
     labels: np.ndarray
     answers: pd.DataFrame
