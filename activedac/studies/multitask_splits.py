@@ -7,10 +7,10 @@ import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
+from activedac.models.groups import holdout_groups
 from activedac.readers.acts import tidy
 from activedac.readers.cells import column_text
 from activedac.readers.columns import named_column
-from activedac.studies.splits import dialogue_groups
 
 _ENOUGH_DIALOGUES = 5
 
@@ -40,7 +40,7 @@ class Splitter:
         self.labelled, self.seed, self.test_share = corpus.acts != NO_ACT, seed, test_share
         self.validation_share = validation_share / (1 - test_share)
         self.rows = np.arange(len(corpus))
-        self.dialogues = self.rows if unit == "utterance" else dialogue_groups(corpus.utterances)
+        self.dialogues = self.rows if unit == "utterance" else holdout_groups(corpus.utterances)
         self.groups = self.dialogues
         if unit not in ("utterance", "dialogue"):
             column = named_column(list(corpus.table.columns), unit, corpus.name)

@@ -3,25 +3,14 @@
 import heapq
 
 import numpy as np
-import pandas as pd
 
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
+from activedac.models.groups import holdout_groups
 
 SPLITS = ("dialogue", "utterance")
 DEFAULT_FOLDS = 10
 NO_FOLD = -1
-
-
-def dialogue_groups(utterances: Utterances) -> np.ndarray:
-    """A number for each row, shared within a dialogue and between dialogues of the same text."""
-    dialogues = pd.factorize(utterances.dialogue)[0]
-    texts, distinct = pd.factorize(utterances.text)
-    plain = np.array([" ".join(text.casefold().split()) for text in distinct], dtype=object)
-    packed = pd.factorize(plain)[0][texts][np.argsort(dialogues, kind="stable")]
-    ends = np.cumsum(np.bincount(dialogues)).tolist()
-    scripts = [packed[start:end].tobytes() for start, end in zip([0, *ends], ends, strict=False)]
-    return pd.factorize(np.array(scripts, dtype=object))[0][dialogues]
 
 
 def assign_folds(
@@ -35,7 +24,7 @@ def assign_folds(
         raise UserError(f"Unknown split {split!r}. Use {' or '.join(SPLITS)}.")
     if folds is not None and folds < 2:
         raise UserError("`folds` must be at least 2. To run only one fold, use `max_folds=1`.")
-    groups = dialogue_groups(utterances) if split == "dialogue" else np.arange(len(utterances))
+    groups = holdout_groups(utterances) if split == "dialogue" else np.arange(len(utterances))
     sizes = np.bincount(groups, weights=labelled)
     usable = np.flatnonzero(sizes)
     folds = folds or max(min(DEFAULT_FOLDS, len(usable)), 2)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import activedac
 from activedac import UserError
 from activedac.dialogue import Utterances
 from activedac.studies.splits import NO_FOLD, assign_folds
@@ -18,9 +19,9 @@ def folds_of(utterances, folds=None, split="dialogue", seed=0):
     return assign_folds(utterances, np.ones(len(utterances)), split, folds, seed)
 
 
-@given(st.lists(st.text("abc", min_size=1, max_size=3), max_size=30), st.integers(0, 99))
+@given(st.lists(st.text("abc", min_size=2, max_size=3), max_size=30), st.integers(0, 99))
 def test_dialogues_stay_whole_and_identical_ones_stay_together(scripts, seed):
-    scripts = [*scripts, "x", "y", "z", "X"]
+    scripts = [*scripts, "xx", "yy", "zz", "Xx"]
     utterances = dialogues(scripts)
     fold_of = folds_of(utterances, 3, seed=seed)
     script_of = [scripts[int(number)].lower() for number in utterances.dialogue]
@@ -40,7 +41,7 @@ def test_fewer_dialogues_than_folds():
     assert set(folds_of(three)) == {0, 1, 2}
     with pytest.raises(UserError, match="has 3. Use `folds=3` or `split=utterance`"):
         folds_of(three, 10)
-    with pytest.raises(UserError, match="has 1. Use --split utterance"):
+    with pytest.raises(UserError, match="has 1. Use `split=utterance`"):
         folds_of(dialogues(["abc"]))
 
 
@@ -49,3 +50,9 @@ def test_a_dialogue_without_labels_is_in_no_fold():
         dialogues(["ab", "cd", "ef"]), np.array([1, 0, 0, 0, 1, 1]), "dialogue", None, 0
     )
     assert (fold_of == NO_FOLD).tolist() == [False, False, True, True, False, False]
+
+
+def test_rows_that_stand_alone_are_split_one_by_one():
+    table = pd.DataFrame([("hello", "greeting"), ("thanks", "thanks"), ("yes", "answer")] * 40)
+    results = activedac.compare(table.set_axis(["text", "act"], axis=1), strategy="random")
+    assert results.full["accuracy"].tolist() == [1] * 10
