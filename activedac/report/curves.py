@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from activedac.report import figures, tables
+from activedac.report.acts import confusion_table
 from activedac.report.page import write_page
 from activedac.report.style import save_figure
 from activedac.studies.results import Results
@@ -31,7 +32,7 @@ def write_report(results: Results, directory: Path) -> None:
         folds=len(results.settings["folds_run"]),
         pictures=pictures,
         macro_f1=figures.curves_figure(results, "macro_f1"),
-        confusions=figures.confusion_figure(results, best),
+        confused=confusion_table(results.confusion(best), results.acts),
         best=best.name,
         budgets=tables.budget_table(results),
         savings=tables.savings_table(results),

@@ -10,7 +10,6 @@ from activedac.studies.results import Results
 from activedac.studies.statistics import Series, half_interval, shared_labels
 
 METRIC_NAMES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
-_CONFUSED_ACTS = 16
 _LEGEND_INSIDE = 6
 
 
@@ -85,25 +84,4 @@ def bandit_figure(results: Results) -> Figure:
             axes, [trial["played"] for trial in one.trials], results.settings["arms"], "Round"
         )
         axes.set_title(one.name, loc="left", fontsize=10)
-    return figure
-
-
-@styled
-def confusion_figure(results: Results, series: Series) -> Figure:
-    """What each of the commonest acts was taken for, as a share of its rows."""
-    counts = results.confusion(series)
-    shown = np.argsort(-counts.sum(axis=1), kind="stable")[:_CONFUSED_ACTS]
-    shares = 100 * counts[np.ix_(shown, shown)] / np.maximum(counts[shown].sum(axis=1), 1)[:, None]
-    names = [results.acts[act][:24] for act in shown]
-    figure = Figure(figsize=(7.5, 5.5))
-    axes = figure.subplots()
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
-    for gold, predicted in np.argwhere(shares >= 1):
-        share = shares[gold, predicted]
-        colour = "white" if share > 55 else "black"
-        axes.text(predicted, gold, f"{share:.0f}", ha="center", va="center", color=colour, size=8)
-    axes.set_xticks(range(len(shown)), names, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(shown)), names)
-    axes.set(xlabel="Predicted act", ylabel="Gold act")
-    axes.grid(False)
     return figure

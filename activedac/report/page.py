@@ -10,14 +10,13 @@ from matplotlib.figure import Figure
 
 from activedac import __version__
 from activedac.files import atomic_path
-from activedac.report.style import write_png
 
 
 def _data_url(image: Figure | Path) -> str:
     if isinstance(image, Path):
         content = image.read_bytes()
     else:
-        write_png(image, buffer := io.BytesIO(), dpi=130)
+        image.savefig(buffer := io.BytesIO(), format="png", dpi=130)
         content = buffer.getvalue()
     return "data:image/png;base64," + base64.b64encode(content).decode()
 

@@ -1,34 +1,54 @@
-"""One look for every figure: told apart by dash and marker as well as by colour."""
+"""One look for every figure. Lines differ in dash and marker as well as in colour."""
 
-import warnings
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import IO, Any, ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib.figure import Figure
 
 from activedac.files import atomic_path
+from activedac.report.labels import FONT
 
 P = ParamSpec("P")
 
-_COLOURS = ("#0b4f8a", "#d9730d", "#1b9e77", "#a23b8f", "#111111", "#56b4e9", "#b8a000", "#c0392b")
+_COLOURS = (
+    *("#0b4f8a", "#d9730d", "#1b9e77", "#a23b8f", "#111111", "#56b4e9", "#b8a000"),
+    *("#c0392b", "#7b61c9", "#8c564b", "#f17cb0", "#6b8e23", "#808080"),
+)
 _DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.2)), (0, (9, 2)))
 _MARKERS = "os^Dv*P"
 _RC: Any = {
+    "font.family": [FONT, "sans-serif"],
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
     "legend.handlelength": 3.2,
     "figure.constrained_layout.use": True,
     # Acts and corpus names are users' text, never formulas.
     "text.parse_math": False,
+    # Text stays text: publishers refuse Type 3 fonts, and outlines can't be edited.
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "activedac",
 }
+# Without dates, the same figure is always the same file.
+_METADATA: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+
+class StyledFigure(Figure):
+    """A figure that keeps our style, and real fonts, whoever saves it."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with matplotlib.rc_context(_RC):
+            super().savefig(*arguments, **options)
 
 
 def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
@@ -43,6 +63,7 @@ def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
 
 
 def line_style(index: int) -> dict[str, Any]:
+    """The arguments of `Axes.plot` for the line at this position in a legend."""
     return {
         "color": _COLOURS[index % len(_COLOURS)],
         "linestyle": _DASHES[index % len(_DASHES)],
@@ -52,12 +73,7 @@ def line_style(index: int) -> dict[str, Any]:
     }
 
 
-def write_png(figure: Figure, target: Path | IO[bytes], dpi: int) -> None:
-    with matplotlib.rc_context(_RC), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")
-        figure.savefig(target, format="png", dpi=dpi, metadata={"Software": None})
-
-
 def save_figure(figure: Figure, path: Path, dpi: int = 200) -> None:
-    with atomic_path(path) as partial:
-        write_png(figure, partial, dpi)
+    """Write a PNG, PDF or SVG file, as the path's suffix says."""
+    with atomic_path(path) as partial, matplotlib.rc_context(_RC):
+        figure.savefig(partial, dpi=dpi, metadata=_METADATA.get(path.suffix))
