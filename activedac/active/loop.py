@@ -4,13 +4,9 @@ import numpy as np
 
 from activedac.active.history import SEED, VALIDATION, Batch, History
 from activedac.active.rewards import BanditReplay
-from activedac.active.settings import BANDIT, VALIDATION_GAIN, LoopSettings
-from activedac.active.strategies import (
-    SEED_STRATEGIES,
-    Query,
-    resolve,
-    strategy_name,
-)
+from activedac.active.settings import VALIDATION_GAIN, LoopSettings
+from activedac.active.strategies import SEED_STRATEGIES, Query, resolve, strategy_name
+from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.models.learner import Learner
 
@@ -18,11 +14,17 @@ _FITTING, _CHOOSING_ARM, _CHOOSING_ROWS = range(3)
 
 
 class Loop:
-    """Proposes batches. All that it keeps between calls is a warm start, which may be lost."""
+    """Proposes batches. All that it keeps between calls is a warm start, which may be lost.
 
-    def __init__(self, learner: Learner, settings: LoopSettings) -> None:
+    `utterances` are the pool's, one for each row of the learner's matrix.
+    """
+
+    def __init__(
+        self, learner: Learner, settings: LoopSettings, utterances: Utterances | None = None
+    ) -> None:
         self.learner = learner
         self.settings = settings
+        self._utterances = utterances
         self._strategies = {strategy_name(spec): resolve(spec) for spec in settings.playable}
         self._replay = BanditReplay(list(self._strategies), settings.prior, settings.reward)
         self._warm_start: dict[str, object] = {}
@@ -47,14 +49,14 @@ class Loop:
         def query(usual_size: int) -> Query:
             rng = self._rng(history, _CHOOSING_ROWS)
             count = min(size or usual_size, left)
-            return Query(count, self.learner, history, rng, self._warm_start)
+            return Query(count, self.learner, history, rng, self._warm_start, self._utterances)
 
         def without_model(usual_size: int, strategy: str, purpose: str) -> Batch:
             return Batch(tuple(SEED_STRATEGIES[strategy](query(usual_size)).tolist()), purpose)
 
         if asked < settings.seed_size:
             return without_model(settings.seed_size - asked, settings.seed_strategy, SEED)
-        validates = settings.strategy == BANDIT and settings.reward == VALIDATION_GAIN
+        validates = settings.uses_bandit and settings.reward == VALIDATION_GAIN
         if validates and (missing := settings.validation_size - history.validation_count) > 0:
             return without_model(missing, "random", VALIDATION)
         learner = self.model(history)
@@ -72,7 +74,7 @@ class Loop:
         if len(names) == 1:
             return names[0]
         rng = self._rng(history, _CHOOSING_ARM)
-        if self.settings.strategy == BANDIT:
+        if self.settings.uses_bandit:
             return names[self._replay.bandit(history, validation_score).choose(rng)]
         return names[rng.integers(len(names))]
 

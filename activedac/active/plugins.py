@@ -11,6 +11,7 @@ from typing import Any
 
 import cloudpickle
 
+from activedac.active.naming import without_name
 from activedac.errors import UserError
 
 
@@ -44,6 +45,8 @@ def load_classifier(part: Any) -> Any:
 
 def _own_module(part: Any) -> ModuleType | None:
     """The module that `part` is from, if it is a file of the user's and not an installed one."""
+    while hasattr(part, "func"):  # a partial, or a strategy under another name
+        part = part.func
     name = part.partition(":")[0] if isinstance(part, str) else getattr(part, "__module__", "")
     module = sys.modules.get(name)
     path = getattr(module, "__file__", None)
@@ -55,7 +58,7 @@ def _own_module(part: Any) -> ModuleType | None:
 
 def fingerprint(part: Any) -> str:
     """A hash that changes when the user edits the part."""
-    hashed = hashlib.sha256(cloudpickle.dumps(load_plugin(part)))
+    hashed = hashlib.sha256(cloudpickle.dumps(load_plugin(without_name(part))))
     if module := _own_module(part):
         hashed.update(Path(str(module.__file__)).read_bytes())
     return hashed.hexdigest()[:16]

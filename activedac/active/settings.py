@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
+from activedac.active.naming import Named, named, strategy_name, without_name
 from activedac.bandit import PRIMARY_PRIOR
 from activedac.errors import UserError
 
-# A built-in strategy's name, `module:name`, or a function.
-StrategySpec = str | Callable[..., Any]
+# A built-in strategy's name, `module:name` or a function; or one of those under another name.
+StrategySpec = str | Callable[..., Any] | Named
 
 # These choose one of several strategies each round.
 BANDIT, UNIFORM = CHOOSERS = ("bandit", "uniform")
@@ -40,7 +41,7 @@ class LoopSettings:
 
     def __post_init__(self) -> None:
         # Imported here, since --help reads these settings and must not wait for numba.
-        from activedac.active.strategies import SEED_STRATEGIES, resolve, strategy_name
+        from activedac.active.strategies import SEED_STRATEGIES, resolve
 
         for name in ("batch_size", "seed_size", "budget", "validation_size"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
@@ -50,9 +51,9 @@ class LoopSettings:
         for name, known in (("seed_strategy", SEED_STRATEGIES), ("reward", REWARDS)):
             if getattr(self, name) not in known:
                 raise UserError(f"`{name}` must be {' or '.join(known)}.")
-        if not self.arms or any(arm in CHOOSERS for arm in self.arms):
+        if not self.arms or any(without_name(arm) in CHOOSERS for arm in self.arms):
             raise UserError("`arms` must name strategies other than bandit and uniform.")
-        if len(set(map(strategy_name, self.arms))) < len(self.arms):
+        if len(set(map(strategy_name, named(self.arms)))) < len(self.arms):
             raise UserError("`arms` names a strategy twice. Give each once.")
         if not abs(self.prior) <= 1:
             raise UserError("`prior` is a mean reward, from -1 to 1.")
@@ -60,11 +61,18 @@ class LoopSettings:
             resolve(spec)
 
     @property
+    def uses_bandit(self) -> bool:
+        """Whether the bandit chooses each round's strategy."""
+        return bool(without_name(self.strategy) == BANDIT)
+
+    @property
     def playable(self) -> tuple[StrategySpec, ...]:
-        return self.arms if self.strategy in CHOOSERS else (self.strategy,)
+        """The strategies that a round may use."""
+        return named(self.arms if without_name(self.strategy) in CHOOSERS else self.strategy)
 
     def with_plugins_loaded(self) -> "LoopSettings":
         """The same settings for a process that can't import the user's modules."""
         from activedac.active.strategies import loaded
 
-        return replace(self, strategy=loaded(self.strategy), arms=tuple(map(loaded, self.arms)))
+        arms = tuple(map(loaded, named(self.arms)))
+        return replace(self, strategy=loaded(self.strategy), arms=arms)

@@ -4,16 +4,15 @@ import numpy as np
 
 from activedac.active.strategies.query import Query
 from activedac.active.strategies.shortlist import lowest
-from activedac.svm import margins
 
 MEMBERS = 4
-_CONSIDERED = 5
+_CANDIDATES_PER_ROW = 5
 
 
 def committee(query: Query) -> np.ndarray:
     """Among the close calls, those on which the fewest members vote with the main model."""
     rows, classes = query.history.labelled()
-    close = query.lowest(margins, _CONSIDERED * query.size)
+    close = query.close_calls(_CANDIDATES_PER_ROW * query.size)
     guesses = query.learner.predict(close)
     agreement = np.zeros(len(close))
     members = query.warm_start.setdefault("committee", {})

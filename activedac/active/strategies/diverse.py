@@ -1,4 +1,4 @@
-"""Batches that are spread over many kinds of doubt."""
+"""Large batches that don't all ask about the same acts."""
 
 import numpy as np
 import pandas as pd
@@ -9,21 +9,21 @@ from activedac.svm import margins
 
 _NOISE = 0.1
 _REPEAT_PENALTY = 0.02
-_RIVALS = 3
+_TOP_ACTS = 3
 
 
 def diverse(query: Query) -> np.ndarray:
-    """Close calls, drawn with chance, and shared out among the sets of acts in contention.
+    """Small margins plus noise, with a penalty for rows that share their three best acts.
 
-    The larger the batch beside the labels so far, the less today's margins say about its last
-    rows, so the wider it looks and the more it leaves to chance.
+    A batch that is large beside the labels so far will change the model a lot, so today's margins
+    say less about it. Such a batch is drawn from more candidates, with more noise.
     """
-    boldness = np.sqrt(query.size / query.learner.counts.sum())
-    close = query.lowest(margins, int(np.clip(30 * boldness, 5, 100) * query.size))
+    relative_size = np.sqrt(query.size / query.learner.counts.sum())
+    close = query.close_calls(int(np.clip(30 * relative_size, 5, 100) * query.size))
     scores = query.scores(close)
-    costs = margins(scores) - _NOISE * boldness * query.rng.gumbel(size=len(close))
+    costs = margins(scores) - _NOISE * relative_size * query.rng.gumbel(size=len(close))
     best = lowest(np.arange(len(close)), costs, 10 * query.size)
-    rivals = np.sort(np.argsort(scores[best], axis=1)[:, -_RIVALS:], axis=1)
-    kinds = rivals @ scores.shape[1] ** np.arange(rivals.shape[1])
-    repeats = pd.Series(kinds).groupby(kinds).cumcount().to_numpy()
+    top_acts = np.sort(np.argsort(scores[best], axis=1)[:, -_TOP_ACTS:], axis=1)
+    groups = top_acts @ scores.shape[1] ** np.arange(top_acts.shape[1])
+    repeats = pd.Series(groups).groupby(groups).cumcount().to_numpy()
     return lowest(close[best], costs[best] + _REPEAT_PENALTY * np.log1p(repeats), query.size)

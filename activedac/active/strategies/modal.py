@@ -1,12 +1,20 @@
-"""modAL's query strategies as ours."""
+"""modAL's query strategies, and others with their signature, as ours."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from activedac.active.naming import strategy_name
 from activedac.active.strategies.query import Query, Strategy
+from activedac.errors import UserError
+
+# Asking again and again about a large pool is slow. There, the function first picks from each of
+# many random parts, and is then asked about those picks.
+_SMALL_POOL, _PARTS_PER_ROW = 5000, 5
 
 
 class _AsModalLearner:
@@ -37,12 +45,61 @@ class _AsModalLearner:
         return self.classes_[self.decision_function(X).argmax(axis=1)]
 
 
+def required_parameters(function: Callable[..., Any]) -> list[str]:
+    """The names of the positional parameters that have no default."""
+    return [
+        name
+        for name, parameter in inspect.signature(function).parameters.items()
+        if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
+    ]
+
+
 def from_modal(function: Callable[..., Any]) -> Strategy:
-    """Wrap `function(classifier, X, n_instances)`, which returns indices, maybe with scores."""
+    """Wrap `function(classifier, X)`, which returns positions in X, maybe with their scores.
+
+    If it has `n_instances` or a third required parameter, that gets the batch size. If it returns
+    too few rows, it is asked again about the others.
+    """
+    size_parameter = required_parameters(function)[2:3]
+    if "n_instances" in inspect.signature(function).parameters:
+        size_parameter = ["n_instances"]
+
+    def choose(query: Query, rows: np.ndarray, count: int) -> np.ndarray:
+        options = dict.fromkeys(size_parameter, min(count, len(rows)))
+        try:
+            returned = function(_AsModalLearner(query), query.features[rows], **options)
+        except Exception as error:
+            cause = str(error).partition("\n")[0]
+            raise UserError(
+                f"The strategy {strategy_name(function)!r} raised {type(error).__name__}: {cause}\n"
+                "It is given one classifier, not a committee, and the rows as a sparse matrix."
+            ) from error
+        return rows[_positions(returned, len(rows), strategy_name(function))[:count]]
 
     def strategy(query: Query) -> np.ndarray:
-        pool = query.features[query.candidates]
-        chosen = function(_AsModalLearner(query), pool, n_instances=query.size)
-        return query.candidates[chosen[0] if isinstance(chosen, tuple) else chosen]
+        chosen = choose(query, query.candidates, query.size)
+        rest = np.setdiff1d(query.candidates, chosen, assume_unique=True)
+        part_count = _PARTS_PER_ROW * query.size // len(chosen)
+        if len(chosen) < query.size and len(rest) > max(_SMALL_POOL, _PARTS_PER_ROW * query.size):
+            parts = np.array_split(query.rng.permutation(rest), part_count)
+            rest = np.concatenate([choose(query, part, query.size) for part in parts])
+        while len(chosen) < query.size:
+            chosen = np.r_[chosen, choose(query, rest, query.size - len(chosen))]
+            rest = np.setdiff1d(rest, chosen, assume_unique=True)
+        return chosen
 
     return strategy
+
+
+def _positions(returned: Any, row_count: int, name: str) -> np.ndarray:
+    positions = np.ravel(returned[0] if isinstance(returned, tuple) and returned else returned)
+    if not (
+        len(positions)
+        and positions.dtype.kind in "iu"
+        and 0 <= positions.min() <= positions.max() < row_count
+    ):
+        raise UserError(
+            f"The strategy {name!r} must return positions of rows in X, as whole numbers. If it "
+            "scores rows, join it to a selector with modAL's make_query_strategy."
+        )
+    return pd.unique(positions)

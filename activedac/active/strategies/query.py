@@ -1,6 +1,6 @@
 """All that a strategy may know when it chooses a batch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,15 +10,41 @@ from scipy import sparse
 
 from activedac.active.history import History
 from activedac.active.strategies.shortlist import Measure, Shortlist, lowest
+from activedac.dialogue import Utterances
+from activedac.errors import UserError
 from activedac.models.learner import Learner, chunks
+from activedac.svm import margins
 
 
 @dataclass
 class Query:
-    """A strategy takes this and returns `size` distinct rows of `candidates`.
+    """What a strategy is given. It returns `size` distinct rows of `candidates`.
 
-    `rng` is the only source of chance that keeps a run reproducible. `warm_start` lasts between
-    rounds, but may be emptied at any time.
+    A row is a position in the pool. A query holds the answers so far, and no other label.
+
+    Parameters
+    ----------
+    size : int
+        How many rows to return.
+    learner : Learner
+        The model, fitted to the answers so far. ``learner.acts`` names the columns of the scores,
+        and ``learner.counts`` gives each act's number of labels.
+    history : History
+        What was asked and answered. ``history.labelled()`` gives the rows and their classes.
+    rng : numpy.random.Generator
+        This round's generator. Use no other, or runs can't be repeated.
+    warm_start : dict
+        Lasts between rounds, but may be emptied at any time. Keep in it only what saves time.
+    utterances : Utterances, optional
+        The pool's texts, dialogues and speakers.
+
+    Examples
+    --------
+    A strategy that takes the shortest of the close calls:
+
+    >>> def short_and_close(query):
+    ...     close = query.close_calls(5 * query.size)
+    ...     return close[query.lengths[close].argsort()[: query.size]]
     """
 
     size: int
@@ -26,11 +52,29 @@ class Query:
     history: History
     rng: np.random.Generator
     warm_start: dict[str, Any] = field(default_factory=dict)
+    utterances: Utterances | None = None
 
     @property
     def features(self) -> sparse.csr_matrix:
         """The whole pool's feature matrix."""
         return self.learner.matrix
+
+    @property
+    def texts(self) -> np.ndarray:
+        """The text of each row of the pool."""
+        return self._given_utterances().text
+
+    @property
+    def dialogues(self) -> np.ndarray:
+        """The name of the dialogue of each row of the pool."""
+        return self._given_utterances().dialogue
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """The number of words in each row of the pool."""
+        if "word counts" not in self.warm_start:
+            self.warm_start["word counts"] = word_counts(self.texts)
+        return self.warm_start["word counts"]
 
     @cached_property
     def candidates(self) -> np.ndarray:
@@ -42,6 +86,7 @@ class Query:
         return self.learner.scores(rows)
 
     def probabilities(self, rows: np.ndarray) -> np.ndarray:
+        """Probabilities, `rows` by acts. They are good for ranking, but not calibrated."""
         return self.learner.to_probabilities(self.scores(rows))
 
     def sample(self, count: int) -> np.ndarray:
@@ -51,26 +96,58 @@ class Query:
         drawn = self.rng.choice(len(is_asked), enough, replace=False)
         return drawn[~is_asked[drawn]][:count]
 
-    def lowest(self, measure: Measure, count: int | None = None) -> np.ndarray:
-        """The `count` (default: `size`) candidates for which `measure(scores)` is lowest.
+    def close_calls(self, count: int) -> np.ndarray:
+        """Up to `count` candidates with the smallest gap between their two best acts."""
+        return self.lowest(margins, count, shortlist="close calls")
 
-        With the warm solver, rows that were far from the lowest are rescored only now and then.
+    def lowest(
+        self, measure: Measure, count: int | None = None, *, shortlist: str | None = None
+    ) -> np.ndarray:
+        """The candidates for which `measure(scores)` is lowest, lowest first.
+
+        Parameters
+        ----------
+        measure : callable
+            Takes scores, rows by acts, and gives a number for each row. It is called on a few
+            thousand rows at a time.
+        count : int, optional
+            How many rows to return. The default is `size`.
+        shortlist : str, optional
+            Without it, every candidate is scored. With a name, the best rows are remembered under
+            it, and the others are rescored only now and then. That is much faster on a large pool.
+            Use a name for one measure only, which must mean the same in every round.
+
+        Examples
+        --------
+        >>> def weakest_winner(query):
+        ...     return query.lowest(lambda scores: scores.max(axis=1), shortlist="weakest")
         """
-        count = count or self.size
+        count = self.size if count is None else count
 
         def measure_rows(rows: np.ndarray) -> np.ndarray:
-            values = np.concatenate([measure(self.scores(chunk)) for chunk in chunks(rows)])
+            parts = [np.ravel(measure(self.scores(chunk))) for chunk in chunks(rows)]
+            values = np.concatenate(parts)
+            if len(values) != len(rows):
+                raise UserError("The measure in query.lowest must give one number for each row.")
             return np.nan_to_num(values, copy=False, nan=np.inf)
 
-        if self.learner.is_warm:
-            shortlist = self.warm_start.setdefault(f"shortlist {measure.__qualname__}", Shortlist())
+        if shortlist is not None and self.learner.is_warm:
+            kept = self.warm_start.setdefault(f"shortlist {shortlist}", Shortlist())
             labels = int(self.learner.counts.sum())
-            rows = shortlist.candidates(
-                self.history.is_asked, labels, self.size, count, measure_rows
-            )
+            rows = kept.candidates(self.history.is_asked, labels, self.size, count, measure_rows)
         else:
             rows = self.candidates
         return lowest(rows, measure_rows(rows), count)
 
+    def _given_utterances(self) -> Utterances:
+        if self.utterances is None:
+            raise UserError("This query has no texts. Give the pool's `utterances` to the Loop.")
+        return self.utterances
+
 
 Strategy = Callable[[Query], np.ndarray]
+
+
+def word_counts(texts: Iterable[str]) -> np.ndarray:
+    """The number of words in each text, split at white space."""
+    return np.array([len(text.split()) for text in texts], dtype=np.intp)

@@ -16,4 +16,4 @@ def rare(query: Query) -> np.ndarray:
         gaps = np.maximum(top[:, 1:] - scores, top[:, 1:] - top[:, :1])
         return (gaps + handicaps).min(axis=1)
 
-    return query.lowest(handicapped_gap)
+    return query.lowest(handicapped_gap, shortlist="rare")

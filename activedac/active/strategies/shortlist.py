@@ -7,11 +7,11 @@ import numpy as np
 
 Measure = Callable[[np.ndarray], np.ndarray]
 
-# The innermost list holds this many rows for each one in a batch, and each further list WIDENING
-# times more. A list is drawn afresh from the next when it has served LIFETIME draws of its own.
+# The shortest list holds BREADTH rows for each row of a batch, and each further list WIDENING
+# times as many. After LIFETIME uses, a list is chosen again from the next longer one.
 BREADTH, WIDENING, LIFETIME = 20, 4, 4
 SMALLEST = 500
-# Early models change too fast for old lists to be trusted.
+# All lists are dropped when the labels have grown by this factor, since the model has changed.
 GROWTH = 2
 
 

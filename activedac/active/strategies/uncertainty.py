@@ -1,39 +1,45 @@
 """Strategies that rank rows one by one, and the passive baseline."""
 
+from collections.abc import Callable
 from types import SimpleNamespace
 
 import numpy as np
 
 from activedac.active.strategies.query import Query
-from activedac.svm import margins
 
 
 def random(query: Query) -> np.ndarray:
+    """Any rows, drawn uniformly."""
     return query.sample(query.size)
 
 
 def margin(query: Query) -> np.ndarray:
     """The smallest gap between the two best acts."""
-    return query.lowest(margins)
+    return query.close_calls(query.size)
 
 
 def hyperplane(query: Query) -> np.ndarray:
     """The least distance to any act's hyperplane, in decision values (Schohn and Cohn)."""
-    return query.lowest(lambda scores: np.abs(scores).min(axis=1))
+    return query.lowest(lambda scores: np.abs(scores).min(axis=1), shortlist="hyperplane")
 
 
 def least_confidence(query: Query) -> np.ndarray:
+    """The lowest probability for the best act."""
     from modAL.uncertainty import classifier_uncertainty
 
-    return query.lowest(lambda scores: -classifier_uncertainty(_from_scores(query), scores))
+    return _most_uncertain(query, classifier_uncertainty)
 
 
 def entropy(query: Query) -> np.ndarray:
+    """The highest entropy over the acts."""
     from modAL.uncertainty import classifier_entropy
 
-    return query.lowest(lambda scores: -classifier_entropy(_from_scores(query), scores))
+    return _most_uncertain(query, classifier_entropy)
 
 
-def _from_scores(query: Query) -> SimpleNamespace:
-    """A classifier for modAL's measures whose input is scores that are already computed."""
-    return SimpleNamespace(predict_proba=query.learner.to_probabilities)
+def _most_uncertain(query: Query, uncertainty: Callable[..., np.ndarray]) -> np.ndarray:
+    # modAL's measures take a classifier and its input. This one's input is the scores.
+    classifier = SimpleNamespace(predict_proba=query.learner.to_probabilities)
+    return query.lowest(
+        lambda scores: -uncertainty(classifier, scores), shortlist=uncertainty.__name__
+    )

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from activedac.active.history import History
+from activedac.active.strategies import Query
+from activedac.models.learner import Learner
+from activedac.models.settings import ModelSettings
+
+
+@pytest.fixture(scope="session")
+def make_query():
+    def make(matrix, answers, size, solver="warm", utterances=None):
+        history = History(matrix.shape[0])
+        for row, act in answers.items():
+            history.answer(row, act)
+        rng = np.random.default_rng(1)
+        learner = Learner(matrix, ModelSettings(solver=solver))
+        learner.fit(*history.labelled(), history.acts, rng)
+        return Query(size, learner, history, rng, utterances=utterances)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def demo_query(make_query, demo_matrix, demo_corpus):
+    def make(labels, size, solver="warm"):
+        answers = dict(enumerate(demo_corpus.acts[:labels]))
+        return make_query(demo_matrix, answers, size, solver, demo_corpus.utterances)
+
+    return make
