@@ -1,4 +1,4 @@
-"""What can be said of each utterance without learning anything: tokens, traits, neighbours."""
+"""Each utterance's tokens, traits and neighbours. Nothing here is learned from data."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -77,6 +77,7 @@ class Analysis(NamedTuple):
 
 
 def analyse(utterances: Utterances) -> Analysis:
+    """Tokenise the utterances, find their traits and link each to its neighbours."""
     encoded = [tokens.encode(text) for text in utterances.text]
     codes = np.frombuffer(b"".join(encoded), dtype=np.int64)
     counts = np.fromiter(map(len, encoded), np.int64, len(encoded)) // codes.itemsize
@@ -85,6 +86,12 @@ def analyse(utterances: Utterances) -> Analysis:
     items, starts, traits = _describe_texts(codes, counts)
     links = _place_in_dialogue(dialogues, speakers, items, starts, traits)
     return Analysis(items, starts, traits, links, dialogues, speakers)
+
+
+def sample_stretches(rows: np.ndarray, limit: int, stretch: int = 200) -> np.ndarray:
+    """About `limit` of `rows`, in evenly spaced runs, so that neighbours stay together."""
+    share = min(limit / max(len(rows), 1), 1.0)
+    return rows[(np.arange(len(rows)) // stretch * share) % 1 < share]
 
 
 @kernel()
@@ -96,6 +103,7 @@ def mix(key: int, value: int) -> int:
 
 @kernel(inline="always")
 def stream_of(items: np.ndarray, starts: np.ndarray, row: int, stream: int) -> np.ndarray:
+    """The items of one `Stream` of one row."""
     return items[starts[_STREAM_COUNT * row + stream] : starts[_STREAM_COUNT * row + stream + 1]]
 
 

@@ -18,9 +18,10 @@ from activedac.features.analysis import (
 )
 from activedac.svm.compiler import kernel
 
-# A role says which utterance a cue reads: an offset in the dialogue, or one of these.
+# A cue's source is the utterance that it reads: an offset in the dialogue, or one of these.
 SELF, OTHER, OWN, OWN_SECOND_LAST = 0, 1000, 1001, 1002
 _MAX_PARTS = 4
+_SOURCE, _TRAIT = range(2)  # the two numbers of a joint cue's part
 _BOUNDARY = 1
 
 
@@ -32,7 +33,7 @@ class Grams(NamedTuple):
     """
 
     weight: float
-    role: int
+    source: int
     stream: Stream
     n: int
     scaled: bool = True
@@ -42,14 +43,18 @@ class Grams(NamedTuple):
 
 
 class Joint(NamedTuple):
-    """One feature from several (role, trait) parts, present when all of them are."""
+    """One feature from several (source, trait) parts, present when all of them are."""
 
     weight: float
     parts: Sequence[tuple[int, int]]
 
 
 class Recipe(NamedTuple):
-    """Cues as arrays, which the kernel reads and a saved model stores."""
+    """Cues as arrays, which the kernel reads and a saved model stores.
+
+    A row of `grams` has the fields of `Grams` after the weight. A row of `joints` has the parts
+    of a `Joint`, padded with -1. `weights` has those of the grams, then those of the joints.
+    """
 
     grams: np.ndarray
     joints: np.ndarray
@@ -58,22 +63,22 @@ class Recipe(NamedTuple):
     def checked(self) -> "Recipe":
         """Compiled code checks no bounds, so a recipe from a file is checked here."""
         grams, joints, weights = self
+        _, stream, n, _, limit, skips, only_if = grams.T
         if not (
-            grams.shape[1:] == (len(Grams._fields) - 1,)
+            grams.ndim == 2
             and joints.shape[1:] == (_MAX_PARTS, 2)
             and grams.dtype == joints.dtype == np.int64
             and weights.shape == (len(grams) + len(joints),)
-            and np.isin(grams[:, 1], list(Stream)).all()
-            and (grams[:, [2, 4]] > 0).all()
-            and (grams[:, 5] >= 0).all()
-            and (grams[:, 6] <= max(Trait)).all()
-            and (joints[..., 1] <= max(Trait)).all()
+            and np.isin(stream, list(Stream)).all()
+            and ((n > 0) & (limit > 0) & (skips >= 0) & (only_if <= max(Trait))).all()
+            and (joints[..., _TRAIT] <= max(Trait)).all()
         ):
             raise ValueError("the recipe of cues is malformed")
         return self
 
 
 def compile_recipe(cues: Sequence[Grams | Joint]) -> Recipe:
+    """Lay cues out as arrays. A cue's place among those of its kind goes into its keys."""
     grams = [cue for cue in cues if isinstance(cue, Grams)]
     joints = [cue for cue in cues if isinstance(cue, Joint)]
     parts = np.full((len(joints), _MAX_PARTS, 2), -1, dtype=np.int64)
@@ -87,11 +92,11 @@ def compile_recipe(cues: Sequence[Grams | Joint]) -> Recipe:
 
 
 @kernel(inline="always")
-def row_in_role(links: np.ndarray, row: int, role: int) -> int:
-    """The row that plays `role` for `row`, or -1."""
-    link, steps = (PREVIOUS if role < 0 else NEXT), abs(role)
-    if role >= OTHER:
-        link, steps = (OTHERS_LAST, 1) if role == OTHER else (OWN_LAST, role - OTHER)
+def source_row(links: np.ndarray, row: int, source: int) -> int:
+    """The row that `source` stands for, seen from `row`, or -1."""
+    link, steps = (PREVIOUS if source < 0 else NEXT), abs(source)
+    if source >= OTHER:
+        link, steps = (OTHERS_LAST, 1) if source == OTHER else (OWN_LAST, source - OTHER)
     for _ in range(steps):
         row = links[row, link]
         if row < 0:
@@ -100,15 +105,16 @@ def row_in_role(links: np.ndarray, row: int, role: int) -> int:
 
 
 @kernel()
-def most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
+def _most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
     """An upper bound on the number of keys that `rows` have."""
     total = len(rows) * len(recipe.joints)
     for row in rows:
         for cue in range(len(recipe.grams)):
-            source = row_in_role(analysis.links, row, recipe.grams[cue, 0])
-            if source >= 0:
-                items = stream_of(analysis.items, analysis.starts, source, recipe.grams[cue, 1])
-                total += (min(len(items), recipe.grams[cue, 4]) + 1) * (recipe.grams[cue, 5] + 1)
+            source, stream, _, _, limit, skips, _ = recipe.grams[cue]
+            read = source_row(analysis.links, row, source)
+            if read >= 0:
+                items = stream_of(analysis.items, analysis.starts, read, stream)
+                total += (min(len(items), limit) + 1) * (skips + 1)
     return total
 
 
@@ -119,18 +125,18 @@ def cue_keys(
     """Each row's cues, laid out as a CSR matrix whose columns are 64-bit keys."""
     grams, joints, weights = recipe
     links, traits = analysis.links, analysis.traits
-    keys = np.empty(most_keys(analysis, recipe, rows), dtype=np.int64)
+    keys = np.empty(_most_keys(analysis, recipe, rows), dtype=np.int64)
     values = np.empty(len(keys), dtype=np.float32)
     indptr = np.zeros(len(rows) + 1, dtype=np.int64)
     written = 0
     for position, row in enumerate(rows):
         for cue in range(len(grams)):
-            source = row_in_role(links, row, grams[cue, 0])
-            if source < 0 or (grams[cue, 6] >= 0 and traits[row, grams[cue, 6]] == 0):
+            source, stream, n, scaled, limit, skips, only_if = grams[cue]
+            read = source_row(links, row, source)
+            if read < 0 or (only_if >= 0 and traits[row, only_if] == 0):
                 continue
-            n, scaled = grams[cue, 2], grams[cue, 3]
-            items = stream_of(analysis.items, analysis.starts, source, grams[cue, 1])
-            length = min(len(items), grams[cue, 4])
+            items = stream_of(analysis.items, analysis.starts, read, stream)
+            length = min(len(items), limit)
             edge = 1 if scaled and n > 1 else 0
             count = length + 2 * edge - n + 1
             value = weights[cue] / np.sqrt(max(count, 1)) if scaled else weights[cue]
@@ -139,16 +145,16 @@ def cue_keys(
                 last = start + n - 1
                 for at in range(start, last):
                     key = mix(key, items[at] if at >= 0 else _BOUNDARY)
-                for at in range(last, max(min(last + grams[cue, 5] + 1, length), last + 1)):
+                for at in range(last, max(min(last + skips + 1, length), last + 1)):
                     keys[written] = mix(key, items[at] if at < length else _BOUNDARY)
                     values[written] = value
                     written += 1
         for cue in range(len(joints)):
             key, present = mix(0, -cue - 1), True
             for part in range(_MAX_PARTS):
-                if present and joints[cue, part, 1] >= 0:
-                    source = row_in_role(links, row, joints[cue, part, 0])
-                    trait = traits[source, joints[cue, part, 1]] if source >= 0 else 0
+                if present and joints[cue, part, _TRAIT] >= 0:
+                    read = source_row(links, row, joints[cue, part, _SOURCE])
+                    trait = traits[read, joints[cue, part, _TRAIT]] if read >= 0 else 0
                     key, present = mix(key, trait), trait != 0
             if present:
                 keys[written], values[written] = key, weights[len(grams) + cue]

@@ -1,98 +1,122 @@
-"""A few dense columns that place an utterance, and the talk around it, in the learned spaces."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+"""The block of dense columns that is learned from the unlabelled pool."""
 
 import numpy as np
 
-from activedac.features.analysis import Analysis
-from activedac.features.recipes import gist_recipe, word_recipe
+from activedac.dialogue import Utterances
+from activedac.features.analysis import REACH, Analysis, sample_stretches
+from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
+from activedac.features.recipes import phrase_recipe, word_recipe
 from activedac.features.spaces import RANK, learn_spaces
 from activedac.features.surroundings import PARTS, project, surroundings
 from activedac.features.vocabulary import Vocabulary
 
-WIDTH = 64
+_WIDTH = 64
 _VOCABULARY_LIMIT = 8000
 _SAMPLE_ROWS, _COMPONENT_ROWS = 250_000, 20_000
 
-# How much each part of a row's surroundings counts.
+# How much each part of a row's surroundings counts, in the order of `surroundings.PARTS`.
 _PART_WEIGHTS = np.array([0.6, 0.5, 0.25, 0.35, 0.35, 0.3, 0.3, 0.3], dtype=np.float32)
-# How much of a running mean is left after a step: the speaker's own manner, everyone's manner,
-# the topic, and what lies ahead.
+# How much of a running mean is left after a step: over the speaker's own utterances, over
+# everyone's, over the topic, and over later utterances.
 _DECAYS = np.array([0.65, 0.85, 0.98, 0.7], dtype=np.float32)
+_SAVED = (
+    "phrase_vectors",
+    "word_vectors",
+    "text_centre",
+    "window",
+    "decays",
+    "centre",
+    "components",
+)
 
 
-@dataclass
-class Embedding:
-    """Words and cues to vectors, vectors to surroundings, surroundings to `WIDTH` columns."""
+class Embedding(Block):
+    """Principal components of an utterance's vector and of running means over its dialogue.
 
-    gists: Vocabulary
-    words: Vocabulary
-    manner: np.ndarray
-    word_vectors: np.ndarray
-    text_centre: np.ndarray
-    window: np.ndarray  # how far to look back and ahead
-    decays: np.ndarray
-    centre: np.ndarray
-    components: np.ndarray
+    An utterance's vector is the sum of those of its words and short phrases, which come from
+    co-occurrence in the pool (see `spaces`).
 
-    @classmethod
-    def learn(cls, analysis: Analysis, rows: np.ndarray, back: int, ahead: int) -> "Embedding":
+    Parameters
+    ----------
+    before : int
+        If it is 0, no earlier utterance is used; otherwise up to `REACH` are.
+    after : int
+        How many later utterances are used.
+    """
+
+    name = "embedding"
+    description = "its likeness to other utterances"
+
+    def __init__(self, before: int, after: int) -> None:
+        self.window = np.array([REACH if before else 0, after], dtype=np.int64)
+        self.decays = _DECAYS
+
+    def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
         rows = sample_stretches(rows, _SAMPLE_ROWS)
-        gists = Vocabulary.learn(gist_recipe(), analysis, rows, _VOCABULARY_LIMIT)
-        words = Vocabulary.learn(word_recipe(), analysis, rows, _VOCABULARY_LIMIT)
-        gist_rows, word_rows = gists.matrix(analysis, rows), words.matrix(analysis, rows)
-        manner, word_vectors = learn_spaces(
-            analysis, rows, gist_rows, word_rows, words.sequence(analysis, rows)
+        self.phrases = Vocabulary.learn(phrase_recipe(), analysis, rows, _VOCABULARY_LIMIT)
+        self.words = Vocabulary.learn(word_recipe(), analysis, rows, _VOCABULARY_LIMIT)
+        phrases, words = self.phrases.matrix(analysis, rows), self.words.matrix(analysis, rows)
+        self.phrase_vectors, self.word_vectors = learn_spaces(
+            analysis, rows, phrases, words, self.words.sequence(analysis, rows)
         )
-        uncentred = np.hstack([gist_rows @ manner, word_rows @ word_vectors])
-        text_centre = uncentred.mean(axis=0, dtype=np.float64).astype(np.float32)
+        uncentred = np.hstack([phrases @ self.phrase_vectors, words @ self.word_vectors])
+        self.text_centre = uncentred.mean(axis=0, dtype=np.float64).astype(np.float32)
         # Only `rows` get a vector here, so that held-out text shapes nothing.
-        vectors = np.zeros((len(analysis.links), 3 * RANK), dtype=np.float32)
-        vectors[rows] = _standardised(uncentred, text_centre)
-        window = np.array([back, ahead], dtype=np.int64)
+        vectors = np.zeros((len(utterances), 3 * RANK), dtype=np.float32)
+        vectors[rows] = self._standardised(uncentred)
         spaced = rows[:: 1 + len(rows) // _COMPONENT_ROWS].copy()
-        parts = surroundings(vectors, analysis, spaced, window, _DECAYS)
-        centre = parts.mean(axis=0)
-        parts -= centre
+        self._fit_components(surroundings(vectors, analysis, spaced, self.window, self.decays))
+
+    def _fit_components(self, parts: np.ndarray) -> None:
+        self.centre = parts.mean(axis=0)
+        parts -= self.centre
         spread = np.sqrt(parts.var(axis=0).reshape(PARTS, RANK).sum(axis=1))
         scale = np.repeat(_PART_WEIGHTS / np.maximum(spread, 0.01), RANK)
         parts *= scale
-        strengths, directions = np.linalg.eigh((parts.T @ parts).astype(np.float64))
-        directions = (directions * (strengths > 1e-6))[:, : -WIDTH - 1 : -1]
-        components = np.ascontiguousarray(scale[:, None] * directions, dtype=np.float32)
-        return cls(
-            gists, words, manner, word_vectors, text_centre, window, _DECAYS, centre, components
-        )
+        variances, directions = np.linalg.eigh((parts.T @ parts).astype(np.float64))
+        directions = (directions * (variances > 1e-6))[:, : -_WIDTH - 1 : -1]
+        self.components = np.ascontiguousarray(scale[:, None] * directions, dtype=np.float32)
 
-    def checked(self) -> "Embedding":
-        """Compiled code checks no bounds, so arrays from a file are checked here."""
-        shapes = [array.shape for array in (self.manner, self.word_vectors, self.components)]
-        expected = [(len(self.gists), RANK), (len(self.words), 2 * RANK), (PARTS * RANK, WIDTH)]
-        if shapes != expected or self.window.shape != (2,) or self.decays.shape != _DECAYS.shape:
+    @property
+    def width(self) -> int:
+        return self.components.shape[1]
+
+    def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
+        everything = np.arange(len(utterances))
+        phrases, words = (part.matrix(analysis, everything) for part in (self.phrases, self.words))
+        vectors = np.hstack([phrases @ self.phrase_vectors, words @ self.word_vectors])
+        vectors = self._standardised(vectors)
+
+        def transform(chunk: np.ndarray) -> np.ndarray:
+            parts = surroundings(vectors, analysis, chunk, self.window, self.decays)
+            return project(parts - self.centre, self.components)
+
+        return transform
+
+    def _standardised(self, vectors: np.ndarray) -> np.ndarray:
+        """Centre utterances' vectors in place, and give the first two spaces length one."""
+        vectors -= self.text_centre
+        for space in (vectors[:, :RANK], vectors[:, RANK : 2 * RANK]):
+            space /= np.sqrt(np.einsum("ij,ij->i", space, space))[:, None] + 1e-4
+        return vectors
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {
+            **with_prefix("phrases", self.phrases.to_arrays()),
+            **with_prefix("words", self.words.to_arrays()),
+            **{name: getattr(self, name) for name in _SAVED},
+        }
+
+    def load_arrays(self, arrays: Arrays) -> None:
+        self.phrases = Vocabulary.from_arrays(under_prefix("phrases", arrays))
+        self.words = Vocabulary.from_arrays(under_prefix("words", arrays))
+        vars(self).update({name: arrays[name] for name in _SAVED})
+        # Compiled code checks no bounds.
+        if not (
+            self.phrase_vectors.shape == (len(self.phrases), RANK)
+            and self.word_vectors.shape == (len(self.words), 2 * RANK)
+            and self.components.shape == (PARTS * RANK, _WIDTH)
+            and self.window.shape == (2,)
+            and self.decays.shape == _DECAYS.shape
+        ):
             raise ValueError("the embedding is malformed")
-        return self
-
-    def columns(self, analysis: Analysis) -> Callable[[np.ndarray], np.ndarray]:
-        """A function from rows of `analysis` to their dense columns."""
-        everything = np.arange(len(analysis.links))
-        gists, words = (part.matrix(analysis, everything) for part in (self.gists, self.words))
-        vectors = np.hstack([gists @ self.manner, words @ self.word_vectors])
-        vectors = _standardised(vectors, self.text_centre)
-        surround = partial(surroundings, vectors, analysis, window=self.window, decays=self.decays)
-        return lambda rows: project(surround(rows) - self.centre, self.components)
-
-
-def _standardised(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
-    """Centre texts' vectors in place, and give their manner and their usage length one."""
-    vectors -= centre
-    for space in (vectors[:, :RANK], vectors[:, RANK : 2 * RANK]):
-        space /= np.sqrt(np.einsum("ij,ij->i", space, space))[:, None] + 1e-4
-    return vectors
-
-
-def sample_stretches(rows: np.ndarray, limit: int, stretch: int = 200) -> np.ndarray:
-    """About `limit` of `rows`, in evenly spaced runs, so that neighbours stay together."""
-    share = min(limit / max(len(rows), 1), 1.0)
-    return rows[(np.arange(len(rows)) // stretch * share) % 1 < share]

@@ -20,7 +20,7 @@ ENDING, LENGTH, ROUGH_LENGTH = Trait.ENDING, Trait.LENGTH, Trait.ROUGH_LENGTH
 SHORT_TEXT, NEW_SPEAKER = Trait.SHORT_TEXT, Trait.NEW_SPEAKER
 
 
-def paper_recipe(before: int, after: int) -> Recipe:
+def paper_cues(before: int, after: int) -> list[Grams | Joint]:
     """Section 4.1 of Gambäck, Olsson and Täckström, repeated for each offset of the window."""
     traits = [
         *range(Trait.FIRST_TOKENS, Trait.FIRST_TOKENS + 4),
@@ -31,20 +31,21 @@ def paper_recipe(before: int, after: int) -> Recipe:
     for offset in range(-before, after + 1):
         cues += [Grams(1, offset, TOKENS, n, scaled=False) for n in (1, 2, 3)]
         cues += [Joint(1, [(offset, trait)]) for trait in traits]
-    return compile_recipe(cues)
+    return cues
 
 
-def default_recipe(before: int, after: int) -> Recipe:
+def default_cues(before: int, after: int) -> list[Grams | Joint]:
+    """The utterance's own cues, how it fits the exchange, and a summary of each neighbour."""
     cues = _own_cues()
     if before:
         cues += _exchange_cues()
     for offset in [*range(-before, 0), *range(1, after + 1)]:
         cues += _neighbour_cues(offset)
-    return compile_recipe(cues)
+    return cues
 
 
-def gist_recipe() -> Recipe:
-    """The few cues from which an utterance's dense vectors are learned."""
+def phrase_recipe() -> Recipe:
+    """Words, word pairs, openings and endings, for which the embedding learns vectors."""
     traits = (ENDING, LENGTH, FIRST_WORD, FIRST_TWO_WORDS)
     return compile_recipe(
         [Grams(1, SELF, WORDS, 1), Grams(1, SELF, WORDS, 2), *(_own(0.4, t) for t in traits)]
@@ -52,6 +53,7 @@ def gist_recipe() -> Recipe:
 
 
 def word_recipe() -> Recipe:
+    """Single words."""
     return compile_recipe([Grams(1, SELF, WORDS, 1, scaled=False)])
 
 

@@ -1,6 +1,6 @@
 """Which features are built."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from activedac.errors import UserError
@@ -16,6 +16,12 @@ class FeatureSettings:
     features: Annotated[str, "The feature set: default or paper."] = "default"
     before: Annotated[int, "Earlier utterances used as context."] = 2
     after: Annotated[int, "Later utterances used as context; only 0 can run live."] = 0
+    encoder: Annotated[str | None, "A sentence encoder to add, by name or folder."] = field(
+        default=None, kw_only=True
+    )
+    start_from: Annotated[str | None, "A model file whose scores to add as features."] = field(
+        default=None, kw_only=True
+    )
 
     def __post_init__(self) -> None:
         if self.features not in FEATURE_SETS:

@@ -7,9 +7,10 @@ from activedac.features.spaces import RANK
 from activedac.svm.compiler import kernel
 
 # The spaces of a text's vector, and the parts of a row's surroundings. Each is `RANK` wide.
-MANNER, USAGE, TOPIC = range(3)
+EXCHANGE, USAGE, TOPIC = range(3)
 PARTS = 8
-OWN_MANNER, OWN_USAGE, HEARD, OWN_RUN, SHARED_RUN, TOPIC_RUN, OWN_AHEAD, OTHERS_AHEAD = range(PARTS)
+OWN_EXCHANGE, OWN_USAGE, HEARD, OWN_MEAN, SHARED_MEAN, TOPIC_MEAN = range(6)
+OWN_AHEAD, OTHERS_AHEAD = range(6, PARTS)
 
 
 @kernel(fastmath=True, nogil=True)
@@ -20,7 +21,10 @@ def surroundings(
     window: np.ndarray,
     decays: np.ndarray,
 ) -> np.ndarray:
+    """For each of `rows`: its own vector, the other side's last, and fading means around it."""
     links, speakers = analysis.links, analysis.speakers
+    back, look_ahead = window
+    own_decay, shared_decay, topic_decay, ahead_decay = decays
     parts = np.zeros((len(rows), PARTS * RANK), dtype=np.float32)
     total = np.empty((PARTS, RANK), dtype=np.float32)
 
@@ -30,39 +34,35 @@ def surroundings(
 
     for position, row in enumerate(rows):
         total[:] = 0
-        add(OWN_MANNER, 1.0, row, MANNER)
+        add(OWN_EXCHANGE, 1.0, row, EXCHANGE)
         add(OWN_USAGE, 1.0, row, USAGE)
-        if window[0] and links[row, OTHERS_LAST] >= 0:
-            add(HEARD, 1.0, links[row, OTHERS_LAST], MANNER)
-        own, shared, topic, source = 1 - decays[0], 1 - decays[1], 1.0, row
-        for _ in range(window[0]):
+        if back and links[row, OTHERS_LAST] >= 0:
+            add(HEARD, 1.0, links[row, OTHERS_LAST], EXCHANGE)
+        own, shared, topic, source = 1 - own_decay, 1 - shared_decay, 1.0, row
+        for _ in range(back):
             if speakers[source] == speakers[row]:
-                add(OWN_RUN, own, source, MANNER)
-                own *= decays[0]
-            add(SHARED_RUN, shared, source, MANNER)
-            add(TOPIC_RUN, topic, source, TOPIC)
-            shared *= decays[1]
-            topic *= decays[2]
+                add(OWN_MEAN, own, source, EXCHANGE)
+                own *= own_decay
+            add(SHARED_MEAN, shared, source, EXCHANGE)
+            add(TOPIC_MEAN, topic, source, TOPIC)
+            shared *= shared_decay
+            topic *= topic_decay
             source = links[source, PREVIOUS]
             if source < 0:
                 break
         length = np.float32(1e-12)
         for column in range(RANK):
-            length += total[TOPIC_RUN, column] ** 2
+            length += total[TOPIC_MEAN, column] ** 2
         for column in range(RANK):
-            total[TOPIC_RUN, column] /= np.sqrt(length)
+            total[TOPIC_MEAN, column] /= np.sqrt(length)
         ahead, source = 1.0, row
-        for _ in range(window[1]):
+        for _ in range(look_ahead):
             source = links[source, NEXT]
             if source < 0:
                 break
-            add(
-                OWN_AHEAD if speakers[source] == speakers[row] else OTHERS_AHEAD,
-                ahead,
-                source,
-                MANNER,
-            )
-            ahead *= decays[3]
+            part = OWN_AHEAD if speakers[source] == speakers[row] else OTHERS_AHEAD
+            add(part, ahead, source, EXCHANGE)
+            ahead *= ahead_decay
         for part in range(PARTS):
             for column in range(RANK):
                 parts[position, part * RANK + column] = total[part, column]

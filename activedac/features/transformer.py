@@ -1,7 +1,7 @@
-"""Utterances to a sparse matrix, as a scikit-learn transformer."""
+"""Utterances to a sparse matrix, as a scikit-learn transformer over a list of blocks."""
 
-from collections.abc import Mapping
-from dataclasses import fields
+from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
@@ -10,24 +10,60 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from activedac.dialogue import as_utterances
 from activedac.errors import UserError
 from activedac.features.analysis import REACH, Analysis, analyse
-from activedac.features.cues import Recipe
-from activedac.features.embedding import WIDTH, Embedding, sample_stretches
-from activedac.features.recipes import default_recipe, paper_recipe
+from activedac.features.block import Arrays, Block, under_prefix, with_prefix
+from activedac.features.cue_block import Cues
+from activedac.features.cues import compile_recipe
+from activedac.features.embedding import Embedding
+from activedac.features.numeric import Numeric
+from activedac.features.recipes import default_cues, paper_cues
 from activedac.features.settings import FeatureSettings
+from activedac.features.stacking import stack
 from activedac.features.vocabulary import Vocabulary
+from activedac.readers.python_input import as_utterances
 
-_VOCABULARY_LIMIT = 120_000
-_VOCABULARY_ROWS = 250_000
-_DENSE_WEIGHT = 0.4
+# How the names of arrays in model format 1 start, and how they start now.
+_FORMAT_1_NAMES = {
+    "centre": "numeric.centre",
+    "spread": "numeric.spread",
+    "embedding.gists": "embedding.phrases",
+    "embedding.manner": "embedding.phrase_vectors",
+}
+
+
+def default_blocks(settings: FeatureSettings) -> list[Block]:
+    """The unfitted blocks of a feature set, in the order of their columns."""
+    window = settings.before, settings.after
+    if settings.features == "paper":
+        return [Cues(compile_recipe(paper_cues(*window)), limit=None, sample_size=None), Numeric()]
+    return [Cues(compile_recipe(default_cues(*window))), Embedding(*window), Numeric()]
 
 
 class DialogueFeatures(TransformerMixin, BaseEstimator):
-    """Features of each utterance, of `before` earlier ones and of `after` later ones.
+    """Turn utterances in their dialogues into a sparse matrix. No label is ever looked at.
 
-    Input is `Utterances`, a data frame or a list of texts. No label is ever looked at.
+    Parameters
+    ----------
+    features : {"default", "paper"}
+        The feature set.
+    before, after : int
+        How many earlier and later utterances are context, from 0 to 10.
+    encoder : str, optional
+        The name or folder of a sentence encoder, whose vectors become one more block.
+    blocks : sequence of Block, optional
+        Unfitted blocks to use in place of those that the other parameters select.
+
+    Attributes
+    ----------
+    blocks_ : dict of str to Block
+        The fitted blocks by name, in the order of their columns.
+
+    Examples
+    --------
+    >>> features = DialogueFeatures(before=1)
+    >>> features.fit_transform(["Is it far?", "Not very."]).shape[0]
+    2
     """
 
     # A speaker's last utterance but one is two links away.
@@ -38,15 +74,20 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         features: str = FeatureSettings.features,
         before: int = FeatureSettings.before,
         after: int = FeatureSettings.after,
+        encoder: str | None = None,
+        blocks: Sequence[Block] | None = None,
     ) -> None:
         self.features = features
         self.before = before
         self.after = after
+        self.encoder = encoder
+        self.blocks = blocks
 
     @classmethod
-    def from_settings(cls, settings: FeatureSettings) -> Self:
-        """An unfitted transformer for these settings."""
-        return cls(**{f.name: getattr(settings, f.name) for f in fields(FeatureSettings)})
+    def from_settings(cls, settings: FeatureSettings, extra: Sequence[Block] = ()) -> Self:
+        """An unfitted transformer with the blocks that `settings` select, and `extra` ones."""
+        blocks = [*default_blocks(settings), *extra] if extra else None
+        return cls(settings.features, settings.before, settings.after, settings.encoder, blocks)
 
     def fit(
         self,
@@ -55,56 +96,42 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         rows: np.ndarray | None = None,
         analysis: Analysis | None = None,
     ) -> Self:
-        """Learn the columns from `rows` of X (default: all). `analysis` saves `analyse(X)`."""
-        FeatureSettings(**self.get_params())
+        """Learn the columns.
+
+        Parameters
+        ----------
+        X : data frame, list of str or Utterances
+            Each dialogue's rows are in spoken order.
+        y : ignored
+        rows : array of int, optional
+            Learn from these rows only.
+        analysis : Analysis, optional
+            `analyse(X)`, to save time when X is used again and again.
+        """
+        blocks = self._unfitted_blocks()
         utterances = as_utterances(X)
         analysis = analysis or analyse(utterances)
         rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
         if not len(rows):
             raise UserError("There are no utterances to learn features from.")
-        self.embedding_: Embedding | None = None
-        if self.features == "paper":
-            self.cues_ = Vocabulary.learn(paper_recipe(self.before, self.after), analysis, rows)
-        else:
-            recipe = default_recipe(self.before, self.after)
-            sample = sample_stretches(rows, _VOCABULARY_ROWS)
-            self.cues_ = Vocabulary.learn(recipe, analysis, sample, _VOCABULARY_LIMIT)
-            # BLAS rounds differently with more threads, which would change later batches.
-            with threadpool_limits(1):
-                back = REACH if self.before else 0
-                self.embedding_ = Embedding.learn(analysis, rows, back, self.after)
-        dense = np.empty((1, 0)) if utterances.dense is None else utterances.dense[rows]
-        known = np.ma.masked_invalid(dense.astype(np.float64))
-        spread = known.std(axis=0).filled(0) * np.sqrt(dense.shape[1]) / _DENSE_WEIGHT
-        self.dense_centre_ = known.mean(axis=0).filled(0)
-        self.dense_spread_ = np.where(spread > 1e-12, spread, np.inf)
+        # BLAS rounds differently with more threads, which would change later batches.
+        with threadpool_limits(1, user_api="blas"):
+            for block in blocks:
+                block.fit(utterances, analysis, rows)
+        self.blocks_ = {block.name: block for block in blocks if block.width}
         return self
 
     def transform(
         self, X: Any, rows: np.ndarray | None = None, analysis: Analysis | None = None
     ) -> sparse.csr_matrix:
         """The matrix for `rows` of X (default: all). The other rows still serve as context."""
-        if not hasattr(self, "cues_"):
+        if not hasattr(self, "blocks_"):  # the full check is too slow for live tagging
             check_is_fitted(self)
         utterances = as_utterances(X)
         analysis = analysis or analyse(utterances)
         rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
-        given, wanted = utterances.dense, len(self.dense_centre_)
-        if wanted and given is not None and given.shape[1] != wanted:
-            raise UserError(
-                f"The model was trained with {wanted} dense columns but got {given.shape[1]}. "
-                "Give the same columns, or none."
-            )
-        embed = self.embedding_.columns(analysis) if self.embedding_ else None
-
-        def dense_columns(chunk: np.ndarray) -> np.ndarray:
-            columns = embed(chunk) if embed else np.empty((len(chunk), 0), dtype=np.float32)
-            if not wanted or given is None:
-                return columns
-            scaled = (given[chunk] - self.dense_centre_) / self.dense_spread_
-            return np.hstack([columns, np.where(np.isfinite(scaled), scaled, 0)], dtype=np.float32)
-
-        return self.cues_.matrix(analysis, rows, dense_columns, self.width - len(self.cues_))
+        blocks = self.blocks_.values()
+        return stack([(b.prepare(utterances, analysis, rows), b.width) for b in blocks], rows)
 
     def fit_transform(
         self,
@@ -118,47 +145,77 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         analysis = analysis or analyse(utterances)
         return self.fit(utterances, y, rows, analysis).transform(utterances, None, analysis)
 
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Each column's name, as `block__column`. A cue is named by its hash."""
+        check_is_fitted(self)
+        blocks = self.blocks_.values()
+        names = [f"{block.name}__{name}" for block in blocks for name in block.column_names()]
+        return np.array(names, dtype=object)
+
     @property
     def width(self) -> int:
-        """Columns in all: cues, then the embedding, then the second modality."""
-        return len(self.cues_) + (WIDTH if self.embedding_ else 0) + len(self.dense_centre_)
+        """The number of columns."""
+        return sum(block.width for block in self.blocks_.values())
+
+    @property
+    def numeric_width(self) -> int:
+        """How many numeric columns of the user's own it was fitted with."""
+        return self.blocks_[Numeric.name].width if Numeric.name in self.blocks_ else 0
 
     @property
     def block_columns(self) -> dict[str, slice]:
-        """The columns of each block of features, by its name."""
-        numeric = self.width - len(self.dense_centre_)
-        return {
-            "cues": slice(0, len(self.cues_)),
-            "embedding": slice(len(self.cues_), numeric),
-            "numeric": slice(numeric, self.width),
-        }
+        """The columns of each block, by its name."""
+        columns, start = {}, 0
+        for name, block in self.blocks_.items():
+            columns[name] = slice(start, start := start + block.width)
+        return columns
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        """Everything learned, recipes too, so that a later recipe leaves saved models alone."""
-        parts = {"cues": self.cues_, "centre": self.dense_centre_, "spread": self.dense_spread_}
-        if self.embedding_:
-            parts |= {f"embedding.{name}": part for name, part in vars(self.embedding_).items()}
-        arrays = {}
-        for name, part in parts.items():
-            if isinstance(part, Vocabulary):
-                arrays[f"{name}.keys"] = part.keys
-                arrays |= {f"{name}.{key}": array for key, array in part.recipe._asdict().items()}
-            else:
-                arrays[name] = part
+        """Everything that was learned, as numeric arrays."""
+        arrays: dict[str, np.ndarray] = {}
+        for name, block in self.blocks_.items():
+            arrays |= with_prefix(name, block.to_arrays())
         return arrays
 
-    def load_arrays(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        """Become fitted from what `to_arrays` gave. Raises KeyError or ValueError on damage."""
+    def load_arrays(self, arrays: Arrays) -> Self:
+        """Become fitted from what `to_arrays` gave, in this release or an earlier one.
 
-        def part(name: str) -> Any:
-            if name in arrays:
-                return arrays[name]
-            recipe = Recipe(*(arrays[f"{name}.{key}"] for key in Recipe._fields))
-            return Vocabulary(recipe.checked(), arrays[f"{name}.keys"])
-
-        self.cues_, self.dense_centre_, self.dense_spread_ = map(part, ("cues", "centre", "spread"))
-        self.embedding_ = None
-        if self.features != "paper":
-            parts = (part(f"embedding.{field.name}") for field in fields(Embedding))
-            self.embedding_ = Embedding(*parts).checked()
+        A block that has no arrays is left out. Raises KeyError or ValueError on damage.
+        """
+        arrays = {_current_name(name): arrays[name] for name in arrays}
+        self.blocks_ = {}
+        for block in self._unfitted_blocks():
+            if own := under_prefix(block.name, arrays):
+                block.load_arrays(own)
+                if block.width:
+                    self.blocks_[block.name] = block
         return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def _unfitted_blocks(self) -> list[Block]:
+        settings = FeatureSettings(self.features, self.before, self.after, encoder=self.encoder)
+        return default_blocks(settings) if self.blocks is None else deepcopy(list(self.blocks))
+
+    @property
+    def dense_centre_(self) -> np.ndarray:
+        return np.zeros(self.numeric_width)
+
+    @property
+    def cues_(self) -> Vocabulary:
+        return self.blocks_["cues"].vocabulary
+
+    @cues_.setter
+    def cues_(self, vocabulary: Vocabulary) -> None:
+        self.blocks_["cues"].vocabulary = vocabulary
+
+
+def _current_name(name: str) -> str:
+    for old, new in _FORMAT_1_NAMES.items():
+        if name.startswith(old):
+            return new + name.removeprefix(old)
+    return name

@@ -1,16 +1,16 @@
-"""Which cues get a column, and the sparse matrix that they make."""
+"""Which cues get a column, and the sparse rows that they make."""
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from activedac.features.analysis import Analysis
-from activedac.features.cues import Recipe, cue_keys, most_keys
+from activedac.features.block import Arrays, SparseRows
+from activedac.features.cues import Recipe, cue_keys
+from activedac.features.stacking import stack
 from activedac.svm.compiler import kernel
-
-_CHUNK_ROWS = 4096
 
 
 class Vocabulary:
@@ -38,34 +38,27 @@ class Vocabulary:
             keys, counts = keys[kept], counts[kept]
         return cls(recipe, keys[np.argsort(-counts, kind="stable")])
 
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Vocabulary":
+        """The vocabulary that `to_arrays` gave."""
+        return cls(Recipe(*(arrays[name] for name in Recipe._fields)).checked(), arrays["keys"])
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """The keys with their recipe, so that a later release's recipe leaves old models alone."""
+        return {"keys": self.keys, **self.recipe._asdict()}
+
     def sequence(self, analysis: Analysis, rows: np.ndarray) -> np.ndarray:
         """The column of each cue in running order, with -1 for an unknown one and after a row."""
         starts, keys, _ = cue_keys(analysis, self.recipe, rows)
         return np.insert(pd.Index(self.keys).get_indexer(keys), starts[1:], -1)
 
-    def matrix(
-        self,
-        analysis: Analysis,
-        rows: np.ndarray,
-        dense: Callable[[np.ndarray], np.ndarray] | None = None,
-        dense_width: int = 0,
-    ) -> sparse.csr_matrix:
-        """The cues of `rows`, followed by `dense_width` columns that `dense(rows)` gives."""
-        room = most_keys(analysis, self.recipe, rows) + dense_width * len(rows)
-        indptr = np.zeros(len(rows) + 1, dtype=np.int32)
-        indices = np.empty(room, dtype=np.int32)
-        data = np.empty(room, dtype=np.float32)
-        last_row = np.zeros(len(self), dtype=np.int32)
-        for start in range(0, len(rows), _CHUNK_ROWS):
-            chunk = rows[start : start + _CHUNK_ROWS]
-            extra = dense(chunk) if dense else np.empty((len(chunk), 0), dtype=np.float32)
-            cues = cue_keys(analysis, self.recipe, chunk)
-            _append_rows(cues, extra, self._table, last_row, start, indptr, indices, data)
-        # Shrinking in place gives the spare room back without a second copy of the matrix.
-        indices.resize(indptr[-1], refcheck=False)
-        data.resize(indptr[-1], refcheck=False)
-        shape = (len(rows), len(self) + dense_width)
-        return sparse.csr_matrix((data, indices, indptr), shape=shape)
+    def sparse_rows(self, analysis: Analysis, rows: np.ndarray) -> SparseRows:
+        """The known cues of a chunk of rows. A cue that a row repeats counts once."""
+        return SparseRows(*_look_up(*cue_keys(analysis, self.recipe, rows), self._table, len(self)))
+
+    def matrix(self, analysis: Analysis, rows: np.ndarray) -> sparse.csr_matrix:
+        """The known cues of any number of rows."""
+        return stack([(partial(self.sparse_rows, analysis), len(self))], rows)
 
 
 @kernel()
@@ -90,28 +83,22 @@ def _hash_table(keys: np.ndarray) -> np.ndarray:
 
 
 @kernel(nogil=True)
-def _append_rows(
-    cues: tuple[np.ndarray, np.ndarray, np.ndarray],
-    dense: np.ndarray,
-    table: np.ndarray,
-    last_row: np.ndarray,
-    first_row: int,
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    data: np.ndarray,
-) -> None:
-    starts, keys, values = cues
-    written = indptr[first_row]
-    for position in range(len(dense)):
-        row_number = first_row + position + 1
-        for entry in range(starts[position], starts[position + 1]):
+def _look_up(
+    starts: np.ndarray, keys: np.ndarray, values: np.ndarray, table: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    indptr = np.zeros(len(starts), dtype=np.int64)
+    indices = np.empty(len(keys), dtype=np.int32)
+    data = np.empty(len(keys), dtype=np.float32)
+    in_row = np.zeros(width, dtype=np.bool_)
+    written = 0
+    for row in range(len(starts) - 1):
+        for entry in range(starts[row], starts[row + 1]):
             column = table[_slot(table, keys[entry]), 1]
-            if column >= 0 and last_row[column] != row_number:
-                last_row[column] = row_number
+            if column >= 0 and not in_row[column]:
+                in_row[column] = True
                 indices[written], data[written] = column, values[entry]
                 written += 1
-        for column in range(dense.shape[1]):
-            if dense[position, column] != 0:
-                indices[written], data[written] = len(last_row) + column, dense[position, column]
-                written += 1
-        indptr[row_number] = written
+        for entry in range(indptr[row], written):
+            in_row[indices[entry]] = False
+        indptr[row + 1] = written
+    return indptr, indices[:written], data[:written]

@@ -131,7 +131,7 @@ def load_model(path: str | Path) -> DialogueActClassifier:
     """The fitted classifier that `save`, `activedac train` or `activedac multitask` wrote."""
     model = read_model(path)
     classifier = DialogueActClassifier(
-        **model.features.get_params(),
+        **{n: getattr(model.features, n) for n in ("features", "before", "after")},
         cost=model.cost,
         solver=model.solver,
         dense_columns=model.dense_names,

@@ -1,10 +1,13 @@
 """The settings of a model, shared by studies, projects, `train` and the classifier."""
 
 from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from activedac.errors import UserError
 from activedac.features.settings import FeatureSettings
+
+if TYPE_CHECKING:
+    from activedac.features.transformer import DialogueFeatures
 
 SOLVERS = ("warm", "liblinear")
 
@@ -15,6 +18,7 @@ class ModelSettings(FeatureSettings):
 
     cost: Annotated[float | None, "The SVM's C; else one suited to the features."] = None
     solver: Annotated[str, "warm, or liblinear as the reference."] = "warm"
+    sequence: Annotated[bool, "Add a second stage over the neighbours' predicted acts."] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -22,6 +26,12 @@ class ModelSettings(FeatureSettings):
             raise UserError(f"Unknown solver {self.solver!r}. Use {' or '.join(SOLVERS)}.")
         if self.cost is not None and not 1e-6 <= self.cost <= 1e4:
             raise UserError(f"`cost` must be from 0.000001 to 10,000, not {self.cost}.")
+
+    def make_features(self) -> "DialogueFeatures":
+        """An unfitted transformer with every block that these settings ask for."""
+        from activedac.features.transformer import DialogueFeatures
+
+        return DialogueFeatures.from_settings(self)
 
     @staticmethod
     def of(source: Any, **changes: Any) -> "ModelSettings":

@@ -28,7 +28,7 @@ def save_model(model: Model, path: str | Path) -> None:
     header = {
         "format": _FORMAT,
         "version": FORMAT_VERSION,
-        "features": model.features.get_params(),
+        "features": {n: getattr(model.features, n) for n in ("features", "before", "after")},
         "acts": model.acts.tolist(),
         "dense_names": model.dense_names,
         "cost": model.cost,

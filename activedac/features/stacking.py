@@ -1,0 +1,77 @@
+"""Putting blocks side by side in one CSR matrix, a chunk of rows at a time to bound memory."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from activedac.features.block import SparseRows, Transform
+from activedac.svm.compiler import kernel
+
+_CHUNK_ROWS = 2048
+
+
+def stack(blocks: Sequence[tuple[Transform, int]], rows: np.ndarray) -> sparse.csr_matrix:
+    """The matrix of `rows`, from each block's transform and width.
+
+    A row's entries come block by block, and a dense block keeps its zeros. The solver relies on
+    both.
+    """
+    offsets = np.cumsum([0, *(width for _, width in blocks)])
+    indptr = np.zeros(len(rows) + 1, dtype=np.int32)
+    indices, data = np.empty(0, dtype=np.int32), np.empty(0, dtype=np.float32)
+    for start in range(0, len(rows), _CHUNK_ROWS):
+        chunk = rows[start : start + _CHUNK_ROWS]
+        stop = start + len(chunk)
+        parts = [transform(chunk) for transform, _ in blocks]
+        ends = np.full(len(chunk) + 1, indptr[start], dtype=np.int64)
+        for part in parts:
+            is_sparse = isinstance(part, SparseRows)
+            ends += part.indptr if is_sparse else np.arange(len(ends)) * part.shape[1]
+        indptr[start : stop + 1] = ends
+        if ends[-1] > len(data):
+            _resize(indices, data, min(ends[-1] * len(rows) // stop, 2 * ends[-1]))
+        for part, offset in zip(parts, offsets, strict=False):
+            if isinstance(part, SparseRows):
+                _write_sparse(*part, offset, ends, indices, data)
+            else:
+                _write_dense(np.ascontiguousarray(part, np.float32), offset, ends, indices, data)
+    _resize(indices, data, indptr[-1])
+    return sparse.csr_matrix((data, indices, indptr), shape=(len(rows), offsets[-1]))
+
+
+def _resize(indices: np.ndarray, data: np.ndarray, size: int) -> None:
+    """In place, so that there is never a second copy of the matrix."""
+    indices.resize(size, refcheck=False)
+    data.resize(size, refcheck=False)
+
+
+@kernel(nogil=True)
+def _write_sparse(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    offset: int,
+    ends: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+) -> None:
+    """Append each row's entries at `ends[row]`, and move that on."""
+    for row in range(len(starts) - 1):
+        first, at = np.uintp(starts[row]), np.uintp(ends[row])
+        for entry in range(np.uintp(starts[row + 1] - starts[row])):
+            indices[at + entry] = offset + columns[first + entry]
+            data[at + entry] = values[first + entry]
+        ends[row] += starts[row + 1] - starts[row]
+
+
+@kernel(nogil=True)
+def _write_dense(
+    values: np.ndarray, offset: int, ends: np.ndarray, indices: np.ndarray, data: np.ndarray
+) -> None:
+    for row in range(len(values)):
+        at = np.uintp(ends[row])
+        for column in range(np.uintp(values.shape[1])):
+            indices[at + column] = offset + np.intp(column)
+            data[at + column] = values[row, column]
+        ends[row] += values.shape[1]
