@@ -25,20 +25,23 @@ out_table = click.option(
 
 
 def from_settings(
-    settings: Any, lists: Collection[str] = (), without: Collection[str] = ()
+    settings: Any,
+    lists: Collection[str] = (),
+    without: Collection[str] = (),
+    defaults: Mapping[str, Any] | None = None,
 ) -> Callable[[Command], Command]:
     """Add an option for each field of a dataclass that is `Annotated` with its help.
 
     A tuple, and a field named in `lists`, takes several values with commas between.
+    `defaults` are shown in the help in place of the fields' own.
     """
 
     def decorate(command: Command) -> Command:
         for field in reversed(fields(settings)):
             if get_origin(field.type) is Annotated and field.name not in without:
                 kind, text = get_args(field.type)
-                command = _option(field.name, kind, field.default, text, field.name in lists)(
-                    command
-                )
+                default = (defaults or {}).get(field.name, field.default)
+                command = _option(field.name, kind, default, text, field.name in lists)(command)
         return command
 
     return decorate
