@@ -1,10 +1,10 @@
 from .acts import resolve_act as resolve_act
 from .assemble import describe as describe
+from .corpora import CORPORA as CORPORA
+from .corpora import multitask_tagset as multitask_tagset
 from .dense import as_numbers as as_numbers
-from .loading import CORPORA as CORPORA
+from .formats import read_table as read_table
 from .loading import load as load
-from .loading import multitask_tagset as multitask_tagset
 from .options import ReadOptions as ReadOptions
-from .tables import check_writable as check_writable
-from .tables import read_table as read_table
-from .tables import write_table as write_table
+from .writing import check_writable as check_writable
+from .writing import write_table as write_table

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
-from activedac.readers.columns import listed
+from activedac.wording import listed
 
 _CODE_LENGTH = 3
 

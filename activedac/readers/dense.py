@@ -13,10 +13,11 @@ from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.readers.acts import tidy, without_point
 from activedac.readers.cells import column_text
-from activedac.readers.columns import ColumnFinder, listed, named_column, role_of
+from activedac.readers.columns import ColumnFinder, named_column, role_of
+from activedac.readers.formats import read_file
 from activedac.readers.limits import check_bytes
 from activedac.readers.options import ReadOptions
-from activedac.readers.tables import read_file
+from activedac.wording import listed
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "--undefined--"}
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")

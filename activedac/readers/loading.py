@@ -6,22 +6,11 @@ import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
-from activedac.readers.corpora import read_demo, read_dihana, read_mrda
+from activedac.readers.corpora import CORPORA, LOCAL_COPIES
 from activedac.readers.dense import with_dense
-from activedac.readers.dia import is_dia, read_dia
-from activedac.readers.emotyda import read_emotyda, read_meld
 from activedac.readers.options import ReadOptions
-from activedac.readers.switchboard import is_switchboard, read_switchboard
 from activedac.readers.user_data import read_user_data
 
-CORPORA = {
-    "demo": read_demo,
-    "switchboard": read_switchboard,
-    "dihana": read_dihana,
-    "mrda": read_mrda,
-    "emotyda": read_emotyda,
-    "meld": read_meld,
-}
 _DEFAULTS = ReadOptions()
 
 
@@ -31,11 +20,6 @@ def load(data: str | Path | pd.DataFrame, options: ReadOptions = _DEFAULTS) -> C
     A string that is a corpus's name always means that corpus; `./demo` is a path.
     """
     return with_dense(_read(data, options), options)
-
-
-def multitask_tagset(data: str) -> str | None:
-    """The tag set that multi-task studies of a named corpus use by default, if it has one."""
-    return {"emotyda": "8"}.get(data.lower())
 
 
 def _read(data: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
@@ -48,15 +32,16 @@ def _read(data: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
         name = str(data).lower()
         if options.named_columns() or options.sheet:
             raise UserError(f"The columns of {name} are fixed. Choose its acts with `tagset`.")
-        return CORPORA[name](options)
+        return CORPORA[name].read(options)
     if not path.exists():
         raise UserError(
             f"There is no file or folder {data}. Check the path, or name a corpus: "
             f"{', '.join(CORPORA)}."
         )
-    if is_switchboard(path):
-        return read_switchboard(options, path)
-    return read_dia(path, options) if is_dia(path) else _read_own(path, options)
+    for recognises, read in LOCAL_COPIES.items():
+        if recognises(path):
+            return read(options, path)
+    return _read_own(path, options)
 
 
 def _read_own(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:

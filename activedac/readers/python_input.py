@@ -11,8 +11,9 @@ from scipy import sparse
 
 from activedac.dialogue import Corpus, Utterances, as_strings
 from activedac.errors import UserError
-from activedac.readers.columns import Wanted, listed, named_column
+from activedac.readers.columns import Wanted, named_column
 from activedac.readers.dense import as_numbers
+from activedac.wording import listed
 
 _SOURCE = "the data frame"
 _ROLES = ("dialogue", "speaker", "text")

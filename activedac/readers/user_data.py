@@ -13,12 +13,13 @@ import pandas as pd
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.readers.acts import act_spellings, commonest_spellings, tidy
-from activedac.readers.assemble import ROLES, assemble, counted
+from activedac.readers.assemble import ROLES, assemble
 from activedac.readers.cells import cell_text, column_text, unique_names
-from activedac.readers.columns import ColumnFinder, listed
+from activedac.readers.columns import ColumnFinder
+from activedac.readers.formats import READABLE, read_file
 from activedac.readers.limits import check_bytes, check_shape
 from activedac.readers.options import ReadOptions
-from activedac.readers.tables import READABLE, read_file
+from activedac.wording import counted, listed
 
 _NOT_DATA = re.compile(r"[.~]|__MACOSX$|(readme|licen[cs]e)(\.|$)", re.IGNORECASE)
 

@@ -14,8 +14,9 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.readers.cells import cell_text, frame_of
-from activedac.readers.columns import HEADER_SEARCH_ROWS, ColumnFinder, listed
+from activedac.readers.columns import HEADER_SEARCH_ROWS, ColumnFinder
 from activedac.readers.limits import check_archive, check_shape
+from activedac.wording import listed
 
 MAX_SHEET_ROWS = 1_048_576
 MAX_SHEET_COLUMNS = 16_384

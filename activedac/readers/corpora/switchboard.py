@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.readers.assemble import assemble
-from activedac.readers.download import corpus_files, data_directory
+from activedac.readers.corpora.download import corpus_files, data_directory
+from activedac.readers.corpora.published import read_columns, reporting_damage
 from activedac.readers.limits import check_archive
 from activedac.readers.options import ReadOptions
-from activedac.readers.published import read_columns, reporting_damage
 
 _CALL = "sw_*.utt.csv"
 _COLUMNS = {"conversation_no": "dialogue", "caller": "speaker", "text": "text", "act_tag": "act"}

@@ -8,9 +8,9 @@ import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus, PublishedSplit
 from activedac.readers.assemble import ROLES, assemble
-from activedac.readers.download import corpus_files
+from activedac.readers.corpora.download import corpus_files
+from activedac.readers.corpora.published import read_published, reporting_damage
 from activedac.readers.options import ReadOptions
-from activedac.readers.published import read_published, reporting_damage
 
 _PAPER_SPLITS = {
     "12": PublishedSplit("utterance", validation_share=0.1, test_share=0.2),

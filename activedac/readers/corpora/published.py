@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from activedac.errors import UserError
+from activedac.readers.assemble import ROLES
 
 _DAMAGE = (ValueError, EOFError, zipfile.BadZipFile, tarfile.TarError, zlib.error)
 
@@ -44,3 +45,9 @@ def read_published(path: Path, columns: Mapping[str, str], **dialect: Any) -> pd
         if (table.iloc[:, -1] == "").any():
             raise ValueError("a row is incomplete")
     return table
+
+
+def join_splits(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """One table with the training files first, then the validation and the test files."""
+    parts = sorted(parts, key=lambda part: ["train", "val", "test"].index(part["split"].iloc[0]))
+    return pd.concat(parts, ignore_index=True)[[*ROLES, "split"]]

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-from activedac.readers.assemble import counted
+from activedac.wording import counted
 
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?(?: ?[AaPp][Mm])?[\])]?"
 _TURN = re.compile(

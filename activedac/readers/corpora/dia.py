@@ -9,12 +9,13 @@ import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
-from activedac.readers.assemble import ROLES, assemble, counted
-from activedac.readers.corpora import DIHANA_BATCH_SIZE
+from activedac.readers.assemble import ROLES, assemble
+from activedac.readers.corpora.dihana import DIHANA_BATCH_SIZE
+from activedac.readers.corpora.published import reporting_damage
 from activedac.readers.decoding import decode, read_text
 from activedac.readers.limits import check_bytes
 from activedac.readers.options import ReadOptions
-from activedac.readers.published import reporting_damage
+from activedac.wording import counted
 
 _LEVELS = {"1": 1, "2": 2, "3": 3, "16": 1, "72": 2, "248": 3}
 _TURN = re.compile(r"\s*[MU]\d+\s*:")
@@ -28,7 +29,7 @@ def is_dia(path: Path) -> bool:
     return path.name.lower().endswith((".dia", ".tgz", ".tar.gz"))
 
 
-def read_dia(path: Path, options: ReadOptions) -> Corpus:
+def read_dia(options: ReadOptions, path: Path) -> Corpus:
     """An act is the speaker and the first levels, such as `U:Pregunta:Hora_salida`."""
     levels = options.choose_tagset("A .dia corpus", _LEVELS)
     rows, unparsed = [], []

@@ -21,7 +21,7 @@ SOURCES = {
 HASHES = {
     name: digest
     for digest, name in map(
-        str.split, Path(__file__).with_name("corpora.sha256").read_text("ascii").splitlines()
+        str.split, Path(__file__).with_name("files.sha256").read_text("ascii").splitlines()
     )
 }
 CONNECT_AND_READ_SECONDS = (4, 30)

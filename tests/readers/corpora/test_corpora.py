@@ -9,8 +9,8 @@ import pytest
 
 from activedac.errors import UserError
 from activedac.readers import ReadOptions, describe, load
-from activedac.readers.download import HASHES
-from activedac.readers.switchboard import cluster_tag, without_comments
+from activedac.readers.corpora.download import HASHES
+from activedac.readers.corpora.switchboard import cluster_tag, without_comments
 
 CALL = """conversation_no,act_tag,caller,text,pos,trees
 7001,qy^t,A,"{D Well, } do you keep bees? *[[really a qw]] /",x,y

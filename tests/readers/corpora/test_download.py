@@ -6,7 +6,8 @@ import threading
 import pytest
 
 from activedac.errors import UserError
-from activedac.readers import ReadOptions, download, load
+from activedac.readers import ReadOptions, load
+from activedac.readers.corpora import download
 
 CONTENT = "Speaker,Utterance,Dialogue_Act,Dialogue_ID\nU,Quiero un tren,Pregunta,1\n"
 NAMES = ["dihana/dev.csv", "dihana/test.csv", "dihana/train.csv"]
