@@ -1,25 +1,18 @@
 """Reading a file in the format that its name gives."""
 
-import csv
-import json
-import math
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.files import atomic_path
-from activedac.readers.cells import cell_text, escape_formula
 from activedac.readers.columns import ColumnFinder
 from activedac.readers.decoding import read_text
 from activedac.readers.formats.delimited import find_header, read_delimited, split_lines
 from activedac.readers.formats.json_rows import read_json
 from activedac.readers.formats.transcript import read_transcript
-from activedac.readers.formats.workbook import read_workbook, write_workbook
+from activedac.readers.formats.workbook import read_workbook
 from activedac.readers.limits import check_bytes
 
 _WORKBOOKS = (".xlsx", ".xlsm")
