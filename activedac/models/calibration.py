@@ -65,10 +65,12 @@ class Calibration:
             raise ValueError("the calibration is malformed")
         return self
 
-    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+    def probabilities(self, scores: np.ndarray, trust: np.ndarray | float = 1.0) -> np.ndarray:
+        """Rows by acts. A row's `trust` below 1 moves its probabilities towards equal ones."""
         # The curve is flat beyond its ends, where the small term keeps the scores in order.
         odds = np.interp(scores, self.knots, self.heights) + 1e-4 * scores
         odds -= odds.max(axis=1, keepdims=True)
+        odds *= np.reshape(trust, (-1, 1))
         np.exp(odds, out=odds)
         odds /= odds.sum(axis=1, keepdims=True)
         return odds

@@ -1,6 +1,7 @@
 """The classifier, in the style of scikit-learn."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,10 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
-from activedac.features.transformer import DialogueFeatures
 from activedac.models.inputs import UNLABELLED, encode_labels
-from activedac.models.learner import check_act_count
-from activedac.models.model import Model
+from activedac.models.model import Model, Scored
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model, save_model
 from activedac.models.training import train
@@ -23,8 +22,45 @@ from activedac.readers.python_input import as_utterances
 class DialogueActClassifier(ClassifierMixin, BaseEstimator):
     """A linear SVM over features of each utterance in its dialogue, with calibrated confidence.
 
-    X is a data frame (`text`, maybe `dialogue`, `speaker` and the `dense_columns`), a list of
-    texts, `Utterances` or a `Corpus`. Each dialogue's rows are in spoken order.
+    `X` is a table with `text` and maybe `dialogue`, `speaker` and the `dense_columns` (a data
+    frame, a dict of columns or a list of dicts), a list of texts that each stand alone, or what
+    `load_corpus` returns. Each dialogue's rows are in spoken order.
+
+    Parameters
+    ----------
+    features : {"default", "paper"}
+        The feature set.
+    before, after : int
+        How many earlier and later utterances are context. Only `after=0` can run live.
+    cost : float, optional
+        The SVM's C. By default it is chosen to suit the data.
+    solver : {"warm", "liblinear"}
+    dense_columns : sequence of str
+        Numeric columns of `X` to learn from as well.
+    random_state : int
+        Decides the order of training and the held-out folds.
+    encoder : str, optional
+        The name or folder of a sentence encoder, whose vectors become features.
+    start_from : str or Path, optional
+        Another model's file, whose scores become features.
+    sequence : bool
+        Add a second stage over the neighbours' predicted acts, if it helps on held-out dialogues.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The acts, sorted.
+    coef_, intercept_ : ndarray
+        The SVM's weights, acts by features, and its intercepts. Two acts share one row.
+    model_ : Model
+        Everything that was learned.
+
+    Examples
+    --------
+    >>> texts = ["Is it far?", "It is far.", "Is it late?", "It is late."]
+    >>> classifier = DialogueActClassifier().fit(texts, ["ask", "tell", "ask", "tell"])
+    >>> classifier.predict(["Is it cold?"]).tolist()
+    ['ask']
     """
 
     def __init__(
@@ -36,6 +72,10 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         solver: str = ModelSettings.solver,
         dense_columns: Sequence[str] = (),
         random_state: int = 0,
+        *,
+        encoder: str | Path | None = None,
+        start_from: str | Path | None = None,
+        sequence: bool = ModelSettings.sequence,
     ) -> None:
         self.features = features
         self.before = before
@@ -44,10 +84,31 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         self.solver = solver
         self.dense_columns = dense_columns
         self.random_state = random_state
+        self.encoder = encoder
+        self.start_from = start_from
+        self.sequence = sequence
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """A row whose `y` is "", None or NaN is context only. A `Corpus` brings its own `y`."""
-        settings = ModelSettings.of(self)
+    @classmethod
+    def from_model(cls, model: Model) -> Self:
+        """A fitted classifier with the settings that `model` was trained with."""
+        classifier = cls(**asdict(model.settings), dense_columns=model.dense_names)
+        classifier.model_ = model
+        return classifier
+
+    def fit(self, X: Any, y: Any = None, *, random_rows: Sequence[int] = ()) -> Self:
+        """Learn the acts.
+
+        Parameters
+        ----------
+        X : table, list of str or Corpus
+        y : array-like, optional
+            Each row's act. A row with "", None or NaN is context only. A `Corpus` brings its own.
+        random_rows : sequence of int
+            Positions of rows that were drawn at random, if others were chosen by a strategy.
+            They improve the confidence.
+        """
+        paths = {name: getattr(self, name) for name in ("encoder", "start_from")}
+        settings = ModelSettings.of(self, **{n: str(path) for n, path in paths.items() if path})
         names = self.dense_columns
         names = (names,) if isinstance(names, str) else tuple(names)
         if isinstance(X, Corpus):
@@ -55,24 +116,36 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         utterances = as_utterances(X, names)
         if names and (utterances.dense is None or utterances.dense.shape[1] != len(names)):
             raise UserError(f"X lacks the dense columns {', '.join(names)}. Check their names.")
-        acts, classes = encode_labels(y, len(utterances))
-        if len(acts) < 2:
-            found = f"only the act {acts.tolist()[0]!r}" if len(acts) else "no labelled utterance"
-            raise UserError(f"The data has {found}. Label examples of at least two acts.")
-        check_act_count(len(acts))
-        features = DialogueFeatures.from_settings(settings)
-        weights, calibration = train(features, utterances, classes, settings, self.random_state)
-        self.model_ = Model(features, weights, acts, calibration, names, self.cost, self.solver)
+        self.model_ = train(
+            utterances,
+            y,
+            settings,
+            seed=self.random_state,
+            dense_names=names,
+            sentences=isinstance(X, Corpus) and X.sentences,
+            random_rows=random_rows,
+        )
         return self
 
     @property
     def classes_(self) -> np.ndarray:
         return self._fitted().acts
 
+    @property
+    def coef_(self) -> np.ndarray:
+        return _one_column_for_two(self._fitted().weights[:-1]).T
+
+    @property
+    def intercept_(self) -> np.ndarray:
+        return _one_column_for_two(self._fitted().weights[-1:])[0]
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The name of each column of `coef_`."""
+        return self._fitted().features.get_feature_names_out()
+
     def predict(self, X: Any) -> np.ndarray:
-        utterances = self._utterances(X)
-        best = self._by_row(utterances, lambda scores: scores.argmax(axis=1), (), np.intp)
-        return self.classes_[best]
+        """Each row's likeliest act."""
+        return self.classes_[self._by_row(X, lambda scored: scored.scores.argmax(axis=1))]
 
     def predict_with_confidence(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """Each row's act and its probability, without ever holding a table of rows by acts."""
@@ -80,13 +153,12 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Calibrated probabilities, rows by `classes_`."""
-        calibrated = self._fitted().calibration.probabilities
-        return self._by_row(self._utterances(X), calibrated, self.classes_.shape, np.float64)
+        return self._fitted().probabilities(self._utterances(X))
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Scores, rows by `classes_`. Of two acts, as in scikit-learn, only the second's lead."""
-        scores = self._by_row(self._utterances(X), np.asarray, self.classes_.shape, np.float32)
-        return (scores[:, 1] - scores[:, 0]) / 2 if scores.shape[1] == 2 else scores
+        scores = _one_column_for_two(self._by_row(X, lambda scored: scored.scores))
+        return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy on the rows that have a label."""
@@ -114,27 +186,29 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
     def _utterances(self, X: Any) -> Utterances:
         return as_utterances(X, self._fitted().dense_names)
 
-    def _by_row(
-        self,
-        utterances: Utterances,
-        convert: Callable[[np.ndarray], np.ndarray],
-        row_shape: tuple[int, ...],
-        dtype: type,
-    ) -> np.ndarray:
-        result: np.ndarray = np.empty((len(utterances), *row_shape), dtype)
-        for rows, scores in self.model_.scores_in_chunks(utterances):
-            result[rows] = convert(scores)
-        return result
+    def _by_row(self, X: Any, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
+        return self._fitted().by_row(self._utterances(X), convert)
+
+
+def _one_column_for_two(by_act: np.ndarray) -> np.ndarray:
+    return (by_act[:, 1:] - by_act[:, :1]) / 2 if by_act.shape[1] == 2 else by_act
 
 
 def load_model(path: str | Path) -> DialogueActClassifier:
-    """The fitted classifier that `save`, `activedac train` or `activedac multitask` wrote."""
-    model = read_model(path)
-    classifier = DialogueActClassifier(
-        **{n: getattr(model.features, n) for n in ("features", "before", "after")},
-        cost=model.cost,
-        solver=model.solver,
-        dense_columns=model.dense_names,
-    )
-    classifier.model_ = model
-    return classifier
+    """Open a model that `save`, `activedac train` or `activedac multitask` wrote.
+
+    Parameters
+    ----------
+    path : str or Path
+        The model's file. Nothing in it is executed.
+
+    Returns
+    -------
+    DialogueActClassifier
+        Fitted, with the settings that it was trained with.
+
+    Examples
+    --------
+    >>> load_model("calls.model").predict(["Can you hear me?"])  # doctest: +SKIP
+    """
+    return DialogueActClassifier.from_model(read_model(path))

@@ -1,9 +1,13 @@
-"""Which rows must be held out together, so that a score says how a model does on new talk."""
+"""Finding copies of talk, which would make a model seem better than it is on new talk."""
 
 import numpy as np
 import pandas as pd
 
 from activedac.dialogue import Utterances
+
+# Two dialogues don't share this many utterances in a row by chance, even scripted ones.
+_PASSAGE = 12
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 def holdout_groups(utterances: Utterances) -> np.ndarray:
@@ -13,12 +17,31 @@ def holdout_groups(utterances: Utterances) -> np.ndarray:
     that stands alone is a group of its own: "thanks" recurs in new data too, so it is no copy.
     """
     dialogues = pd.factorize(utterances.dialogue)[0]
-    texts, distinct = pd.factorize(utterances.text)
-    plain = np.array([" ".join(text.casefold().split()) for text in distinct], dtype=object)
-    spoken = pd.factorize(plain)[0][texts][np.argsort(dialogues, kind="stable")]
+    spoken = _text_hashes(utterances)[np.argsort(dialogues, kind="stable")]
     ends = np.cumsum(np.bincount(dialogues)).tolist()
     identities = [
         spoken[start:end].tobytes() if end - start > 1 else start
         for start, end in zip([0, *ends], ends, strict=False)
     ]
     return pd.factorize(np.array(identities, dtype=object))[0][dialogues]
+
+
+def fingerprints(utterances: Utterances) -> np.ndarray:
+    """A hash of each row in the passage around it, by which it is recognised in other data."""
+    dialogues = pd.factorize(utterances.dialogue)[0]
+    order = np.argsort(dialogues, kind="stable")
+    spoken, sizes = _text_hashes(utterances)[order], np.bincount(dialogues)
+    ends, lengths = np.repeat(np.cumsum(sizes), sizes), np.repeat(sizes.clip(max=_PASSAGE), sizes)
+    places = np.arange(len(order))
+    starts = np.minimum(places, ends - lengths)
+    hashes = (places - starts).astype(np.uint64)
+    for step in range(_PASSAGE):
+        hashes = hashes * _HASH_FACTOR + spoken[starts + np.minimum(step, lengths - 1)]
+    return hashes[np.argsort(order)]
+
+
+def _text_hashes(utterances: Utterances) -> np.ndarray:
+    """A hash of each text, the same in every process. Case and spacing don't count."""
+    texts, distinct = pd.factorize(utterances.text)
+    plain = [" ".join(text.casefold().split()).encode(errors="replace") for text in distinct]
+    return pd.util.hash_array(np.array(plain, dtype=object), categorize=False)[texts]

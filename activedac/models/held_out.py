@@ -11,7 +11,7 @@ from activedac.models.learner import ABSENT, Learner
 
 _FOLDS = 10
 _FEW_DIALOGUES = 4
-_POOL_SAMPLE = 3000
+POOL_SAMPLE = 3000
 _FEW_ROWS = 100
 # What an SVM gives an act of which it has seen only counter-examples.
 _UNSEEN_SCORE = -1.0
@@ -27,6 +27,13 @@ class HeldOut(NamedTuple):
     classes: np.ndarray
     scores: np.ndarray
     calibration: Calibration
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of the rows whose best score is their act's, or None if there are none."""
+        return (
+            float(np.mean(self.scores.argmax(axis=1) == self.classes)) if len(self.rows) else None
+        )
 
 
 def cross_validate(
@@ -74,7 +81,7 @@ def cross_validate(
     order = np.argsort(np.concatenate(places))
     scored, out_of_fold = np.concatenate(places)[order], np.vstack(scores)[order]
     calibration = Calibration.learn(out_of_fold, classes[scored])
-    pool = rng.permutation(np.delete(np.arange(learner.matrix.shape[0]), rows))[:_POOL_SAMPLE]
+    pool = rng.permutation(np.delete(np.arange(learner.matrix.shape[0]), rows))[:POOL_SAMPLE]
     if min(len(pool), len(scored)) >= _FEW_ROWS:
         calibration = calibration.allowing_for_selection(out_of_fold, known_scores(learner, pool))
     return HeldOut(rows[scored], classes[scored], out_of_fold, calibration)

@@ -13,23 +13,36 @@ from activedac.models.estimator import DialogueActClassifier, load_model
 
 
 class Tag(NamedTuple):
+    """An utterance's likeliest act, and its probability."""
+
     act: Any
     confidence: float
 
 
 class LiveTagger:
-    """Follows one conversation, and gives each utterance the act that batch prediction would."""
+    """Follows one conversation, and gives each utterance the act that batch prediction would.
+
+    Parameters
+    ----------
+    model : DialogueActClassifier, str or Path
+        A fitted classifier or its file, trained with `after=0`. Taggers can share a classifier.
+
+    Examples
+    --------
+    >>> classifier = DialogueActClassifier().fit(["Is it far?", "It is far."], ["ask", "tell"])
+    >>> LiveTagger(classifier).tag("Is it late?", speaker="caller").act
+    'ask'
+    """
 
     def __init__(self, model: DialogueActClassifier | str | Path) -> None:
         classifier = load_model(model) if isinstance(model, str | Path) else model
         check_is_fitted(classifier)
         self._model = classifier.model_
-        if self._model.features.after:
+        if self._model.settings.after:
             raise UserError(
                 "This model looks at later utterances, so it can't tag live. "
                 "Train it with `after=0`."
             )
-        self._acts = self._model.acts.tolist()
         self.reset()
         self.tag("Hello?")  # The first call loads the kernels, which no caller should wait for.
         self.reset()
@@ -45,10 +58,19 @@ class LiveTagger:
         speaker: Any = "",
         dense: Mapping[str, float] | Sequence[float] | np.ndarray | None = None,
     ) -> Tag:
-        """The act of the next utterance. `dense` holds its dense values, by name or in order."""
+        """The act of the next utterance.
+
+        Parameters
+        ----------
+        text : str
+        speaker : optional
+            Who said it, named as in the training data if the speakers there had roles.
+        dense : mapping or sequence of float, optional
+            Its numeric values, by name or in the model's order.
+        """
         if not isinstance(text, str):
             raise UserError(f"Give one utterance as a string, not {type(text).__name__}.")
-        kept = self._model.features.history_needed
+        kept = self._model.history_needed
         texts = [*self._texts[-kept:], text]
         speakers = [*self._speakers[-kept:], *as_strings([speaker])]
         recent = Utterances(
@@ -57,10 +79,9 @@ class LiveTagger:
             np.array(speakers, dtype=object),
             None if dense is None else self._dense_rows(dense, len(texts)),
         )
-        scores = self._model.scores(recent, np.array([len(texts) - 1]))
+        acts, confidence = self._model.best(self._model.score(recent, np.array([len(texts) - 1])))
         self._texts, self._speakers = texts, speakers
-        confidence = self._model.calibration.probabilities(scores).max()
-        return Tag(self._acts[scores.argmax()], float(confidence))
+        return Tag(acts.item(), confidence.item())
 
     def _dense_rows(self, dense: Any, rows: int) -> np.ndarray:
         """Only the last row's values are read."""

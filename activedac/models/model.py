@@ -1,24 +1,50 @@
 """Everything that prediction needs, however it was trained."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from activedac.dialogue import Utterances
+from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
 from activedac.models.calibration import Calibration
-from activedac.svm import linear_scores, padded
+from activedac.models.known_words import KnownWords
+from activedac.models.learner import chunks
+from activedac.models.record import TrainingRecord
+from activedac.models.settings import ModelSettings
+from activedac.svm import best_classes, linear_scores, padded
 
 _CHUNK_ROWS = 8192
 
 
+class Scored(NamedTuple):
+    """Some utterances' `scores`, rows by acts, and the `familiarity` of each one's words."""
+
+    scores: np.ndarray
+    familiarity: np.ndarray | float = 1.0
+
+
 @dataclass(eq=False)
 class Model:
-    """`weights` has a row for each feature, then the intercept, and a column for each act.
+    """A trained model. Files, the classifier and the live tagger all score through it.
 
-    `cost` and `solver` only record how the weights came about.
+    Attributes
+    ----------
+    features : DialogueFeatures
+        Fitted, from `settings`.
+    weights : ndarray
+        A row for each feature, then the intercept, and a column for each of `acts`.
+    dense_names : tuple of str
+        The names of the numeric columns that it was trained with.
+    sentences : bool
+        Whether its training data was split into sentences.
+    known_words, record, fingerprints : optional
+        The words of the training data, an account of the training, and the `groups.fingerprints`
+        of the labelled rows. Files of format 1 have none of these.
     """
 
     features: DialogueFeatures
@@ -26,47 +52,94 @@ class Model:
     acts: np.ndarray
     calibration: Calibration
     dense_names: tuple[str, ...] = ()
-    cost: float | None = None
-    solver: str = "warm"
+    settings: ModelSettings = None  # type: ignore[assignment]
+    sentences: bool = False
+    known_words: KnownWords | None = None
+    record: TrainingRecord | None = None
+    fingerprints: np.ndarray | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
+        self.settings = ModelSettings.of(self.settings or self.features)
         # Compiled code checks no bounds.
         if self.weights.shape != (self.features.width + 1, len(self.acts)) or len(self.acts) < 2:
             raise ValueError("the weights don't match the features and acts")
-        if self.dense_names and len(self.dense_names) != self.dense_width:
+        if self.dense_names and len(self.dense_names) != self.features.numeric_width:
             raise ValueError("the names don't match the dense columns")
         self._table = padded(self.weights)
         self.weights = self._table[:, : len(self.acts)]
 
     def __reduce__(self) -> tuple[type, tuple]:
         """A copy lays its weights out for the kernels anew."""
-        return Model, tuple(value for name, value in vars(self).items() if name != "_table")
+        return Model, tuple(getattr(self, part.name) for part in fields(self))
 
     @property
-    def dense_width(self) -> int:
-        return len(self.features.dense_centre_)
+    def history_needed(self) -> int:
+        """How many utterances on either side can affect a row's scores."""
+        return self.features.history_needed
 
-    def scores(self, utterances: Utterances, rows: np.ndarray) -> np.ndarray:
-        """Scores of `rows` by acts. The other utterances are their context."""
-        matrix = self.features.transform(utterances, rows)
-        return linear_scores(matrix, np.arange(len(rows)), self._table, len(self.acts))
+    def score(self, utterances: Utterances, rows: np.ndarray) -> Scored:
+        """Score `rows`. The other utterances are their context."""
+        analysis = analyse(utterances)
+        matrix = self.features.transform(utterances, rows, analysis)
+        scores = self._linear_scores(matrix, np.arange(len(rows)))
+        if self.known_words is None:
+            return Scored(scores)
+        return Scored(scores, self.known_words.familiarity(analysis, rows))
 
-    def scores_in_chunks(self, utterances: Utterances) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Rows and their scores, a few thousand at a time, so that memory stays bounded."""
+    def in_chunks(
+        self, utterances: Utterances
+    ) -> Iterator[tuple[np.ndarray, Utterances, np.ndarray]]:
+        """Cut `utterances` into pieces of a few thousand, so that memory stays bounded.
+
+        Yields a piece's rows, the piece together with its context, and the rows' places in that.
+        """
         order = np.argsort(pd.factorize(utterances.dialogue)[0], kind="stable")
-        reach = self.features.history_needed
+        reach = self.history_needed
         for start in range(0, len(order), _CHUNK_ROWS):
             rows = order[start : start + _CHUNK_ROWS]
             lead = min(start, reach)
             with_context = utterances.take(order[start - lead : start + len(rows) + reach])
-            yield rows, self.scores(with_context, lead + np.arange(len(rows)))
+            yield rows, with_context, lead + np.arange(len(rows))
 
-    def best(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def scores_in_chunks(
+        self, utterances: Utterances, matrix: sparse.csr_matrix | None = None
+    ) -> Iterator[tuple[np.ndarray, Scored]]:
+        """Rows and their scores. For the training data, its `matrix` saves building features."""
+        if matrix is not None:
+            for rows in chunks(np.arange(len(utterances))):
+                yield rows, Scored(self._linear_scores(matrix, rows))
+        else:
+            for rows, with_context, places in self.in_chunks(utterances):
+                yield rows, self.score(with_context, places)
+
+    def by_row(self, utterances: Utterances, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
+        """What `convert` makes of each utterance's scores."""
+        no_rows = convert(Scored(np.empty((0, len(self.acts)), np.float32)))
+        result = np.empty((len(utterances), *no_rows.shape[1:]), no_rows.dtype)
+        for rows, scored in self.scores_in_chunks(utterances):
+            result[rows] = convert(scored)
+        return result
+
+    def probabilities(self, utterances: Utterances) -> np.ndarray:
+        """Calibrated probabilities, utterances by acts."""
+        return self.by_row(utterances, self.calibrated)
+
+    def calibrated(self, scored: Scored) -> np.ndarray:
+        """The probabilities that follow from scores."""
+        return self.calibration.probabilities(scored.scores, scored.familiarity)
+
+    def best(self, scored: Scored) -> tuple[np.ndarray, np.ndarray]:
         """Each row's likeliest act, and its probability."""
-        return self.acts[scores.argmax(axis=1)], self.calibration.probabilities(scores).max(axis=1)
+        return self.acts[best_classes(scored.scores)], self.calibrated(scored).max(axis=1)
 
-    def predict(self, utterances: Utterances) -> tuple[np.ndarray, np.ndarray]:
+    def predict(
+        self, utterances: Utterances, matrix: sparse.csr_matrix | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Every utterance's act and confidence. `matrix` is as in `scores_in_chunks`."""
         acts, confidence = np.empty(len(utterances), self.acts.dtype), np.empty(len(utterances))
-        for rows, scores in self.scores_in_chunks(utterances):
-            acts[rows], confidence[rows] = self.best(scores)
+        for rows, scored in self.scores_in_chunks(utterances, matrix):
+            acts[rows], confidence[rows] = self.best(scored)
         return acts, confidence
+
+    def _linear_scores(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
+        return linear_scores(matrix, rows, self._table, len(self.acts))

@@ -1,7 +1,9 @@
 """A model's file: a zip of `model.json` and NumPy arrays. Nothing in it is ever executed."""
 
-import json
+import io
 import zipfile
+from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,40 +11,27 @@ import numpy as np
 
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
-from activedac.features.settings import FeatureSettings
-from activedac.features.transformer import DialogueFeatures
-from activedac.files import atomic_path
+from activedac.features.block import under_prefix, with_prefix
+from activedac.models.archive import HEADER, read_arrays, read_header, write_archive
 from activedac.models.calibration import Calibration
+from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
+from activedac.models.record import TrainingRecord
+from activedac.models.settings import ModelSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FORMAT = "activedac model"
-_HEADER = "model.json"
-_FEATURES = "features."
+_REMEDY = "Name a file that `activedac train` wrote."
+# We don't compress, but someone may have. Beyond this, a file is built to exhaust memory.
+_MOST_GROWTH, _ALWAYS_ALLOWED_BYTES = 10, 50_000_000
 
 
 def save_model(model: Model, path: str | Path) -> None:
+    """Write the model to exactly `path`, whole or not at all."""
     path = Path(path).expanduser()
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file, such as {path / 'acts.model'}.")
-    header = {
-        "format": _FORMAT,
-        "version": FORMAT_VERSION,
-        "features": {n: getattr(model.features, n) for n in ("features", "before", "after")},
-        "acts": model.acts.tolist(),
-        "dense_names": model.dense_names,
-        "cost": model.cost,
-        "solver": model.solver,
-    }
-    arrays = {"weights": model.weights, **vars(model.calibration)}
-    arrays |= {_FEATURES + name: array for name, array in model.features.to_arrays().items()}
-    with atomic_path(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        # A ZipInfo has a fixed date, so the same model always makes the same bytes.
-        text = json.dumps(header, indent=1, default=lambda number: number.item())
-        archive.writestr(zipfile.ZipInfo(_HEADER), text)
-        for name, array in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as file:
-                np.lib.format.write_array(file, np.ascontiguousarray(array), allow_pickle=False)
+    write_archive(path, _header(model), _arrays(model))
 
 
 def is_model(path: str | Path) -> bool:
@@ -51,81 +40,95 @@ def is_model(path: str | Path) -> bool:
         return False
     with Path(path).open("rb") as file:
         start = file.read(100)
-    return start.startswith(b"PK") and _HEADER.encode() in start
+    return start.startswith(b"PK") and HEADER.encode() in start
 
 
 def read_model(path: str | Path) -> Model:
+    """Open a model file of any format so far. An empty, damaged or newer one is a `UserError`."""
     path = Path(path).expanduser()
     if not path.is_file():
         raise UserError(f"There is no model file {path}. Make one with `activedac train`.")
+    size = path.stat().st_size
     if not zipfile.is_zipfile(path) and not is_model(path):
-        what = "no activedac model" if path.stat().st_size else "empty"
-        raise UserError(f"{path} is {what}. Name a file that `activedac train` wrote.")
+        raise UserError(f"{path} is {'no activedac model' if size else 'empty'}. {_REMEDY}")
+    return _read(path, str(path), _MOST_GROWTH * size + _ALWAYS_ALLOWED_BYTES)
+
+
+def model_from_bytes(content: bytes, name: str = "that it started from") -> Model:
+    """As `read_model`, for a model's file inside another's. It may not grow at all on unpacking."""
+    return _read(io.BytesIO(content), name, len(content))
+
+
+def _read(file: Path | io.BytesIO, name: str, most_bytes: int) -> Model:
     try:
-        with zipfile.ZipFile(path) as archive:
-            header = _read_header(archive, path)
-            arrays = {
-                name.removesuffix(".npy"): _read_array(archive, name)
-                for name in archive.namelist()
-                if name.endswith(".npy")
-            }
-        return _assemble(header, arrays)
-    except _OtherFile as error:
-        raise UserError(str(error)) from None
+        with zipfile.ZipFile(file) as archive:
+            header = _upgraded(read_header(archive), name)
+            return _assemble(header, read_arrays(archive, most_bytes))
+    except (UserError, MemoryError):
+        raise
     # Damage can surface as nearly anything: in zipfile, json, NumPy or a kernel's type check.
     except Exception as error:
         cause = (str(error).strip() or type(error).__name__).splitlines()[0][:100]
         raise UserError(
-            f"The model {path} is damaged ({cause}). Restore a copy, or train it again."
+            f"The model {name} is damaged ({cause}). Restore a copy, or train it again."
         ) from error
 
 
-class _OtherFile(Exception):
-    """A sound file, but not one that this release reads."""
+def _header(model: Model) -> dict[str, Any]:
+    return {
+        "format": _FORMAT,
+        "version": FORMAT_VERSION,
+        "settings": asdict(model.settings),
+        "acts": model.acts.tolist(),
+        "dense_names": model.dense_names,
+        "sentences": model.sentences,
+        "record": model.record and asdict(model.record),
+    }
 
 
-def _read_header(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
-    header = json.loads(archive.read(_HEADER)) if _HEADER in archive.namelist() else {}
+def _arrays(model: Model) -> dict[str, np.ndarray]:
+    arrays = {"weights": model.weights, **vars(model.calibration)}
+    if model.known_words:
+        arrays["known_words"] = model.known_words.hashes
+    if model.fingerprints is not None:
+        arrays["fingerprints"] = model.fingerprints
+    return arrays | with_prefix("features", model.features.to_arrays())
+
+
+def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
+    """The header as the current format has it."""
     if header.get("format") != _FORMAT:
-        raise _OtherFile(f"{path} is no activedac model. Name a file that `activedac train` wrote.")
+        raise UserError(f"{name} is no activedac model. {_REMEDY}")
     if header["version"] > FORMAT_VERSION:
-        raise _OtherFile(
-            f"{path} has model format {header['version']}, from a newer release; this one reads "
+        raise UserError(
+            f"{name} has model format {header['version']}, from a newer release; this one reads "
             f"up to {FORMAT_VERSION}. Upgrade activedac."
         )
+    if header["version"] == 1:
+        settings = header["features"] | {"cost": header["cost"], "solver": header["solver"]}
+        return header | {"settings": settings, "sentences": False, "record": None}
     return header
 
 
-def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
-    with archive.open(name) as file:
-        array = np.lib.format.read_array(file, allow_pickle=False)
-        # The checksum is compared only at the end of the entry.
-        if file.read(1) or array.dtype.kind not in "iuf" or np.isnan(array).any():
-            raise ValueError(f"{name} is malformed")
-    return np.ascontiguousarray(array)
-
-
-def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
-    FeatureSettings(**header["features"])
-    features = DialogueFeatures(**header["features"]).load_arrays(
-        {
-            name.removeprefix(_FEATURES): a
-            for name, a in arrays.items()
-            if name.startswith(_FEATURES)
-        }
-    )
-    acts = header["acts"]
+def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model:
+    try:
+        settings, acts = ModelSettings(**header["settings"]), header["acts"]
+    except UserError as error:
+        raise ValueError("the settings are malformed") from error
     if len(set(acts)) != len(acts) or not np.isfinite(arrays["weights"]).all():
         raise ValueError("the acts or weights are malformed")
     model = Model(
-        features,
+        settings.make_features().load_arrays(under_prefix("features", arrays)),
         arrays["weights"],
         np.array(acts, dtype=object if isinstance(acts[0], str) else None),
         Calibration(arrays["knots"], arrays["heights"]).checked(),
         tuple(map(str, header["dense_names"])),
-        header["cost"],
-        header["solver"],
+        settings,
+        bool(header["sentences"]),
+        KnownWords(arrays["known_words"]) if "known_words" in arrays else None,
+        header["record"] and TrainingRecord(**header["record"]),
+        arrays.get("fingerprints"),
     )
     # A trial finds arrays that don't fit together now, and not in the middle of someone's work.
-    model.predict(Utterances.of(["Hello?"], dense=np.zeros((1, model.dense_width))))
+    model.predict(Utterances.of(["Hello?"], dense=np.zeros((1, model.features.numeric_width))))
     return model

@@ -1,76 +1,109 @@
-"""Fitting the weights, and calibrating them on dialogues that they were not fitted to."""
+"""From utterances and their acts to a calibrated model."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from scipy import sparse
 
+from activedac import __version__
 from activedac.dialogue import Utterances
+from activedac.errors import UserError
 from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
-from activedac.models.calibration import MAX_SCORES, Calibration
-from activedac.models.groups import holdout_groups
-from activedac.models.inputs import UNLABELLED
-from activedac.models.learner import ABSENT, Learner
+from activedac.models.calibration import MAX_SCORES
+from activedac.models.groups import fingerprints, holdout_groups
+from activedac.models.held_out import POOL_SAMPLE, cross_validate
+from activedac.models.inputs import UNLABELLED, encode_labels
+from activedac.models.known_words import KnownWords
+from activedac.models.learner import Learner, check_act_count
+from activedac.models.model import Model
+from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
 
-_FOLDS = 10
-_ENOUGH_ROWS = 10_000
-_FEW_DIALOGUES = 4
-_POOL_SAMPLE = 3000
-_FEW_ROWS = 100
-# What an SVM gives an act of which it has seen only counter-examples.
-_UNSEEN_SCORE = -1.0
+# More held-out labels than this would change neither the calibration nor the score.
+_ENOUGH_HELD_OUT = 10_000
 
 
 def train(
-    features: DialogueFeatures,
     utterances: Utterances,
-    classes: np.ndarray,
+    labels: Any,
     settings: ModelSettings,
-    seed: int,
-) -> tuple[np.ndarray, Calibration]:
-    """Fit `features` to every utterance, then weights and their calibration to the labelled."""
-    analysis = analyse(utterances)
+    *,
+    seed: int = 0,
+    dense_names: Sequence[str] = (),
+    sentences: bool = False,
+    random_rows: Sequence[int] | np.ndarray = (),
+    features: DialogueFeatures | None = None,
+    matrix: sparse.csr_matrix | None = None,
+) -> Model:
+    """Fit features to every utterance, then weights and their calibration to the labelled ones.
+
+    Parameters
+    ----------
+    utterances : Utterances
+    labels : array-like
+        Each utterance's act; "", None or NaN where it has none.
+    settings : ModelSettings
+    seed : int
+        Decides the order of training and the folds.
+    dense_names, sentences
+        The model remembers these, so that new data can be read alike.
+    random_rows : sequence of int
+        Rows that are known to have been drawn at random, such as a project's audit sample.
+    features, matrix : optional
+        Features that are fitted to `utterances` already, and their matrix for all of them.
+    """
+    acts, classes = encode_labels(labels, len(utterances))
+    _check_acts(acts)
+    rng, analysis = np.random.default_rng(seed), analyse(utterances)
     labelled = np.flatnonzero(classes != UNLABELLED)
-    rng = np.random.default_rng(seed)
-    sample = rng.permutation(np.flatnonzero(classes == UNLABELLED))[:_POOL_SAMPLE]
-    features.fit(utterances, analysis=analysis)
-    matrix = features.transform(utterances, np.append(labelled, sample), analysis)
+    # A sample of the unlabelled rows is enough to show how the labelled ones differ from them.
+    sample = rng.permutation(np.flatnonzero(classes == UNLABELLED))[:POOL_SAMPLE]
+    used = np.append(labelled, sample)
+    features = features or settings.make_features().fit(utterances, analysis=analysis)
+    matrix = features.transform(utterances, used, analysis) if matrix is None else matrix[used]
+    known_words = KnownWords.learn(analysis)
     del analysis
-    classes = classes[labelled]
-    names = [f"{number:09}" for number in range(classes.max() + 1)]
 
-    def fitted(rows: np.ndarray) -> Learner:
-        learner = Learner(matrix, settings, features.block_columns)
-        return learner.fit(rows, classes[rows], names, rng)
+    rows, classes = np.arange(len(labelled)), classes[labelled]
+    # The learner orders acts by name, and ours may be numbers.
+    names = [f"{number:09}" for number in range(len(acts))]
+    learner = Learner(matrix, settings, features.block_columns).fit(rows, classes, names, rng)
+    held_out = cross_validate(
+        learner,
+        rows,
+        classes,
+        holdout_groups(utterances)[labelled],
+        rng,
+        random_rows=rows[np.isin(labelled, random_rows)],
+        limit=min(_ENOUGH_HELD_OUT, MAX_SCORES // len(acts)),
+    )
+    record = TrainingRecord(
+        date.today().isoformat(),
+        __version__,
+        len(utterances),
+        len(labelled),
+        held_out.accuracy,
+        len(held_out.rows),
+    )
+    return Model(
+        features,
+        learner.weights[:, : len(acts)],
+        acts,
+        held_out.calibration,
+        tuple(dense_names),
+        settings,
+        sentences,
+        known_words,
+        record,
+        np.unique(fingerprints(utterances)[labelled]),
+    )
 
-    scores, truth = [np.empty((0, len(names)))], [classes[:0]]
-    wanted = min(_ENOUGH_ROWS, MAX_SCORES // len(names))
-    for held_out in _folds(utterances, labelled, rng):
-        if len(np.unique(classes[~held_out])) < 2:
-            continue
-        rows = rng.permutation(np.flatnonzero(held_out))[:wanted]
-        given = fitted(np.flatnonzero(~held_out)).scores(rows)
-        scores.append(np.where(given == ABSENT, _UNSEEN_SCORE, given))
-        truth.append(classes[rows])
-        if sum(map(len, truth)) >= wanted:
-            break
-    out_of_fold, learner = np.vstack(scores), fitted(np.arange(len(labelled)))
-    calibration = Calibration.learn(out_of_fold, np.concatenate(truth))
-    if len(sample) >= _FEW_ROWS and len(out_of_fold) >= _FEW_ROWS:
-        unlabelled = learner.scores(np.arange(len(labelled), matrix.shape[0]))
-        calibration = calibration.allowing_for_selection(out_of_fold, unlabelled)
-    return learner.weights[:, : len(names)], calibration
 
-
-def _folds(
-    utterances: Utterances, labelled: np.ndarray, rng: np.random.Generator
-) -> Iterator[np.ndarray]:
-    """Masks over `labelled`: of whole dialogues or, where a few hold it all, of stretches."""
-    groups = pd.factorize(holdout_groups(utterances)[labelled])[0]
-    if np.bincount(groups).max() * _FEW_DIALOGUES > len(groups):
-        folds = np.argsort(np.argsort(groups, kind="stable")) * _FOLDS // len(groups)
-    else:
-        folds = rng.permutation(groups.max() + 1)[groups] % _FOLDS
-    return (folds == fold for fold in np.unique(folds))
+def _check_acts(acts: np.ndarray) -> None:
+    if len(acts) < 2:
+        found = f"only the act {acts.tolist()[0]!r}" if len(acts) else "no labelled utterance"
+        raise UserError(f"The data has {found}. Label examples of at least two acts.")
+    check_act_count(len(acts))

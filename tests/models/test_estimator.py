@@ -42,7 +42,7 @@ def test_every_way_to_predict_agrees(talk, trained):
 def test_chunks_and_interleaving_change_nothing(talk, monkeypatch, after):
     long = talk.assign(dialogue=talk.index // 300)
     classifier = DialogueActClassifier(after=after).fit(long, long["act"])
-    whole = classifier.model_.scores(as_utterances(long), np.arange(len(long)))
+    whole = classifier.model_.score(as_utterances(long), np.arange(len(long))).scores
     monkeypatch.setattr(model, "_CHUNK_ROWS", 37)
     order = np.argsort(long.index % 300, kind="stable")
     assert np.allclose(classifier.decision_function(long.iloc[order]), whole[order], atol=1e-5)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from activedac import DialogueActClassifier, UserError, load_model
+from activedac.models.storage import model_from_bytes
 
 
 @pytest.fixture
@@ -14,9 +15,9 @@ def saved(trained, tmp_path):
     return tmp_path / "acts"
 
 
-def rewritten(path, name, change):
+def rewritten(path, name, change, compression=zipfile.ZIP_STORED):
     out = path.with_name("changed")
-    with zipfile.ZipFile(path) as old, zipfile.ZipFile(out, "w") as new:
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(out, "w", compression) as new:
         for entry in old.namelist():
             new.writestr(entry, change(old.read(entry)) if entry == name else old.read(entry))
     return out
@@ -68,8 +69,40 @@ def test_a_cut_or_a_flipped_byte_is_noticed(saved):
 def test_no_array_may_be_short_or_pickled(saved):
     with zipfile.ZipFile(saved) as archive:
         names = [e.filename for e in archive.infolist()[1:] if e.file_size > 128]
+    names = sorted(set(names) - {"known_words.npy", "fingerprints.npy"})  # sets, of any size
     assert len(names) > 4
     for name in names:
         for change in (lambda a: a[:-1], lambda a: a.astype(object)):
             with pytest.raises(UserError, match="damaged"):
                 load_model(rewritten(saved, name, on_array(change)))
+
+
+def array_header(shape):
+    file = io.BytesIO()
+    header = {"descr": "<f4", "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("shape", [(10**6, 10**6), (0, 10**12)])
+def test_a_huge_declared_array_is_refused_before_it_is_made(saved, shape):
+    with pytest.raises(UserError, match="not of the size that it declares"):
+        load_model(rewritten(saved, "weights.npy", lambda _: array_header(shape)))
+
+
+def test_a_file_may_be_compressed_but_not_unpack_far_beyond_its_size(talk, trained, saved):
+    packed = rewritten(saved, None, None, zipfile.ZIP_DEFLATED)
+    assert np.array_equal(load_model(packed).predict(talk), trained.predict(talk))
+    with pytest.raises(UserError, match="far beyond its size"):
+        model_from_bytes(packed.read_bytes())
+    zeros = array_header((25_000_000,)) + bytes(100_000_000)
+    with pytest.raises(UserError, match="far beyond its size"):
+        load_model(rewritten(saved, "weights.npy", lambda _: zeros, zipfile.ZIP_DEFLATED))
+    with pytest.raises(UserError, match="unusual way"):
+        load_model(rewritten(saved, None, None, zipfile.ZIP_BZIP2))
+
+
+def test_impossible_settings_are_damage(saved):
+    broken = rewritten(saved, "model.json", lambda t: t.replace(b'"before": 2', b'"before": 99'))
+    with pytest.raises(UserError, match="damaged .the settings"):
+        load_model(broken)

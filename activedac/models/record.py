@@ -1,0 +1,45 @@
+"""What a model says about itself."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class TrainingRecord:
+    """When and on what a model was trained, and how it did on labels that it had not seen.
+
+    Attributes
+    ----------
+    date : str
+        The day of training, as YYYY-MM-DD.
+    release : str
+        The version of activedac that trained it.
+    utterances, labels : int
+        The size of the training data, and how much of it was labelled.
+    held_out_accuracy : float or None
+        From 0 to 1, over `held_out_labels` labels. None if too few labels could be held out.
+    hard_labels : bool
+        Whether those labels were harder than the unlabelled rows, as a strategy's choices are.
+        The accuracy on other utterances is then higher.
+    block_shares : dict of str to float
+        How much each block of features counted. The shares add up to 1.
+    """
+
+    date: str
+    release: str
+    utterances: int
+    labels: int
+    held_out_accuracy: float | None = None
+    held_out_labels: int = 0
+    hard_labels: bool = False
+    block_shares: dict[str, float] = field(default_factory=dict)
+
+    def describe_accuracy(self) -> str:
+        """The held-out accuracy in a sentence."""
+        if self.held_out_accuracy is None:
+            return "There were too few labels to hold any out."
+        line = (
+            f"Accuracy on {self.held_out_labels:,} held-out labels: {self.held_out_accuracy:.1%}."
+        )
+        if self.hard_labels:
+            line += " They are harder than the unlabelled utterances, so expect more on those."
+        return line
