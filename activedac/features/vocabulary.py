@@ -28,15 +28,12 @@ class Vocabulary:
     def learn(
         cls, recipe: Recipe, analysis: Analysis, rows: np.ndarray, limit: int | None = None
     ) -> "Vocabulary":
-        """Keep every cue of `rows`, or the commonest up to `limit`."""
+        """Keep every cue of `rows`, or the commonest up to `limit`, with ties broken by hash."""
         keys = cue_keys(analysis, recipe, rows)[1]
         keys.sort()  # in place: np.unique would copy hundreds of megabytes
         firsts = np.flatnonzero(np.r_[len(keys) > 0, keys[1:] != keys[:-1]])
-        keys, counts = keys[firsts], np.diff(firsts, append=len(keys))
-        if limit is not None and len(keys) > limit:
-            kept = counts > np.partition(counts, -limit - 1)[-limit - 1]
-            keys, counts = keys[kept], counts[kept]
-        return cls(recipe, keys[np.argsort(-counts, kind="stable")])
+        counts = np.diff(firsts, append=len(keys))
+        return cls(recipe, keys[firsts[np.argsort(-counts, kind="stable")[:limit]]])
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Vocabulary":
