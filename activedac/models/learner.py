@@ -1,6 +1,5 @@
 """A classifier over the rows of one fixed matrix, refitted as the labels change."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from activedac.errors import UserError
+from activedac.models.external import ExternalClassifier
 from activedac.models.settings import ModelSettings
 from activedac.svm import WarmSVM, best_classes, linear_scores, padded
 
@@ -51,8 +51,9 @@ class Learner:
         self.acts: list[str] = []
         self.counts = np.zeros(0, dtype=np.intp)  # labelled rows of each act
         self.weights = np.zeros((0, 0), dtype=np.float32)  # as `linear_scores` takes them
-        self.fitted_estimator: Any = None
-        self._columns = np.zeros(0, dtype=np.intp)
+        self.scales = np.ones(matrix.shape[1], dtype=np.float32)
+        self.cost = self.settings.cost or default_cost(self.settings.features, 0)
+        self._external: ExternalClassifier | None = None
         self._svm = WarmSVM(matrix) if self.is_warm else None
 
     def untrained(self) -> "Learner":
@@ -74,76 +75,44 @@ class Learner:
         check_act_count(len(acts))
         self.acts = list(acts)
         self.counts = np.bincount(classes, minlength=len(acts))
-        cost = self.settings.cost or default_cost(self.settings.features, len(rows))
-        self.fitted_estimator = None
+        self.cost = self.settings.cost or default_cost(self.settings.features, len(rows))
+        self._external = None
         if not self.can_discriminate:
             self.weights = padded(np.zeros((self.matrix.shape[1] + 1, 0)), len(acts))
         elif self._svm:
-            self._svm.fit(rows, classes, len(acts), cost, rng, tolerance)
+            self._svm.fit(rows, classes, len(acts), self.cost, rng, tolerance)
             self.weights = self._svm.weights
         else:
-            self._fit_estimator(rows, classes, cost, int(rng.integers(2**31)))
+            self._fit_external(rows, classes, int(rng.integers(2**31)), None)
         return self
 
-    def _fit_estimator(self, rows: np.ndarray, classes: np.ndarray, cost: float, seed: int) -> None:
-        from sklearn.base import clone
-        from sklearn.exceptions import ConvergenceWarning
+    def _fit_external(
+        self, rows: np.ndarray, classes: np.ndarray, seed: int, sample_weight: np.ndarray | None
+    ) -> None:
         from sklearn.svm import LinearSVC
 
-        estimator = (
-            LinearSVC(C=cost, dual=True) if self.estimator is None else clone(self.estimator)
-        )
-        unseeded = [
-            name
-            for name, value in estimator.get_params().items()
-            if name.endswith("random_state") and value is None
-        ]
-        estimator.set_params(**dict.fromkeys(unseeded, seed))
-        # Classes are numbered by name, so the order in which answers came changes nothing.
-        by_name = np.argsort(self.acts)
-        self._columns = by_name[self.counts[by_name] > 0]
-        numbers = np.zeros(len(self.acts), dtype=np.intp)
-        numbers[self._columns] = np.arange(len(self._columns))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            try:
-                estimator.fit(self.matrix[rows], numbers[classes])
-            except (TypeError, ValueError) as error:
-                cause = str(error).splitlines()[0]
-                raise UserError(
-                    f"{type(estimator).__name__} can't learn from these features, which are "
-                    f"sparse and can be negative: {cause}"
-                ) from error
+        estimator = LinearSVC(C=self.cost, dual=True) if self.estimator is None else self.estimator
+        fitted = ExternalClassifier(estimator, self.acts)
+        fitted.fit(self.matrix[rows], classes, seed, sample_weight)
         if self.estimator is None:
-            self.weights = padded(
-                self._by_act(np.vstack([estimator.coef_.T, estimator.intercept_]))
-            )
+            self.weights = padded(fitted.linear_weights())
         else:
-            self.fitted_estimator = estimator
-
-    def _by_act(self, values: np.ndarray) -> np.ndarray:
-        """Move an estimator's columns to those of `acts`. Of two classes it may give only one."""
-        values = values.reshape(len(values), -1)
-        table = np.zeros((len(values), len(self.acts)), dtype=np.float32)
-        table[:, self._columns] = np.hstack([-values, values]) if values.shape[1] == 1 else values
-        return table
+            self._external = fitted
 
     def scores(self, rows: np.ndarray, matrix: sparse.csr_matrix | None = None) -> np.ndarray:
         """Decision values, rows by acts, for rows of the pool or of another `matrix`."""
         matrix = self.matrix if matrix is None else matrix
-        estimator = self.fitted_estimator
-        if estimator is None:
+        if self._external is None:
             scores = linear_scores(matrix, rows, self.weights, len(self.acts))
         else:
-            scores = self._by_act(_estimator_scores(estimator, matrix[rows]))
+            scores = self._external.scores(matrix[rows])
         if not self.counts.all():
             scores[:, self.counts == 0] = ABSENT
         return scores
 
     def to_probabilities(self, scores: np.ndarray) -> np.ndarray:
         """Rough probabilities, good for ranking rows. They are not calibrated."""
-        if hasattr(self.fitted_estimator, "predict_proba"):
+        if self._external and self._external.gives_probabilities:
             return np.maximum(scores, 0)
         odds = np.exp((scores - scores.max(axis=1, keepdims=True)) * _SOFTMAX_SCALE)
         return odds / odds.sum(axis=1, keepdims=True)
@@ -151,13 +120,6 @@ class Learner:
     def predict(self, rows: np.ndarray, matrix: sparse.csr_matrix | None = None) -> np.ndarray:
         """The position in `acts` of each row's likeliest act."""
         return np.concatenate([best_classes(self.scores(c, matrix)) for c in chunks(rows)])
-
-
-def _estimator_scores(estimator: Any, matrix: sparse.csr_matrix) -> np.ndarray:
-    for method in ("predict_proba", "decision_function"):
-        if hasattr(estimator, method):
-            return getattr(estimator, method)(matrix)
-    return np.equal.outer(estimator.predict(matrix), estimator.classes_).astype(np.float32)
 
 
 def chunks(rows: np.ndarray, size: int = 4096) -> list[np.ndarray]:
