@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from activedac.dialogue import Utterances
-from activedac.features.analysis import Analysis
+from activedac.features.analysis import REACH, Analysis
 
 
 class SparseRows(NamedTuple):
@@ -59,6 +59,11 @@ class Block(ABC):
     @abstractmethod
     def load_arrays(self, arrays: Arrays) -> None:
         """Become fitted from what `to_arrays` gave. Raise KeyError or ValueError on damage."""
+
+    @property
+    def history_needed(self) -> int:
+        """How many earlier utterances can affect a row."""
+        return 2 * REACH  # a speaker's last utterance but one is two links away
 
     def column_names(self) -> list[str]:
         """A name for each column, unique within the block."""

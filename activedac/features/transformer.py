@@ -11,11 +11,12 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from activedac.errors import UserError
-from activedac.features.analysis import REACH, Analysis, analyse
+from activedac.features.analysis import Analysis, analyse
 from activedac.features.block import Arrays, Block, under_prefix, with_prefix
 from activedac.features.cue_block import Cues
 from activedac.features.cues import compile_recipe
 from activedac.features.embedding import Embedding
+from activedac.features.encoder import Encoded
 from activedac.features.numeric import Numeric
 from activedac.features.recipes import default_cues, paper_cues
 from activedac.features.settings import FeatureSettings
@@ -35,9 +36,10 @@ _FORMAT_1_NAMES = {
 def default_blocks(settings: FeatureSettings) -> list[Block]:
     """The unfitted blocks of a feature set, in the order of their columns."""
     window = settings.before, settings.after
+    given = [Numeric(), Encoded(settings.encoder)] if settings.encoder else [Numeric()]
     if settings.features == "paper":
-        return [Cues(compile_recipe(paper_cues(*window)), limit=None, sample_size=None), Numeric()]
-    return [Cues(compile_recipe(default_cues(*window))), Embedding(*window), Numeric()]
+        return [Cues(compile_recipe(paper_cues(*window)), limit=None, sample_size=None), *given]
+    return [Cues(compile_recipe(default_cues(*window))), Embedding(*window), *given]
 
 
 class DialogueFeatures(TransformerMixin, BaseEstimator):
@@ -65,9 +67,6 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
     >>> features.fit_transform(["Is it far?", "Not very."]).shape[0]
     2
     """
-
-    # A speaker's last utterance but one is two links away.
-    history_needed = 2 * REACH
 
     def __init__(
         self,
@@ -156,6 +155,11 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
     def width(self) -> int:
         """The number of columns."""
         return sum(block.width for block in self.blocks_.values())
+
+    @property
+    def history_needed(self) -> int:
+        """How many earlier utterances can affect a row."""
+        return max((block.history_needed for block in self.blocks_.values()), default=0)
 
     @property
     def numeric_width(self) -> int:
