@@ -86,9 +86,7 @@ def _evidence(readings: Sequence[Reading], rules: Sequence[str]) -> str:
 def _limits(act_counts: Mapping[str, int], estimate: Mapping[str, float] | None) -> str:
     text = "Accuracy has not been estimated."
     if estimate:
-        text = (
-            f"Accuracy is {estimate['accuracy']:.0%} on {estimate['judged']:,} random items."
-        )
+        text = f"Accuracy is {estimate['accuracy']:.0%} on {estimate['judged']:,} random items."
     if rare := [act for act, count in act_counts.items() if count < _FEW_LABELS]:
         text += f" There are fewer than {_FEW_LABELS} labels for {_some_of(rare)}."
     return text

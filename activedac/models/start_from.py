@@ -1,0 +1,77 @@
+"""The block of features that another model's predictions give, whatever its tag set."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from activedac.dialogue import Utterances
+from activedac.errors import UserError
+from activedac.features.analysis import PREVIOUS, Analysis
+from activedac.features.block import Arrays, Block, Transform
+from activedac.models.model import Model
+from activedac.models.storage import model_from_bytes, read_model
+
+_SAMPLE_ROWS = 20_000
+_PREVIOUS_WEIGHT = 0.5
+
+
+def source_probabilities(source: Model, utterances: Utterances) -> np.ndarray:
+    """Rows by the source's acts, from the text alone: its numeric columns are another corpus's."""
+    return source.probabilities(replace(utterances, dense=None)).astype(np.float32)
+
+
+class StartFrom(Block):
+    """The square roots of the source's probabilities, for an utterance and the one before it.
+
+    The block holds the whole source model, so the file that it came from is not needed again.
+    """
+
+    name = "start_from"
+    description = "the acts that the starting model predicts"
+
+    def __init__(self, path: str, before: int, after: int) -> None:
+        self.path, self.before, self.after = Path(path).expanduser(), before, after
+
+    def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
+        self.source, self._file = read_model(self.path), self.path.read_bytes()
+        if (ahead := self.source.features.after) > self.after:
+            raise UserError(
+                f"{self.path} looks at later utterances. Give `after={ahead}` too, or start from "
+                "a model that doesn't."
+            )
+        roots = np.sqrt(source_probabilities(self.source, utterances.take(rows[:_SAMPLE_ROWS])))
+        self.centre = roots.mean(axis=0)
+        self.spread = np.sqrt(roots.var(axis=0).sum(keepdims=True)) + 1e-3
+
+    @property
+    def width(self) -> int:
+        return len(self.centre) * (2 if self.before else 1)
+
+    @property
+    def history_needed(self) -> int:
+        return self.source.history_needed + 1
+
+    def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
+        roots = np.sqrt(source_probabilities(self.source, utterances))
+        own = (roots - self.centre) / self.spread
+
+        def columns(chunk: np.ndarray) -> np.ndarray:
+            previous = analysis.links[chunk, PREVIOUS]
+            before = own[previous] * np.float32(_PREVIOUS_WEIGHT) * (previous >= 0)[:, None]
+            return np.hstack([own[chunk], before]) if self.before else own[chunk]
+
+        return columns
+
+    def column_names(self) -> list[str]:
+        places = ("", "previous ") if self.before else ("",)
+        return [f"{place}{act}" for place in places for act in self.source.acts]
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        file = np.frombuffer(self._file, "u1")
+        return {"model": file, "centre": self.centre, "spread": self.spread}
+
+    def load_arrays(self, arrays: Arrays) -> None:
+        self._file = arrays["model"].tobytes()
+        self.source = model_from_bytes(self._file)
+        self.centre, self.spread = arrays["centre"], arrays["spread"]
