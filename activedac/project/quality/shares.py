@@ -1,0 +1,77 @@
+"""What the whole corpus holds: each act's share, and which act follows which."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from activedac.project.quality.predictions import Predictions
+
+_Z = 1.96
+# The variance of the error in an act's log-odds before any label is seen.
+_PRIOR_VARIANCE = 1.0
+# The labelled rows are the hard ones, so some error carries over to the others unseen, however
+# many labels there are. Chosen on the tuning dialogues, for intervals that hold 95% of the time.
+_SELECTION_VARIANCE = 0.3**2
+
+
+def act_shares(predictions: Predictions, rows: np.ndarray) -> pd.DataFrame:
+    """Each act's `share` of these rows, with the `low` and `high` ends of a 95% interval.
+
+    Labels are counted, and the probabilities of the other rows are summed. Counting the best
+    guesses instead would hide every act that is seldom the likeliest.
+    """
+    classes = predictions.classes[rows]
+    labelled = np.bincount(classes[classes >= 0], minlength=len(predictions.acts))
+    expected = _expected_counts(predictions, rows[classes < 0])
+    return pd.DataFrame(
+        (labelled + expected).T / len(rows), predictions.acts, ["share", "low", "high"]
+    )
+
+
+def _expected_counts(predictions: Predictions, rows: np.ndarray) -> np.ndarray:
+    """How many of the unlabelled `rows` have each act: the estimate, and its interval's ends."""
+    total, variance = np.zeros((2, len(predictions.acts)))
+    if not len(rows):
+        return np.array([total] * 3)
+    for _, probabilities in predictions.in_chunks(rows):
+        total += probabilities.sum(axis=0)
+        variance += _binomial_variance(probabilities)
+    # An error in an act's log-odds moves its total by `variance` times as much. The labels bound
+    # that error, as they would an intercept in logistic regression.
+    information = _binomial_variance(predictions.held_out) + 1 / _PRIOR_VARIANCE
+    error = np.sqrt(variance + variance**2 * (1 / information + _SELECTION_VARIANCE))
+    # Half a row keeps the log-odds finite. On that scale, the interval stays within 0 to 1.
+    share = (total + 0.5) / (len(rows) + 1)
+    spread = _Z * error / (len(rows) * share * (1 - share))
+    low, high = len(rows) * expit([logit(share) - spread, logit(share) + spread])
+    return np.array([total, np.where(low < 1, 0, low).clip(max=total), high.clip(min=total)])
+
+
+def _binomial_variance(probabilities: np.ndarray) -> np.ndarray:
+    return (probabilities * (1 - probabilities)).sum(axis=0)
+
+
+def transition_counts(predictions: Predictions, dialogue: np.ndarray) -> pd.DataFrame:
+    """The expected number of times that each act (row) is followed by each act (column)."""
+    counts = np.zeros((len(predictions.acts),) * 2)
+    firsts = np.flatnonzero(dialogue[:-1] == dialogue[1:])
+    pairs = zip(predictions.in_chunks(firsts), predictions.in_chunks(firsts + 1), strict=True)
+    for (_, first), (_, second) in pairs:
+        counts += first.T @ second
+    return pd.DataFrame(counts, predictions.acts, predictions.acts)
+
+
+def model_confusions(predictions: Predictions) -> pd.DataFrame:
+    """The expected number of rows of each act (row) that the model takes for each act (column).
+
+    Labelled rows alone would understate the model, because a strategy chose them for being hard.
+    So they stand only for themselves, and the probabilities stand for the other rows.
+    """
+    counts = np.zeros((len(predictions.acts),) * 2)
+    if scored := len(predictions.held_out):
+        weight = np.count_nonzero(predictions.classes >= 0) / scored
+        guesses = predictions.held_out.argmax(axis=1)
+        np.add.at(counts, (predictions.held_out_classes, guesses), weight)
+    for guesses, probabilities in predictions.in_chunks(np.flatnonzero(predictions.classes < 0)):
+        np.add.at(counts.T, guesses, probabilities)
+    return pd.DataFrame(counts, predictions.acts, predictions.acts)
