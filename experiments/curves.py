@@ -16,10 +16,11 @@ from common import (
 )
 
 import activedac
+from activedac.api import run_curves
 from activedac.report.tables import percent
-from activedac.studies.runner import Run
+from activedac.studies.curves.study import CurveStudy
+from activedac.studies.options import RunOptions
 from activedac.studies.splits import NO_FOLD
-from activedac.studies.study import Study
 
 CORPORA = ("switchboard", "mrda", "dihana", "emotyda")
 BUDGETS = np.array([500, 1000, 2000, 5000, 20_000])
@@ -72,9 +73,9 @@ def untuned() -> None:
     rows = []
     for name in CORPORA:
         corpus = activedac.load_corpus(name)
-        run = Run(corpus, Study(("margin",), (corpus.batch_size,), budget=6000))
-        run.bench.fold_of[np.isin(corpus.utterances.dialogue, DIALOGUES[name])] = NO_FOLD
-        results = run.execute(None, "")
+        study = CurveStudy(corpus, strategy="margin", budget=6000)
+        study.builder.fold_of[np.isin(corpus.utterances.dialogue, DIALOGUES[name])] = NO_FOLD
+        results = run_curves(study, RunOptions(), command="")
         cells = [percent(score) for score in results.series[0].at(BUDGETS[1:4]).mean(axis=0)]
         reach = results.series[0].labels_to_reach(PAPER_ACCURACY)[0]
         whole = with_interval(results.whole_pool[0].final("accuracy"))

@@ -8,12 +8,16 @@ import time
 from dataclasses import replace
 
 import pandas as pd
+from synthetic import synthetic_table
 
+from activedac.dialogue import Corpus
 from activedac.readers import ReadOptions, load
-from activedac.report import multitask_tables as tables
-from activedac.studies.multitask import MultitaskSettings, MultitaskStudy
-from activedac.studies.multitask_results import MultitaskResults
-from activedac.studies.multitask_synthetic import synthetic_table
+from activedac.report.multitask import tables
+from activedac.studies.multitask.results import MultitaskResults
+from activedac.studies.multitask.settings import MultitaskSettings
+from activedac.studies.multitask.study import MultitaskStudy
+from activedac.studies.options import RunOptions
+from activedac.studies.runner import run_trials
 
 PARTS = ("8", "12", "variants", "synthetic")
 VARIANTS = {
@@ -34,8 +38,13 @@ def show(title: str, table: pd.DataFrame) -> None:
     )
 
 
+def run(corpus: Corpus, settings: MultitaskSettings, jobs: int | None) -> MultitaskResults:
+    study = MultitaskStudy(corpus, settings)
+    return MultitaskResults.of_trials(study.manifest, run_trials(study, RunOptions(jobs)))
+
+
 def emotyda(tagset: str, settings: MultitaskSettings, jobs: int | None) -> MultitaskResults:
-    return MultitaskStudy(load("emotyda", ReadOptions(tagset=tagset)), settings).run(jobs)
+    return run(load("emotyda", ReadOptions(tagset=tagset)), settings, jobs)
 
 
 def main() -> None:
@@ -62,14 +71,14 @@ def main() -> None:
         frames = []
         for option, changes in VARIANTS.items():
             for tagset in ("8", "12"):
-                varied = replace(settings, methods=("bandit",), **changes)
+                varied = replace(settings, method=("bandit",), **changes)
                 table = tables.overall_table(emotyda(tagset, varied, given.jobs))[:2]
                 frames.append(table.assign(Option=f"`{option}`", Acts=tagset))
         columns = ["Option", "Acts", "Method", *tables.NAMES.values()]
         show("Other protocols", pd.concat(frames)[columns])
     if "synthetic" in parts:
-        made_up = replace(settings, auxiliary=("helpful", "harmful"), split="utterance")
-        results = MultitaskStudy(load(synthetic_table(seed=0)), made_up).run(given.jobs)
+        made_up = replace(settings, aux=("helpful", "harmful"), split="utterance")
+        results = run(load(synthetic_table(seed=0)), made_up, given.jobs)
         shares = tables.share_table(results).iloc[:, :-1]
         table = tables.overall_table(results)[["Method", "Macro-F1"]].merge(shares)
         show("Synthetic data", table)

@@ -22,8 +22,8 @@ from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.report.style import save_figure
 from activedac.report.tables import percent
+from activedac.studies.curves.folds import FoldBuilder
 from activedac.studies.splits import SPLITS, assign_folds
-from activedac.studies.trials import Bench
 
 TAGSETS = {"switchboard": "43", "dihana": "16"}
 STRUCTURED_DIALOGUES = {"switchboard": 200, "dihana": 900}
@@ -104,11 +104,14 @@ def _sequences(matrix: sparse.csr_matrix, dialogues: np.ndarray) -> Iterator[tup
         yield rows, [list(map(str, matrix.indices[start:end].tolist())) for start, end in spans]
 
 
-def _structured_fold(corpus: Corpus, bench: Bench, number: int) -> list[float]:
+def _structured_fold(corpus: Corpus, builder: FoldBuilder, number: int) -> list[float]:
     """Accuracy and exact match, for the SVM and then for the structured perceptron."""
-    fold, held_out = bench.fold(number, before=1), bench.fold_of == number
+    fold, held_out = (
+        builder.fold(number, ModelSettings("paper", before=1)),
+        builder.fold_of == number,
+    )
     dialogues = corpus.utterances.dialogue[: len(held_out)]
-    gold = bench.acts[held_out]
+    gold = builder.acts[held_out]
     classes, acts = pd.factorize(fold.pool_acts)
     svm = Learner(fold.pool, ModelSettings("paper"))
     svm.fit(np.arange(len(classes)), classes, acts, np.random.default_rng(0))
@@ -136,8 +139,8 @@ def structured() -> None:
         count = np.sum(pd.factorize(corpus.utterances.dialogue)[0] < STRUCTURED_DIALOGUES[name])
         utterances = corpus.utterances.take(slice(count))
         fold_of = assign_folds(utterances, np.ones(count), "dialogue", 10, seed=0)
-        bench = Bench(utterances, corpus.acts[:count], fold_of, "paper")
-        scores = np.array([_structured_fold(corpus, bench, number) for number in range(10)])
+        builder = FoldBuilder(utterances, corpus.acts[:count], fold_of)
+        scores = np.array([_structured_fold(corpus, builder, number) for number in range(10)])
         rows.append([name, *map(with_interval, scores.T)])
     header = ["Corpus", "SVM accuracy", "SVM exact", "Perceptron accuracy", "Perceptron exact"]
     print_markdown("Structured against unstructured", header, rows)

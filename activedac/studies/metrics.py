@@ -28,3 +28,16 @@ def scores(counts: np.ndarray) -> dict[str, float]:
         "macro_f1": float(classes["f1"][present | counts.any(axis=0)].mean()),
         "uar": float(classes["recall"][present].mean()),
     }
+
+
+def to_cells(counts: np.ndarray) -> list[list[int]]:
+    """A confusion matrix as JSON: the gold class, predicted class and count of each filled cell."""
+    return np.column_stack([np.argwhere(counts), counts[counts > 0]]).tolist()
+
+
+def from_cells(cells: list[list[int]], class_count: int) -> np.ndarray:
+    """The confusion matrix that `to_cells` was given."""
+    counts = np.zeros((class_count, class_count), dtype=int)
+    gold, predicted, numbers = np.array(cells).T
+    counts[gold, predicted] = numbers
+    return counts

@@ -1,4 +1,5 @@
 from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pandas as pd
@@ -7,8 +8,10 @@ import pytest
 from activedac import LiveTagger, load_model
 from activedac.cli import main
 from activedac.models.calibration import calibration_error
-from activedac.studies.multitask_synthetic import synthetic_table
 
+synthetic_table = run_path(str(Path(__file__).parents[2] / "experiments/synthetic.py"))[
+    "synthetic_table"
+]
 QUICK = "multitask own.csv --trials 2 --epochs 8 --out out"
 
 

@@ -1,12 +1,10 @@
 """One representation for text and audio, trained on the acts and on auxiliary tasks in turn."""
 
 from activedac.models.multitask.inputs import Inputs
-from activedac.models.multitask.schedules import METHODS
 from activedac.models.multitask.tasks import Task, act_task, auxiliary_tasks
 from activedac.models.multitask.training import Trained, Training, retrain, train
 
 __all__ = [
-    "METHODS",
     "Inputs",
     "Task",
     "Trained",

@@ -6,14 +6,16 @@ import numpy as np
 from scipy import sparse
 
 from activedac.dialogue import Corpus
-from activedac.features.analysis import Stream, Trait, analyse
-from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, Recipe, compile_recipe
-from activedac.features.embedding import sample_stretches
-from activedac.features.recipes import QUESTION
+from activedac.features.analysis import Stream, Trait, sample_stretches
+from activedac.features.cue_block import Cues
+from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, compile_recipe
+from activedac.features.embedding import Embedding
+from activedac.features.numeric import Numeric
+from activedac.features.recipes import QUESTION, default_cues
 from activedac.features.transformer import DialogueFeatures
-from activedac.features.vocabulary import Vocabulary
 from activedac.models.calibration import Calibration
 from activedac.models.model import Model
+from activedac.models.settings import ModelSettings
 from activedac.svm import linear_scores, padded
 
 _VOCABULARY_LIMIT = 200_000
@@ -34,21 +36,21 @@ class Inputs:
     matrix: sparse.csr_matrix
 
     @classmethod
-    def learn(cls, corpus: Corpus, rows: np.ndarray, before: int, after: int) -> "Inputs":
+    def learn(cls, corpus: Corpus, rows: np.ndarray, settings: ModelSettings) -> "Inputs":
         """Only `rows` shape the columns. No label of any task is looked at."""
-        spoken, features = corpus.utterances, DialogueFeatures("default", before, after)
-        analysis = analyse(spoken)
-        features.fit(spoken, rows=rows, analysis=analysis)
-        recipe = _extended(features.cues_.recipe, before, after)
+        spoken, window = corpus.utterances, (settings.before, settings.after)
+        recipe = compile_recipe(default_cues(*window) + _more_cues(*window))
+        cues = Cues(recipe, _VOCABULARY_LIMIT, _VOCABULARY_ROWS)
+        blocks = [cues, Embedding(*window), Numeric()]
+        features = DialogueFeatures(before=settings.before, after=settings.after, blocks=blocks)
+        matrix = features.fit_transform(spoken, rows=rows)
         sample = sample_stretches(rows, _VOCABULARY_ROWS)
-        features.cues_ = Vocabulary.learn(recipe, analysis, sample, _VOCABULARY_LIMIT)
-        matrix = features.transform(spoken, analysis=analysis)
-        scale = _rarity(matrix[sample], len(features.cues_))
+        scale = _rarity(matrix[sample], features.block_columns[Cues.name].stop)
         matrix.data *= scale[matrix.indices]
         return cls(corpus, features, scale, matrix)
 
     def text_only(self) -> sparse.csr_matrix:
-        return self.matrix[:, : self.matrix.shape[1] - len(self.features.dense_centre_)]
+        return self.matrix[:, : self.matrix.shape[1] - self.features.numeric_width]
 
     def calibration(
         self, weights: np.ndarray, rows: np.ndarray, classes: np.ndarray
@@ -70,8 +72,8 @@ def _as_scores(weights: np.ndarray) -> np.ndarray:
     return weights
 
 
-def _extended(recipe: Recipe, before: int, after: int) -> Recipe:
-    """Add cues that pay with thousands of labels, though too many for a round of querying."""
+def _more_cues(before: int, after: int) -> list[Grams | Joint]:
+    """Cues that pay with thousands of labels, though too many for a round of querying."""
     tokens, words = Stream.TOKENS, Stream.WORDS
     cues: list[Grams | Joint] = [
         Grams(0.5, SELF, words, 2, skips=3),
@@ -91,13 +93,7 @@ def _extended(recipe: Recipe, before: int, after: int) -> Recipe:
             for own in (first, first + 1, Trait.SHORT_TEXT)
             for heard in (first, last + 1)
         ]
-    more = compile_recipe(cues)
-    own_weights, more_weights = (np.split(r.weights, [len(r.grams)]) for r in (recipe, more))
-    return Recipe(
-        np.vstack([recipe.grams, more.grams]),
-        np.vstack([recipe.joints, more.joints]),
-        np.concatenate([own_weights[0], more_weights[0], own_weights[1], more_weights[1]]),
-    )
+    return cues
 
 
 def _rarity(matrix: sparse.csr_matrix, cue_count: int) -> np.ndarray:

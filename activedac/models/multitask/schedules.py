@@ -6,7 +6,6 @@ import numpy as np
 
 from activedac.bandit import PRIMARY_PRIOR, DiscountedThompson
 
-METHODS = ("single", "uniform", "bandit")
 # The paper's 0.05 is ten times what an epoch gains or loses here, and would drown the rewards.
 _DEVIATION = 0.005
 _SLOPE = 0.00005

@@ -16,7 +16,7 @@ from activedac.svm import linear_scores, padded
 class Training:
     """The defaults were chosen on validation rows. `decay` and `memory` apply once an epoch."""
 
-    epochs: int = 100
+    epochs: int
     batch_size: int = 64
     rate: float = 0.15
     auxiliary_rate: float = 0.05

@@ -4,6 +4,7 @@ import pytest
 
 from activedac import UserError
 from activedac.models.multitask import Inputs, auxiliary_tasks
+from activedac.models.settings import ModelSettings
 from activedac.readers import ReadOptions, load
 
 TABLE = pd.DataFrame(
@@ -53,5 +54,7 @@ def test_an_unusable_column_names_its_cause(spec, cause):
 def test_who_speaks_is_no_input():
     table = load("demo").table[:200]
     renamed = table.assign(speaker=table["dialogue"] + " " + table["speaker"].str[::-1])
-    first, second = (Inputs.learn(load(t), np.arange(200), 2, 0).matrix for t in (table, renamed))
+    first, second = (
+        Inputs.learn(load(t), np.arange(200), ModelSettings()).matrix for t in (table, renamed)
+    )
     assert (first != second).nnz == 0

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from activedac.report.tables import p_value
-from activedac.studies.multitask_results import METRICS, SVM, MultitaskResults
+from activedac.studies.multitask.results import METRICS, SVM, MultitaskResults
 
 NAMES = {"uar": "UAR", "macro_f1": "Macro-F1", "accuracy": "Accuracy"}
 _SIGNIFICANT = 0.05
@@ -66,9 +66,9 @@ def significance_table(results: MultitaskResults) -> pd.DataFrame:
 def modality_table(results: MultitaskResults) -> pd.DataFrame:
     second = "audio" if results.data["as_paper"] else "dense columns"
     rows = [
-        [method, inputs, *(spread(results.scores_of(method, both)[metric]) for metric in METRICS)]
+        [method, title, *(spread(results.scores_of(method, inputs)[metric]) for metric in METRICS)]
         for method in [*results.methods, SVM]
-        for both, inputs in ((False, "text"), (True, f"text and {second}"))
+        for inputs, title in (("text", "text"), ("all", f"text and {second}"))
     ]
     return pd.DataFrame(rows, columns=["Method", "Inputs", *NAMES.values()])
 

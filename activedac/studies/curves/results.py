@@ -10,39 +10,47 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.files import atomic_path
-from activedac.studies.directory import FORMAT_VERSION, read_manifest, write_json
-from activedac.studies.statistics import Series, compare_series, stopping_table
-from activedac.studies.store import TRIALS, TrialStore
-from activedac.studies.study import SWEPT, trials_of
+from activedac.studies.curves.comparison import compare_series, stopping_table
+from activedac.studies.curves.series import Series
+from activedac.studies.curves.sweep import trials_of
+from activedac.studies.folder import FORMAT_VERSION, ResultsFolder, write_json
+from activedac.studies.metrics import from_cells
+from activedac.studies.study import TrialResult
 
 _TABLES = ("curves", "full", "statistics", "stopping")
 OUTPUTS = (
     *(f"{name}.csv" for name in _TABLES),
-    *("summary.json", "report.html", "curves.png", "batch_size.png", "bandit.png", TRIALS),
+    *("summary.json", "report.html", "curves.png", "batch_size.png", "bandit.png"),
 )
 
 
-class Results:
+def sweep_of(manifest: dict[str, Any]) -> dict[str, list[Any]]:
+    """The values of each setting that could be swept in the release that ran the study."""
+    names = [name for name in manifest["extensible"] if name not in ("folds_run", "own_parts")]
+    return {name: manifest["settings"][name] for name in names}
+
+
+class CurveResults:
     """`manifest` holds the settings, the data's description and the versions."""
 
-    def __init__(self, manifest: dict[str, Any], trials: list[dict[str, Any]]) -> None:
+    def __init__(self, manifest: dict[str, Any], trials: list[TrialResult]) -> None:
         self.manifest, self.trials = manifest, trials
         self.settings: dict[str, Any] = manifest["settings"]
         self.acts: list[str] = manifest["data"]["acts"]
-        self.swept = [name for name in SWEPT if len(self.settings[name]) > 1]
+        self.swept = [name for name, values in sweep_of(manifest).items() if len(values) > 1]
         self.target: float | None = manifest["target"]
 
     @classmethod
-    def load(cls, directory: str | Path) -> Self:
-        manifest = read_manifest(Path(directory))
-        settings = manifest["settings"]
-        if "folds_run" not in settings:
-            raise UserError(f"{directory} holds no learning curves. Name a folder made by `run`.")
-        store = TrialStore(Path(directory), settings)
-        trials = [store.load(trial) for trial in trials_of(settings, settings["folds_run"])]
-        if None in trials:
-            raise UserError(f"The run in {directory} is unfinished. Run its command again.")
-        return cls(manifest, [trial for trial in trials if trial])
+    def load(cls, folder: ResultsFolder) -> Self:
+        """Read a finished study's trials."""
+        manifest = folder.manifest
+        if "folds_run" not in manifest["settings"]:
+            raise UserError(f"{folder.path} holds no learning curves. Name a folder made by `run`.")
+        trials = trials_of(sweep_of(manifest), manifest["settings"]["folds_run"])
+        results = list(filter(None, map(folder.load_trial, trials)))
+        if len(results) < len(trials):
+            raise UserError(f"The run in {folder.path} is unfinished. Run its command again.")
+        return cls(manifest, results)
 
     @cached_property
     def series(self) -> list[Series]:
@@ -53,19 +61,13 @@ class Results:
     def whole_pool(self) -> list[Series]:
         return self._series([result for result in self.trials if not result["trial"]["strategy"]])
 
-    def _series(self, trials: list[dict[str, Any]]) -> list[Series]:
-        groups: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
-        for result in trials:
-            groups.setdefault(tuple(result["trial"][name] for name in SWEPT), []).append(result)
-        shown = {"strategy", "batch_size", *self.swept}
-        return [
-            Series(
-                {n: v for n, v in zip(SWEPT, key, strict=True) if n in shown and v is not None},
-                self.swept,
-                group,
-            )
-            for key, group in groups.items()
-        ]
+    def _series(self, results: list[TrialResult]) -> list[Series]:
+        groups: dict[tuple[Any, ...], list[TrialResult]] = {}
+        for result in results:
+            trial = result["trial"]
+            shown = [n for n in ("strategy", "batch_size", *self.swept) if trial[n] is not None]
+            groups.setdefault(tuple((name, trial[name]) for name in shown), []).append(result)
+        return [Series(dict(setting), self.swept, group) for setting, group in groups.items()]
 
     @cached_property
     def curves(self) -> pd.DataFrame:
@@ -89,11 +91,7 @@ class Results:
 
     def confusion(self, series: Series) -> np.ndarray:
         """At the end of the curve, summed over folds; rows are gold acts."""
-        counts = np.zeros((len(self.acts), len(self.acts)), dtype=int)
-        for result in series.trials:
-            gold, predicted, number = np.array(result["confusion"]).T
-            counts[gold, predicted] += number
-        return counts
+        return np.sum([from_cells(t["confusion"], len(self.acts)) for t in series.trials], axis=0)
 
     def write_tables(self, directory: Path) -> None:
         for name in _TABLES:

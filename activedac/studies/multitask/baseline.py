@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 from activedac.models.learner import ABSENT
 from activedac.models.multitask import Task, Trained
 from activedac.studies import metrics
-from activedac.studies.multitask_splits import Parts
+from activedac.studies.multitask.splits import Parts
 
 _COSTS = (0.05, 0.1, 0.2, 0.4)
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from activedac.report import multitask_tables as tables
+from activedac.report.multitask import tables
 from activedac.report.page import write_page
 from activedac.report.shares import draw_shares
 from activedac.report.style import line_style, save_figure, styled
-from activedac.studies.multitask_results import SVM, MultitaskResults
+from activedac.studies.multitask.results import SVM, MultitaskResults
 
 _MOST_ACTS = 24
 _PANELS_A_ROW = 4
@@ -19,7 +19,7 @@ _PANELS_A_ROW = 4
 @styled
 def tasks_figure(results: MultitaskResults, method: str) -> Figure:
     figure = Figure(figsize=(8, 3.8))
-    choices = [run["choices"] for run in results.runs_of(method)]
+    choices = list(results.epochs.query("method == @method").groupby("trial")["task"].agg(list))
     draw_shares(figure.subplots(), choices, results.data["tasks"], "Epoch")
     return figure
 
@@ -58,7 +58,7 @@ def classes_figure(results: MultitaskResults) -> Figure:
     return figure
 
 
-def write_report(results: MultitaskResults, directory: Path, command: str) -> None:
+def write_report(results: MultitaskResults, directory: Path) -> None:
     chooser = next((m for m in ("bandit", "uniform") if m in results.methods), "single")
     save_figure(tasks_figure(results, chooser), directory / "tasks.png")
     save_figure(classes_figure(results), directory / "classes.png")
@@ -68,7 +68,7 @@ def write_report(results: MultitaskResults, directory: Path, command: str) -> No
         "multitask.html",
         title=f"Multi-task training on {results.data['name']}",
         verdict=tables.verdict(results),
-        command=command,
+        command=results.manifest["command"],
         data=results.data,
         settings=results.settings,
         published=bool(tables.published_rows(results)),

@@ -1,17 +1,20 @@
 """Each trial's training, validation and test rows. Which act a row has plays no part."""
 
+from dataclasses import astuple
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus
+from activedac.dialogue import NO_ACT, Corpus, PublishedSplit
 from activedac.errors import UserError
 from activedac.models.groups import holdout_groups
 from activedac.readers.acts import tidy
 from activedac.readers.cells import column_text
 from activedac.readers.columns import named_column
+from activedac.studies.multitask.settings import MultitaskSettings
 
+_USUAL_SPLIT = PublishedSplit("dialogue", validation_share=0.2, test_share=0.1)
 _ENOUGH_DIALOGUES = 5
 
 
@@ -28,17 +31,21 @@ class Parts(NamedTuple):
 
 
 class Splitter:
-    """Holds out whole `unit`s: utterances, dialogues or the values of a column."""
+    """Holds out whole utterances, dialogues or the values of a column."""
 
-    def __init__(
-        self, corpus: Corpus, unit: str, validation_share: float, test_share: float, seed: int
-    ) -> None:
+    def __init__(self, corpus: Corpus, settings: MultitaskSettings) -> None:
+        given = (settings.split, settings.validation_share, settings.test_share)
+        usual = astuple(corpus.published_split or _USUAL_SPLIT)
+        unit, validation_share, test_share = (
+            default if value is None else value for value, default in zip(given, usual, strict=True)
+        )
+        self.split = PublishedSplit(unit, validation_share, test_share)
         if not (min(validation_share, test_share) > 0 and validation_share + test_share < 1):
             raise UserError(
                 "`validation_share` and `test_share` must be above 0, and together below 1."
             )
-        self.labelled, self.seed, self.test_share = corpus.acts != NO_ACT, seed, test_share
-        self.validation_share = validation_share / (1 - test_share)
+        self.labelled, self.seed = corpus.acts != NO_ACT, settings.seed
+        self._validation_share_of_rest = validation_share / (1 - test_share)
         self.rows = np.arange(len(corpus))
         self.dialogues = self.rows if unit == "utterance" else holdout_groups(corpus.utterances)
         self.groups = self.dialogues
@@ -58,11 +65,11 @@ class Splitter:
         """Trials take turns, so that all rows are tested before any is again. None tests none."""
         test = np.zeros(len(self.rows), dtype=bool)
         if trial is not None:
-            test = self._held_out(self.groups, self.labelled, self.test_share, trial, [0])
+            test = self._held_out(self.groups, self.labelled, self.split.test_share, trial, [0])
         rest = self.labelled & ~test
         enough = len(np.unique(self.dialogues[rest])) >= _ENOUGH_DIALOGUES
         groups, stream = self.dialogues if enough else self.rows, [1, trial or 0]
-        validation = self._held_out(groups, rest, self.validation_share, 0, stream) & ~test
+        validation = self._held_out(groups, rest, self._validation_share_of_rest, 0, stream) & ~test
         masks = ~test & ~validation, validation & self.labelled, test & self.labelled
         return Parts(*map(np.flatnonzero, masks))
 

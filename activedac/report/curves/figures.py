@@ -6,15 +6,17 @@ from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 
 from activedac.report.shares import draw_shares
 from activedac.report.style import line_style, styled
-from activedac.studies.results import Results
-from activedac.studies.statistics import Series, half_interval, shared_labels
+from activedac.studies.curves.comparison import shared_labels
+from activedac.studies.curves.results import CurveResults
+from activedac.studies.curves.series import Series
+from activedac.studies.statistics import half_interval
 
 METRIC_NAMES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
 _LEGEND_INSIDE = 6
 
 
 @styled
-def curves_figure(results: Results, metric: str = "accuracy") -> Figure:
+def curves_figure(results: CurveResults, metric: str = "accuracy") -> Figure:
     """Mean curves with 95% bands across folds, under the whole pool's score."""
     crowded = len(results.series) + len(results.whole_pool) > _LEGEND_INSIDE
     figure = Figure(figsize=(8.5 if crowded else 6.5, 4.2))
@@ -50,7 +52,7 @@ def curves_figure(results: Results, metric: str = "accuracy") -> Figure:
 
 
 @styled
-def batch_size_figure(results: Results) -> Figure:
+def batch_size_figure(results: CurveResults) -> Figure:
     """Mean accuracy along the curve against batch size."""
     figure = Figure(figsize=(6.5, 4))
     axes = figure.subplots()
@@ -70,12 +72,12 @@ def batch_size_figure(results: Results) -> Figure:
     return figure
 
 
-def choosing_series(results: Results) -> list[Series]:
+def choosing_series(results: CurveResults) -> list[Series]:
     return [one for one in results.series if any(trial["played"] for trial in one.trials)]
 
 
 @styled
-def bandit_figure(results: Results) -> Figure:
+def bandit_figure(results: CurveResults) -> Figure:
     """Each arm's share over time, for every setting that chooses among arms."""
     choosing = choosing_series(results)
     figure = Figure(figsize=(8, 3.2 * len(choosing)))

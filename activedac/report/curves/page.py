@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from activedac.report import figures, tables
 from activedac.report.acts import confusion_table
+from activedac.report.curves import figures, tables
 from activedac.report.page import write_page
 from activedac.report.style import save_figure
-from activedac.studies.results import Results
+from activedac.studies.curves.results import CurveResults
 
 
-def write_report(results: Results, directory: Path) -> None:
+def write_report(results: CurveResults, directory: Path) -> None:
     drawn = {"curves": figures.curves_figure(results)}
     if "batch_size" in results.swept:
         drawn["batch_size"] = figures.batch_size_figure(results)

@@ -1,0 +1,1 @@
+"""Learning curves: simulated active learning on labelled data."""

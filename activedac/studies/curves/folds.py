@@ -1,0 +1,87 @@
+"""Each fold's feature matrices. Features are learned without the fold's test rows."""
+
+import threading
+from collections.abc import Hashable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from activedac.dialogue import NO_ACT, Utterances
+from activedac.features.analysis import Analysis, analyse
+from activedac.features.settings import FeatureSettings
+from activedac.models.learner import Learner
+from activedac.models.settings import ModelSettings
+from activedac.studies import metrics
+
+FEATURE_SETTINGS = tuple(setting.name for setting in fields(FeatureSettings))
+# A Dask worker runs trials in several threads, which share one builder.
+_BUILDING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The pool that a strategy asks from, and the test rows. `test_classes` index `acts`."""
+
+    pool: sparse.csr_matrix
+    pool_acts: np.ndarray
+    test: sparse.csr_matrix
+    test_classes: np.ndarray
+    acts: pd.Index
+    blocks: dict[str, slice]
+
+    def confusion(self, learner: Learner) -> np.ndarray:
+        """The learner's confusion matrix on the test rows."""
+        predicted = learner.predict(np.arange(self.test.shape[0]), self.test)
+        classes = self.acts.get_indexer(learner.acts)[predicted]
+        return metrics.confusion(self.test_classes, classes, len(self.acts))
+
+
+def act_names(acts: np.ndarray) -> list[str]:
+    """The distinct acts, sorted."""
+    return sorted(set(acts) - {NO_ACT})
+
+
+@dataclass
+class FoldBuilder:
+    """Builds folds, and keeps the last one. `fold_of` is the fold in which each row is tested."""
+
+    utterances: Utterances
+    acts: np.ndarray
+    fold_of: np.ndarray
+    _last: dict[Hashable, Fold] = field(default_factory=dict)
+
+    def fold(self, number: int, settings: ModelSettings) -> Fold:
+        """The fold with the features that `settings` ask for."""
+        key = (number, *(getattr(settings, name) for name in FEATURE_SETTINGS))
+        with _BUILDING:
+            if key not in self._last:
+                self._last.clear()  # frees the old matrices before the new ones are built
+                self._last[key] = self._build(number, settings)
+            return self._last[key]
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        return analyse(self.utterances)
+
+    def _build(self, number: int, settings: ModelSettings) -> Fold:
+        held_out, labelled = self.fold_of == number, self.acts != NO_ACT
+        pool, test = np.flatnonzero(labelled & ~held_out), np.flatnonzero(labelled & held_out)
+        features = settings.make_features()
+        features.fit(self.utterances, rows=np.flatnonzero(~held_out), analysis=self._analysis)
+        matrix = features.transform(self.utterances, np.r_[pool, test], self._analysis)
+        pool_matrix, test_matrix = _first_rows(matrix, len(pool)), matrix[len(pool) :]
+        names = pd.Index(act_names(self.acts), dtype=object)
+        test_classes = names.get_indexer(self.acts[test])
+        return Fold(
+            pool_matrix, self.acts[pool], test_matrix, test_classes, names, features.block_columns
+        )
+
+
+def _first_rows(matrix: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+    """`matrix[:count]` without the copy."""
+    end = matrix.indptr[count]
+    arrays = (matrix.data[:end], matrix.indices[:end], matrix.indptr[: count + 1])
+    return sparse.csr_matrix(arrays, shape=(count, matrix.shape[1]))

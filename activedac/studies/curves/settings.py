@@ -1,0 +1,37 @@
+"""The settings of learning curves, beyond those of the loop and the model."""
+
+from dataclasses import dataclass, fields
+from typing import Annotated, Any
+
+from activedac.active.settings import LoopSettings
+from activedac.errors import UserError
+from activedac.models.settings import ModelSettings
+
+
+@dataclass(frozen=True)
+class CurveSettings:
+    """How the data is divided, and what takes the place of the built-in parts."""
+
+    folds: Annotated[int | None, "10, or one a dialogue if there are fewer."] = None
+    max_folds: Annotated[int | None, "Run only the first N folds."] = None
+    split: Annotated[str, "Hold out by dialogue or by utterance."] = "dialogue"
+    target: Annotated[float | None, "Count labels up to this accuracy, from 0 to 1."] = None
+    classifier: Annotated[str | Any, "A scikit-learn classifier, as module:name."] = None
+
+    def __post_init__(self) -> None:
+        if self.max_folds is not None and self.max_folds < 1:
+            raise UserError("`max_folds` must be at least 1.")
+        if self.target is not None and not 0 < self.target <= 1:
+            raise UserError("`target` is an accuracy from 0 to 1, such as 0.75.")
+
+
+# Every setting of a study with its default. The loop's `fold` is the study's to choose.
+DEFAULTS: dict[str, Any] = {
+    field.name: field.default
+    for settings in (LoopSettings, ModelSettings, CurveSettings)
+    for field in fields(settings)
+    if field.name != "fold"
+} | {"strategy": ("margin", "random"), "budget": 20_000}
+# Paired tests need the same folds and the same budget, and `arms` is a list already.
+FIXED = ("seed", "budget", "arms", "folds", "max_folds", "split", "target")
+SWEEPABLE = tuple(name for name in DEFAULTS if name not in FIXED)

@@ -1,0 +1,117 @@
+"""The combinations of settings that a study compares."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
+from itertools import product
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+import numpy as np
+
+from activedac.active.naming import named, strategy_name, without_name
+from activedac.active.plugins import fingerprint, load_classifier
+from activedac.active.settings import LoopSettings
+from activedac.active.strategies import loaded
+from activedac.errors import UserError
+from activedac.models.settings import ModelSettings
+from activedac.studies.curves.settings import DEFAULTS, FIXED, SWEEPABLE, CurveSettings
+from activedac.studies.study import Trial
+
+Settings = TypeVar("Settings", LoopSettings, ModelSettings, CurveSettings)
+
+_LOADERS = {"strategy": loaded, "classifier": load_classifier}
+
+
+class Sweep:
+    """Checked settings. Each of `SWEEPABLE` has one or more values, and every combination runs.
+
+    Trials and results name a value by its label: a number or text as it is, an object by name.
+    """
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        if unknown := [name for name in given if name not in DEFAULTS]:
+            raise UserError(f"Unknown setting {unknown[0]!r}. Use any of {', '.join(DEFAULTS)}.")
+        settings = DEFAULTS | dict(given)
+        specs = {name: _specs(name, settings[name]) for name in (*SWEEPABLE, "arms")}
+        self.labels = {name: [_label(spec) for spec in specs[name]] for name in specs}
+        for name, labels in self.labels.items():
+            if not labels or len(set(labels)) < len(labels):
+                raise UserError(f"`{name}` needs at least one value, and none twice.")
+        self.fixed = {name: _plain(settings[name]) for name in FIXED}
+        self.fixed["arms"] = tuple(map(loaded, specs["arms"]))
+        self.own_parts = [spec for name in specs for spec in specs[name] if _is_own(name, spec)]
+        self._values = {name: [_value(name, spec) for spec in specs[name]] for name in SWEEPABLE}
+        if any(self.labels["classifier"]) and any(self.labels["cost"]):
+            raise UserError("`cost` is the built-in SVM's. Set it in your classifier instead.")
+        for trial in self.trials([0]):
+            self.settings(ModelSettings, trial)
+            self.settings(CurveSettings, trial)
+            if trial["strategy"]:
+                self.settings(LoopSettings, trial)
+
+    def trials(self, folds: Iterable[int]) -> list[Trial]:
+        """The trials of these folds."""
+        return trials_of({name: self.labels[name] for name in SWEEPABLE}, folds)
+
+    def value(self, name: str, trial: Trial) -> Any:
+        """What a setting is in a trial."""
+        if name in self._values:
+            return self._values[name][self.labels[name].index(trial[name])]
+        return (self.fixed | trial)[name]
+
+    def settings(self, kind: type[Settings], trial: Trial) -> Settings:
+        """A trial's settings of one kind."""
+        return kind(**{field.name: self.value(field.name, trial) for field in fields(kind)})
+
+    def recorded(self) -> dict[str, Any]:
+        """The settings as JSON. Users' own parts are hashed, so that an edit to one is noticed."""
+        hashes = [f"{_label(part)} {fingerprint(part)}" for part in self.own_parts]
+        fixed = {name: self.fixed[name] for name in FIXED if name not in ("max_folds", "target")}
+        return self.labels | fixed | {"arms": self.labels["arms"], "own_parts": hashes}
+
+
+def trials_of(labels: Mapping[str, Sequence[Any]], folds: Iterable[int]) -> list[Trial]:
+    """For each fold and model, a learning curve for each loop, then a fit to the whole pool.
+
+    In the whole pool's trial, the loop's settings are None.
+    """
+    loop = [name for name in labels if hasattr(LoopSettings, name)]
+    model = [name for name in labels if name not in loop]
+    loops = [*product(*(labels[name] for name in loop)), [None] * len(loop)]
+    return [
+        dict(zip(["fold", *model, *loop], [*fold_and_model, *loop_values], strict=True))
+        for fold_and_model in product(folds, *(labels[name] for name in model))
+        for loop_values in loops
+    ]
+
+
+def _specs(name: str, given: Any) -> tuple[Any, ...]:
+    """One value, a list of values or a dict of named values, as a tuple."""
+    if isinstance(given, Mapping):
+        return named(given)
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return named([_plain(value) for value in (given if several else [given])])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, PurePath):
+        return str(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _label(spec: Any) -> Any:
+    value = without_name(spec)
+    return value if spec is None or isinstance(value, int | float) else strategy_name(spec)
+
+
+def _is_own(name: str, spec: Any) -> bool:
+    value = without_name(spec)
+    if isinstance(value, str):
+        return name in (*_LOADERS, "arms") and ":" in value
+    return not isinstance(value, int | float | None)
+
+
+def _value(name: str, spec: Any) -> Any:
+    """The value with any `module:name` imported, since workers may not be able to import it."""
+    value = spec if name == "strategy" else without_name(spec)
+    return _LOADERS[name](value) if name in _LOADERS and value is not None else value

@@ -1,0 +1,1 @@
+"""Multi-task studies: task schedules compared over repeated splits."""
