@@ -22,11 +22,11 @@ from typing import Any, Self
 
 import httpx
 import numpy as np
+from activedac.project.corpus import create
 
 from activedac.dialogue import Corpus
 from activedac.models.estimator import DialogueActClassifier
 from activedac.project import Settings, Store, answers, queue, read_corpus
-from activedac.project.corpus import create
 from activedac.project.engine import Engine
 from activedac.readers import load
 

@@ -1,129 +1,148 @@
 """The active learning loop, run over a project."""
 
-import json
 from dataclasses import asdict, astuple, replace
+from functools import cached_property
 
 import numpy as np
 
-from activedac.active.history import VALIDATION, Batch, History
 from activedac.active.loop import Loop
-from activedac.active.stopping import Monitor, Reading, stopping_points
-from activedac.features.transformer import DialogueFeatures
-from activedac.models.learner import Learner
-from activedac.project import queue
-from activedac.project.answers import PENDING
-from activedac.project.corpus import stored_utterances
+from activedac.active.stopping import Monitor, Reading
+from activedac.models.learner import Learner, chunks
 from activedac.project.estimate import estimate
-from activedac.project.store import Store
+from activedac.project.feature_cache import Fitted, fitted_features
+from activedac.project.ranking import rank_acts
+from activedac.project.store import acts, audit, queue
+from activedac.project.store.corpus import read_pool
+from activedac.project.store.database import Database
+from activedac.project.store.replay import Replay
 
-_RANKED_ACTS = 10
 _RANKED_ITEMS = 300
 
 
-class Replay:
-    """A project's two logs as a `History`, brought up to date on request."""
-
-    def __init__(self, store: Store, hold_out_audit: bool = False) -> None:
-        self._store, self._hold_out_audit = store, hold_out_audit
-        self.history = History(store.note("size"))
-        self._batch = self._answer = 0
-
-    def catch_up(self) -> History:
-        store = self._store
-        with store.transaction(write=False):
-            batches = store.run("SELECT * FROM batches WHERE id > ? ORDER BY id DESC", self._batch)
-            answers = store.run(
-                "SELECT id, row, act, after_batch FROM answers WHERE id > ? ORDER BY id",
-                self._answer,
-            )
-        try:
-            for self._answer, row, act, after_batch in answers:
-                while batches and batches[-1]["id"] <= after_batch:
-                    self._ask(*batches.pop())
-                self.history.answer(row, act)
-            while batches:
-                self._ask(*batches.pop())
-        except (ValueError, IndexError, TypeError) as error:
-            raise store.damaged("its batches are inconsistent") from error
-        return self.history
-
-    def _ask(self, id_: int, rows: str, strategy: str, guesses: str, score: float | None) -> None:
-        self._batch = id_
-        if self._hold_out_audit and strategy == queue.AUDIT:
-            strategy = VALIDATION
-        self.history.ask(
-            Batch(tuple(json.loads(rows)), strategy, tuple(json.loads(guesses)), score)
-        )
-
-
 class Engine:
-    """Chooses batches, ranks acts and assesses the model. All that it finds goes to the store."""
+    """Chooses batches, ranks acts and assesses the model. All that it finds goes to the file.
 
-    def __init__(self, store: Store) -> None:
-        self._store, settings = store, store.settings()
-        features = DialogueFeatures.from_settings(settings)
-        matrix = features.fit_transform(stored_utterances(store))
-        learner = Learner(matrix, settings, features.block_columns)
+    It knows the utterances as they were when it was made, and builds features on first use.
+    """
+
+    def __init__(self, db: Database) -> None:
+        self._db, self.settings, self.pool = db, db.settings(), read_pool(db)
+        self._identity = db.get("identity")
         # Audit answers that steered the choice of items would leak into the estimate through them.
-        self._chooser = Loop(learner, settings.for_loop())
-        self._without_audit = Replay(store, hold_out_audit=True)
-        self._judged = Learner(matrix, replace(settings, solver="warm"), features.block_columns)
-        # What people see, the order of acts and the advice, comes from every answer.
-        self._loop, self._replay = (
-            Loop(self._judged.untrained(), settings.for_loop()),
-            Replay(store),
-        )
+        self._without_audit = Replay(db, self.pool, hold_out_audit=True)
+        self._replay = Replay(db, self.pool)
+        self._loops: dict[str, Loop] = {}
         self._monitor: Monitor | None = None
+        self._readings: list[Reading] = []
+        self._acts_version = db.last_id("act_changes")
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the project's utterances or settings have changed since."""
+        db = self._db
+        return (db.get("data_version", 0), db.settings()) != (self.pool.version, self.settings)
+
+    @cached_property
+    def features(self) -> Fitted:
+        return fitted_features(self._identity, self.pool.utterances, self.settings)
+
+    def _loop(self, purpose: str) -> Loop:
+        """Each purpose keeps its own warm start. Only choosing uses the project's solver."""
+        if (version := self._db.last_id("act_changes")) != self._acts_version:
+            self._loops, self._monitor, self._acts_version = {}, None, version
+        if purpose not in self._loops:
+            features, matrix = self.features
+            solver = self.settings.solver if purpose == "choosing" else "warm"
+            learner = Learner(matrix, replace(self.settings, solver=solver), features.block_columns)
+            self._loops[purpose] = Loop(learner, self.settings.for_loop(), self.pool.utterances)
+        return self._loops[purpose]
+
+    def _model(self) -> Learner:
+        """What people see, the order of acts and the advice, comes from every answer."""
+        history = self._replay.catch_up()
+        return self._loop("showing").model(history)
 
     def propose(self, size: int | None = None) -> bool:
         """Queue the next batch. False when every row has been asked."""
-        batch = self._chooser.propose(self._without_audit.catch_up(), size)
-        if batch is None:
+        history = self._without_audit.catch_up()
+        if (batch := self._loop("choosing").propose(history, size)) is None:
             return False
-        self._loop.model(self._replay.catch_up())  # fitted here, so that no answer waits for it
-        with self._store.transaction():
-            queue.add_batch(self._store, *astuple(batch))
-            self._store_rankings()
+        rows = self.pool.rows[list(batch.rows)].tolist()
+        ids = acts.ids_by_name(self._db)
+        guesses = [ids.get(guess, 0) for guess in batch.guesses]
+        # Ranked first, so that no item is shown without suggestions and no answer waits for them.
+        rankings = self._rankings([*rows, *audit.next_rows(self._db, len(rows))][:_RANKED_ITEMS])
+        with self._db.transaction():
+            queue.add_batch(self._db, rows, batch.strategy, guesses, batch.validation_score)
+            queue.set_rankings(self._db, rankings)
         return True
 
-    def rerank(self) -> None:
-        """Learn from the latest answers, and reorder the acts of the items that come next."""
-        self._loop.model(self._replay.catch_up())
-        self._store_rankings()
+    def fill_queue(self, annotator: str, size: int) -> None:
+        """Choose batches until `size` items are free for this person, or nothing is left."""
+        while (missing := size - len(queue.free_rows(self._db, annotator, size))) > 0:
+            if not self.propose(max(1, round(missing * (1 - self.settings.audit)))):
+                break
 
-    def _store_rankings(self) -> None:
-        learner = self._loop.learner
-        found = self._store.run(
-            "SELECT row FROM items WHERE status = ? ORDER BY sheet IS NOT NULL, position LIMIT ?",
-            *(PENDING, _RANKED_ITEMS),
+    def rerank(self, rows: list[int] | None = None) -> None:
+        """Learn from the latest answers, and reorder the acts of `rows`, or of the next items."""
+        rows = queue.rows_to_rank(self._db, _RANKED_ITEMS) if rows is None else rows
+        queue.set_rankings(self._db, self._rankings(rows))
+
+    def _rankings(self, rows: list[int]) -> list[tuple[int, list[int], list[str]]]:
+        pool, tag_set = self.pool, acts.tag_set(self._db)
+        positions = pool.present(rows)
+        ranked = rank_acts(self._model(), self.settings, pool.utterances, positions, tag_set)
+        return [
+            (row, ids, []) for row, ids in zip(pool.rows[positions].tolist(), ranked, strict=False)
+        ]
+
+    def most_like(self, act: str, count: int, among: np.ndarray) -> list[int]:
+        """Those of the positions that score highest for an act, as rows, with no text twice."""
+        learner = self._model()
+        if not learner.can_discriminate or act not in learner.acts or not len(among):
+            return []
+        column = learner.acts.index(act)
+        scores = np.concatenate(
+            [learner.scores(chunk)[:, column].copy() for chunk in chunks(among)]
         )
-        rows = [row for (row,) in found]
-        if rows and learner.can_discriminate:
-            order = np.argsort(-learner.scores(np.array(rows, dtype=np.intp)), kind="stable")
-            best = order[:, : min(_RANKED_ACTS, np.count_nonzero(learner.counts))]
-            ranked = ([learner.acts[k] for k in acts] for acts in best)
-            queue.set_rankings(self._store, dict(zip(rows, ranked, strict=True)))
+        by_text: dict[str, int] = {}
+        for position in among[np.argsort(-scores, kind="stable")]:
+            by_text.setdefault(self.pool.utterances.text[position], int(self.pool.rows[position]))
+            if len(by_text) >= count:
+                break
+        return list(by_text.values())
 
     def assess(self) -> None:
-        """Store the accuracy estimate and the stopping advice."""
-        history = self._replay.catch_up()
-        readings = [Reading(*values) for values in self._store.note("readings", [])]
-        self._monitor = self._monitor or self._resumed_monitor(readings)
-        reading = self._monitor.read(self._loop.model(history))
+        """Store the accuracy estimate, and the readings that the stopping advice rests on."""
+        db = self._db
+        with db.transaction(write=False):
+            version = db.last_id("act_changes")
+            sample, reached = map(self.pool.present, audit.sample(db))
+            history = self._replay.catch_up()
+        readings = self._take_reading()
+        found = estimate(history, self._loop("estimating").learner, sample, reached)
+        with db.transaction():
+            if not self.is_stale and version == db.last_id("act_changes"):
+                listed = [list(astuple(reading)) for reading in readings]
+                db.set(readings=listed, estimate=found and asdict(found))
+
+    def _take_reading(self) -> list[Reading]:
+        learner = self._model()
+        labels, stored = learner.counts.sum(), self._db.get("readings", [])
+        readings = [reading for fields in stored if (reading := Reading(*fields)).labels <= labels]
+        if self._monitor is None or readings != self._readings:
+            self._monitor = self._resumed_monitor(learner, readings)
+        reading = self._monitor.read(learner)
         if reading and (not readings or reading.labels > readings[-1].labels):
             readings.append(reading)
-        found = estimate(self._store, history, self._judged)
-        with self._store.transaction():
-            self._store.set_note("readings", [list(astuple(reading)) for reading in readings])
-            self._store.set_note("stopping", stopping_points(readings))
-            self._store.set_note("estimate", found and asdict(found))
+        self._readings = readings
+        return readings
 
-    def _resumed_monitor(self, readings: list[Reading]) -> Monitor:
+    def _resumed_monitor(self, learner: Learner, readings: list[Reading]) -> Monitor:
         """Show it the model of the last reading again, so that short sittings add up."""
-        history = self._replay.history
-        monitor = Monitor(len(history.is_asked), self._loop.settings.seed)
+        history, monitor = self._replay.catch_up(), Monitor(len(self.pool), self.settings.seed)
         if readings:
             rows, classes = (part[: readings[-1].labels] for part in history.labelled())
-            earlier = self._judged.untrained()
+            earlier = learner.untrained()
             monitor.read(earlier.fit(rows, classes, history.acts, np.random.default_rng(0)))
         return monitor

@@ -1,16 +1,12 @@
 """The model's accuracy, from the audit sample."""
 
 import math
-import sqlite3
 from dataclasses import dataclass
 
 import numpy as np
 
 from activedac.active.history import History
 from activedac.models.learner import Learner
-from activedac.project.answers import LABELLED, PENDING
-from activedac.project.queue import AUDIT
-from activedac.project.store import Store
 
 SMALLEST_SAMPLE = 10
 _Z = 1.96
@@ -41,35 +37,18 @@ def _wilson(right: int, size: int, z: float) -> float:
     return (right + z * z / 2 + z * spread) / (size + z * z)
 
 
-def estimate(store: Store, history: History, learner: Learner) -> Estimate | None:
-    """Fit `learner` to every answer outside the sample, and score it on the sample."""
-    sample = store.run(
-        "SELECT row, status, act FROM draw JOIN items USING (row) WHERE place <= ? ORDER BY place",
-        store.note("drawn", 0),
-    )
-    held_out = [item["row"] for item in sample]
-    sample = sample[: _answered_length(sample, history)]
-    judged = {item["row"]: item["act"] for item in sample if item["status"] == LABELLED}
+def estimate(
+    history: History, learner: Learner, sample: np.ndarray, reached: np.ndarray
+) -> Estimate | None:
+    """Fit `learner` to every answer outside the `sample`, and score it on the part `reached`."""
+    judged = {row: act for row in reached.tolist() if (act := history.act_of(row))}
     if len(judged) < SMALLEST_SAMPLE:
         return None
     rows, classes = history.labelled()
-    kept = ~np.isin(rows, held_out)
+    kept = ~np.isin(rows, sample)
     learner.fit(rows[kept], classes[kept], history.acts, np.random.default_rng(0), _TOLERANCE)
     if not learner.can_discriminate:
         return None
     guesses = learner.predict(np.array(list(judged), dtype=np.intp))
     right = sum(learner.acts[k] == act for k, act in zip(guesses, judged.values(), strict=True))
-    return from_counts(right, len(judged), len(sample) - len(judged))
-
-
-def _answered_length(sample: list[sqlite3.Row], history: History) -> int:
-    """How far people have got through the sample. The rest is only waiting its turn."""
-    if all(item["status"] != PENDING for item in sample):
-        return len(sample)
-    drawn = {row for batch in history.batches if batch.strategy == AUDIT for row in batch.rows}
-    done = (
-        place
-        for place, item in enumerate(sample, 1)
-        if item["row"] in drawn and item["status"] != PENDING
-    )
-    return max(done, default=0)
+    return from_counts(right, len(judged), len(reached) - len(judged))

@@ -1,6 +1,7 @@
 """How a project chooses its batches and builds its model."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 from activedac.errors import UserError
@@ -15,13 +16,14 @@ MAX_BATCH = 100_000
 
 @dataclass(frozen=True)
 class Settings(ModelSettings):
-    """`audit` is the share of items that are drawn at random, for the accuracy estimate."""
+    """The settings of a model, and of the queue that chooses what people are asked."""
 
     strategy: Annotated[str, "How items are chosen: margin, bandit, random, rare, ..."] = "margin"
     batch_size: Annotated[int, "Items chosen at a time."] = 10
     seed_size: Annotated[int, "Varied items asked before the model chooses."] = 20
     seed: Annotated[int, "The random seed."] = 0
     audit: Annotated[float, "The share of items drawn at random, to estimate accuracy."] = 0.1
+    overlap: Annotated[float, "The share of items that a second person labels too."] = 0.0
 
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(type(self)).items():
@@ -34,6 +36,8 @@ class Settings(ModelSettings):
             raise UserError("A project takes only built-in strategies, such as margin or bandit.")
         if not 0 <= self.audit <= MAX_AUDIT:
             raise UserError(f"`audit` is a share from 0 to {MAX_AUDIT}, such as 0.1.")
+        if not 0 <= self.overlap <= 1:
+            raise UserError("`overlap` is a share from 0 to 1, such as 0.1.")
         if max(self.batch_size, self.seed_size) > MAX_BATCH:
             raise UserError(f"`batch_size` and `seed_size` can be at most {MAX_BATCH:,}.")
 
@@ -52,7 +56,15 @@ class Settings(ModelSettings):
             self.strategy, self.batch_size, self.seed_size, seed_strategy="varied", seed=self.seed
         )
 
-    def checked(self) -> "Settings":
-        """Raise now whatever the model would raise later. This imports the model's libraries."""
-        self.for_loop()
-        return self
+    def changed(self, **changes: Any) -> "Settings":
+        """Apply and check changes. A file that they name is found from any folder afterwards."""
+        if unknown := set(changes) - {field.name for field in fields(self)}:
+            raise UserError(f"A project has no setting {min(unknown)!r}. See docs/labelling.md.")
+        for name in ("encoder", "start_from"):
+            if changes.get(name) and (path := Path(changes[name]).expanduser()).exists():
+                changes[name] = str(path.resolve())
+        settings = replace(self, **changes)
+        if settings != self:  # Raise now what the model would raise later. This takes a second.
+            settings.for_loop()
+            settings.make_features()
+        return settings

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from activedac.cli import main
-from activedac.project import Store, answers, read_corpus, read_model_settings
+from activedac.project import Project, read_corpus, read_model_settings
 from activedac.readers import load, read_table, write_table
 from activedac.web.server import Server
 
@@ -28,7 +28,7 @@ def run(tmp_path, monkeypatch, capsys):
         return printed.err if fails else printed.out
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Server, "run", lambda *_: None)
+    monkeypatch.setattr(Server, "run", lambda *_, **__: None)
     write_table(DEMO.drop(columns="act"), "talk.csv")
     run(f"init p --data talk.csv --acts {ACTS}")
     return run
@@ -47,8 +47,8 @@ def filled(run, name="s.csv", options="-n 10"):
 
 
 def log():
-    with Store.open("p") as store:
-        return [tuple(answer) for answer in store.run("SELECT row, act, annotator FROM answers")]
+    with Project.open("p") as project:
+        return project.answers()[["id", "act", "annotator"]].to_numpy().tolist()
 
 
 @pytest.mark.parametrize("name", ["s.csv", "s.xlsx", "s.jsonl"])
@@ -87,13 +87,13 @@ def test_a_stale_sheet_never_undoes_a_correction(run):
     first, second = rows_of(sheet)[:2]
     write_table(sheet[:1].assign(act="new"), "fixed.csv")
     assert "1 corrected" in run("import p fixed.csv --add-acts")
-    with Store.open("p") as store:
-        answers.record(store, second, "labelled", "new", "someone", "page")
-        answers.record(store, rows_of(sheet)[2], "pending", None, "someone", "page")
+    with Project.open("p") as project:
+        project.decide(second, "new", "someone")
+        project.withdraw(rows_of(sheet)[2])
     report = run("import p s.csv")
     assert "3 not applied" in report and all(id_ in report for id_ in sheet["id"][:3])
     write_table(sheet[1:2].assign(act="newer"), "fixed.csv")
-    assert "someone labelled it" in run("import p fixed.csv --add-acts")
+    assert "someone decided on 'new'" in run("import p fixed.csv --add-acts")
     assert read_corpus("p").acts[[first, second]].tolist() == ["new", "new"]
     run("import p s.csv --overwrite")
     assert read_corpus("p").acts[rows_of(sheet)].tolist() == sheet["act"].tolist()
@@ -140,8 +140,9 @@ def test_nothing_is_overwritten_by_accident(run, command):
     run("label talk.csv --data talk.csv --port 0", fails=True)
     assert {path: path.read_bytes() for path in Path().iterdir()} == files
     run("import p s.csv")
-    run(f"{command} p --out s.csv")
-    run(f"{command} p --out s.csv")
+    run("suggest p --out s.csv")
+    run(f"{command} p --out t.csv")
+    run(f"{command} p --out t.csv")
     run(f"{command} p --out talk.csv --force")
 
 
@@ -198,13 +199,7 @@ def test_a_finished_project_gives_an_empty_sheet(run):
 def test_label_can_be_repeated_with_other_settings_but_not_other_data(run):
     assert "Read" not in run(f"label p --data talk.csv --acts {ACTS} --port 0")
     run("label p --before 1 --cost 2 --acts THANKS,extra --port 0")
-    assert read_model_settings("p") == {
-        "features": "default",
-        "before": 1,
-        "after": 0,
-        "cost": 2,
-        "solver": "warm",
-    }
+    assert read_model_settings("p").items() >= {"before": 1, "after": 0, "cost": 2}.items()
     assert "extra" in run("suggest p --out s.csv") and "THANKS" not in run("suggest p --out s.csv")
     assert "other utterances" in run("label p --data demo --port 0", fails=True)
     assert "--data" in run("label missing --port 0", fails=True)

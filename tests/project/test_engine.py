@@ -1,98 +1,202 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from activedac.project import answers, queue, views
-from activedac.project.engine import Engine, Replay
+from activedac.project.engine import Engine
 from activedac.project.estimate import from_counts
+from activedac.project.store import audit, queue
+from activedac.project.store.corpus import read_pool
+from activedac.project.store.replay import Replay
 from activedac.project.worker import AHEAD, Worker
 
 
-def label(store, acts, batches, size=None):
-    engine = Engine(store)
+def label(project, acts, batches, size=None):
+    engine = Engine(project._db)
     for _ in range(batches):
         engine.propose(size)
-        for row in queue.sheet_rows(store, "a", 10_000):
-            status = "labelled" if acts[row] else "skipped"
-            answers.record(store, row, status, acts[row], "a", "page")
+        for row in queue.free_rows(project._db, "a", 10_000):
+            project.hold("tab", row)
+            project.answer(row, acts[row]) if acts[row] else project.skip(row)
         engine.assess()
     return engine
 
 
-def sample_of(store):
-    found = store.run("SELECT row FROM draw WHERE place <= ?", store.note("drawn"))
-    return {row for (row,) in found}
+def batches_of(project):
+    return Replay(project._db, read_pool(project._db)).catch_up().batches
 
 
-def test_labels_in_the_data_train_the_first_model(new_store, demo):
-    store = new_store(given=600, strategy="random")
-    Engine(store).propose(100)
-    rows = queue.sheet_rows(store, "a", 1000)
-    assert Replay(store).catch_up().batches[0].strategy == "random"
-    assert min(rows) >= 600
-    assert np.mean([views.item(store, row)["acts"][0] == demo.acts[row] for row in rows]) > 0.5
+def sample_of(project):
+    return set(audit.sample(project._db)[0])
 
 
-def test_the_sample_keeps_rows_that_the_strategy_took_first(new_store, demo):
-    margin, random = new_store(), new_store(strategy="random")
-    for store in (margin, random):
-        label(store, demo.acts, 6, size=100)
-    batches = Replay(margin).catch_up().batches
-    assert sample_of(margin) & {row for b in batches if b.strategy == "margin" for row in b.rows}
+def estimate_of(project):
+    return project.progress()["estimate"]
+
+
+def test_labels_in_the_data_train_the_first_model(demo_project, demo):
+    project = demo_project(given=600, strategy="random")
+    items = project.next_items(100)
+    assert batches_of(project)[0].strategy == "random"
+    assert len(items) == 100 and min(item.row for item in items) >= 600
+    assert np.mean([item.acts[0] == demo.acts[item.row] for item in items]) > 0.5
+
+
+def test_the_sample_keeps_rows_that_the_strategy_took_first(demo_project, demo):
+    margin, random = demo_project(strategy="margin"), demo_project(strategy="random")
+    for project in (margin, random):
+        label(project, demo.acts, 6, size=100)
+    chosen = {
+        row for batch in batches_of(margin) if batch.strategy == "margin" for row in batch.rows
+    }
+    assert sample_of(margin) & chosen
     assert len(sample_of(margin) ^ sample_of(random)) <= 2
-    assert margin.note("estimate")["judged"] == len(sample_of(margin)) == pytest.approx(63, abs=4)
+    assert estimate_of(margin)["judged"] == len(sample_of(margin)) == pytest.approx(63, abs=4)
 
 
-def test_audit_answers_do_not_steer_the_choice_of_items(new_store, demo):
-    first, second = (new_store(solver="liblinear") for _ in range(2))
+def test_audit_answers_do_not_steer_the_choice_of_items(demo_project, demo):
+    first, second = (demo_project(solver="liblinear") for _ in range(2))
     label(first, demo.acts, 4, size=40)
-    batches, spoiled = Replay(first).catch_up().batches, demo.acts.copy()
+    batches, spoiled = batches_of(first), demo.acts.copy()
     spoiled[[row for b in batches if b.strategy == "audit" for row in b.rows]] = "apology"
     assert (spoiled != demo.acts).sum() > 5
     label(second, spoiled, 4, size=40)
-    assert Replay(second).catch_up().batches == batches
+    assert batches_of(second) == batches
 
 
-def test_memorised_answers_earn_no_accuracy(new_store):
-    store = new_store(audit=0.3, cost=10.0)
+def test_memorised_answers_earn_no_accuracy(demo_project):
+    project = demo_project(audit=0.3, cost=10.0)
     noise = np.random.default_rng(0).choice(["thanks", "apology", "answer", "opinion"], 2000)
-    label(store, noise.tolist(), 8, size=60)
-    assert 0.1 < store.note("estimate")["accuracy"] < 0.4  # Chance is 0.25, give or take 0.04.
+    label(project, noise.tolist(), 8, size=60)
+    assert 0.1 < estimate_of(project)["accuracy"] < 0.4  # Chance is 0.25, give or take 0.04.
 
 
-def test_skips_widen_the_interval(new_store, demo):
+def test_skips_widen_the_interval(demo_project, demo):
     plain = from_counts(80, 100, 0)
     assert (plain.low, plain.high) == pytest.approx((0.7112, 0.8666), abs=1e-4)
     assert from_counts(80, 100, 60).low < 0.5 and from_counts(80, 100, 60).high > 0.875
-    store = new_store()
-    label(store, np.where(demo.acts == "statement", None, demo.acts), 4, size=100)
-    skipped = sum(demo.acts[row] == "statement" for row in sample_of(store))
-    assert store.note("estimate")["unknown"] == skipped > 0
+    project = demo_project()
+    label(project, np.where(demo.acts == "statement", None, demo.acts), 4, size=100)
+    skipped = sum(demo.acts[row] == "statement" for row in sample_of(project))
+    assert estimate_of(project)["unknown"] == skipped > 0
 
 
-def test_items_still_in_the_queue_do_not_move_the_estimate(new_store, demo):
-    store = new_store()
-    engine = label(store, demo.acts, 3, size=100)
+@pytest.mark.parametrize("on_a_sheet", [False, True])
+def test_waiting_items_and_rows_picked_by_hand_leave_the_sample_alone(
+    demo_project, demo, tmp_path, on_a_sheet
+):
+    project = demo_project()
+    engine = label(project, demo.acts, 3, size=100)
+    before = set(project.random_rows())
     engine.propose(300)
+    if on_a_sheet:
+        project.suggest(tmp_path / "sheet.csv", 400)
+    for hit in project.search(status="unanswered", limit=None).hits:
+        if demo.acts[hit.row] == "statement":
+            project.answer(hit.row, "statement")
     engine.assess()
-    assert store.note("estimate")["unknown"] == 0
+    assert estimate_of(project)["unknown"] == 0
+    assert len(set(project.random_rows()) - before) <= 1  # The very next row may be one of them.
 
 
-def test_stopping_advice_builds_up_over_short_sittings(new_store, demo):
-    store = new_store(audit=0)
+def test_the_sample_covers_added_data_in_proportion(create, demo):
+    table = demo.table.drop(columns="act")
+    first = np.flatnonzero(table["dialogue"] == table["dialogue"].iloc[400])[0]
+    project = create(table[:first], sorted(set(demo.acts)), audit=0.3)
+    label(project, demo.acts, 2, size=100)
+    assert estimate_of(project)
+    project.add(table)
+    assert estimate_of(project) is None and len(project.random_rows()) < 5
+    label(project, demo.acts, 3, size=40)
+    share_of_new = np.mean(project.random_rows() >= first)
+    assert share_of_new == pytest.approx(1 - first / len(demo), abs=0.12)
+    assert estimate_of(project)["judged"] == len(project.random_rows()) > 80
+
+
+def test_readings_build_up_over_short_sittings_and_end_with_a_merge(demo_project, demo):
+    project = demo_project(audit=0)
     acts = ["yes_no_question" if "?" in text else "statement" for text in demo.utterances.text]
-    for _ in range(6):
-        label(store, acts, 1, size=100)
-    assert [kappa is not None for _, kappa, _ in store.note("readings")] == [False] + [True] * 5
-    assert "You could stop" in views.summary(store)
+    for _ in range(4):
+        label(project, acts, 1, size=100)
+    readings = project._db.get("readings")
+    assert [kappa is not None for _, kappa, _ in readings] == [False] + [True] * 3
+    assert "no label yet" in project.progress()["advice"]["text"]
+    project.acts.rename("yes_no_question", "statement")
+    assert project._db.get("readings") == []
 
 
-def test_the_worker_keeps_items_ready(new_store, demo):
-    store = new_store()
-    worker = Worker(store)
-    for _ in range(50):
+def test_the_worker_keeps_items_ready_through_splits_and_new_data(project, calls):
+    worker, asked = Worker(project._db), []
+    while True:
         while worker.step():
             pass
-        assert queue.free_count(store) >= AHEAD
-        row = queue.claim(store, "tab")
-        answers.record(store, row, "labelled", demo.acts[row], "a", "page")
-    assert answers.progress(store)["pending"] < 20
+        if (item := project.claim("tab")) is None:
+            break
+        assert (
+            project.progress()["progress"]["unasked"] == 0
+            or queue.ready_count(project._db) >= AHEAD - 1
+        )
+        asked.append(project.answer(item, "xy"[item.row % 2]).row)
+        if len(asked) == 25:
+            project.split(item, "has")
+            project.add(calls([8, 9]))
+    assert len(asked) == len(set(asked)) == 52
+
+
+def test_a_repeated_text_is_not_asked_again_and_again(create):
+    others = [
+        "Hello there",
+        "Is it free?",
+        "We shut at six",
+        "Thanks",
+        "When?",
+        "Good morning",
+        "Sorry",
+        "Why not",
+        "Bye",
+    ]
+    project = create(pd.DataFrame({"text": ["Uh-huh."] * 45 + others}), "x,y")
+
+    def texts_asked(most):
+        while most and (item := project.claim("tab", "a")):
+            most -= 1
+            yield project.answer(item, "xy"[item.text == "Uh-huh."]).text
+
+    asked = list(texts_asked(10))  # before the model is ready
+    worker = Worker(project._db)
+    while worker.step():
+        pass
+    asked += texts_asked(10 - len(asked))
+    assert len(asked) == 10 and asked.count("Uh-huh.") <= 2
+
+
+def test_more_rows_like_an_act(demo_project, demo):
+    hits = demo_project(given=300).like("wh_question", 20).hits
+    assert len({hit.text for hit in hits}) == 20 and min(hit.row for hit in hits) >= 300
+    assert np.mean([demo.acts[hit.row] == "wh_question" for hit in hits]) > 0.8
+
+
+def test_review_brings_disputes_then_wrong_labels_until_they_are_decided(create, demo):
+    swapped = np.flatnonzero(demo.acts[:600] == "thanks")[:5]
+    acts = np.where(np.arange(len(demo)) < 600, demo.acts, "")
+    acts[swapped] = "wh_question"
+    project = create(replace(demo, acts=acts))
+    project.answer(700, "thanks")
+    project.answer(700, "apology", "b")
+    disputed, *doubtful = project.review(30)
+    assert (disputed.row, disputed.reason, len(disputed.answers)) == (700, "disputed", 2)
+    assert len(set(swapped) & {item.row for item in doubtful if item.acts[0] == "thanks"}) >= 4
+    for item in (disputed, *doubtful):
+        project.decide(item, item.act)
+    assert not {item.row for item in project.review(30)} & {i.row for i in (disputed, *doubtful)}
+
+
+def test_training_and_exports_use_the_projects_solver(demo_project):
+    warm, reference = (demo_project(given=200, solver=name) for name in ("warm", "liblinear"))
+    model, table = reference.train(), reference.export()
+    assert model.solver == "liblinear"
+    acts, confidence = model.predict_with_confidence(reference.corpus())
+    assert table["predicted_act"][200:].tolist() == acts[200:].tolist()
+    assert table["confidence"][200:].tolist() == pytest.approx(confidence[200:], abs=1e-3)
+    assert not table["confidence"].equals(warm.export()["confidence"])

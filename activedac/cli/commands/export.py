@@ -6,28 +6,34 @@ import click
 
 from activedac.cli import options, project_options
 from activedac.cli.output import say
-from activedac.project import Store, answers
+from activedac.project import Project
+from activedac.wording import counted
 
 
 @click.command()
 @project_options.project
-@options.out_table
+@click.option(
+    "--out",
+    type=options.path,
+    required=True,
+    metavar="FILE",
+    help="A .csv, .tsv, .xlsx or .jsonl file, or a .project file for a sound copy.",
+)
+@click.option("--answers", is_flag=True, help="Write every person's answers instead, one a row.")
 @options.force
-def command(project: Path, out: Path, force: bool) -> None:
+def command(project: Path, out: Path, answers: bool, force: bool) -> None:
     """Write every utterance: people's labels in act, the model's in predicted_act."""
-    from activedac.project.exporting import export
-    from activedac.project.sheet_reading import check_replaceable
-    from activedac.readers import check_writable
-    from activedac.readers.assemble import counted
-
-    with Store.open(project) as store:
-        check_replaceable(store, out, force)
-        check_writable(out)
-        predicted = export(store, out)
-        counts = answers.progress(store)
-    say(
-        f"Wrote {counted(counts['total'], 'utterance')} to {out}: {counts['labelled']:,} with an "
-        f"act, {predicted:,} with a prediction."
-    )
-    if not predicted and counts["labelled"] < counts["total"]:
-        say("Predictions start once two different acts have been given.")
+    with Project.open(project) as opened:
+        written = opened.export_to(out, force, answers)
+        labelled = opened.progress()["progress"]["labelled"]
+    if answers:
+        say(f"Wrote {counted(written.rows, 'answer')} to {out}.")
+    elif out.suffix.lower() == ".project":
+        say(f"Copied the project to {out}.")
+    else:
+        say(
+            f"Wrote {counted(written.rows, 'utterance')} to {out}: {labelled:,} with an act, "
+            f"{written.predicted:,} with a prediction."
+        )
+        if not written.predicted and labelled < written.rows:
+            say("Predictions start once two different acts have been given.")

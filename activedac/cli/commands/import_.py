@@ -6,9 +6,9 @@ import click
 
 from activedac.cli import options, project_options
 from activedac.cli.output import say
-from activedac.project import Store, views
-
-_LISTED = 20
+from activedac.cli.project_options import say_list
+from activedac.project import Project
+from activedac.wording import counted
 
 
 @click.command()
@@ -17,20 +17,22 @@ _LISTED = 20
 @click.option("--annotator", metavar="NAME", help="Who answered, if not the one the sheet was for.")
 @click.option("--add-acts", is_flag=True, help="Add acts that the tag set lacks.")
 @click.option(
-    "--overwrite", is_flag=True, help="Also replace later corrections and others' answers."
+    "--overwrite", is_flag=True, help="Also overrule later corrections and others' answers."
 )
+@click.option("--encoding", metavar="NAME", help="The file's encoding, if it is misjudged.")
 def command(
-    project: Path, file: Path, annotator: str | None, add_acts: bool, overwrite: bool
+    project: Path,
+    file: Path,
+    annotator: str | None,
+    add_acts: bool,
+    overwrite: bool,
+    encoding: str | None,
 ) -> None:
     """Take in the answers in a sheet. It may be reordered, partly filled or imported before."""
-    from activedac.project.importing import import_sheet
-    from activedac.readers.assemble import counted
-
-    with Store.open(project) as store:
-        result = import_sheet(
-            store, file, project_options.annotator_name(annotator), add_acts, overwrite
-        )
+    with Project.open(project) as opened:
+        result = opened.import_sheet(file, annotator, add_acts, overwrite, encoding)
         counts = {
+            "decided": result.decided,
             "corrected": len(result.corrected),
             "skipped": result.skipped,
             "already known": result.unchanged,
@@ -41,15 +43,8 @@ def command(
         say(f"Imported {counted(result.added, 'new answer')}{others}.")
         if result.new_acts:
             say(f"New acts: {', '.join(result.new_acts)}.")
-        _list("Corrected:", result.corrected)
-        _list("Not applied (--overwrite would apply them):", result.kept)
-        say(views.summary(store))
-
-
-def _list(heading: str, lines: list[str]) -> None:
-    if lines:
-        say(heading)
-    for line in lines[:_LISTED]:
-        say(f"  {line}")
-    if len(lines) > _LISTED:
-        say(f"  and {len(lines) - _LISTED:,} more")
+        say_list("Corrected:", result.corrected)
+        say_list("Stored, but another answer stands (see review, or --overwrite):", result.outvoted)
+        say_list("Not applied (--overwrite would apply them):", result.kept)
+        say_list("Ignored:", result.ignored)
+        say(opened.summary())

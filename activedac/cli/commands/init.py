@@ -6,9 +6,7 @@ from typing import Any
 import click
 
 from activedac.cli import options, project_options
-from activedac.cli.data import (
-    read_options,
-)
+from activedac.cli.data import read_options
 from activedac.cli.output import say
 from activedac.project import Settings
 from activedac.readers import ReadOptions
@@ -23,5 +21,5 @@ from activedac.readers import ReadOptions
 def command(project: Path, data: str, acts: str | None, **given: Any) -> None:
     """Create a labelling project from your data."""
     settings = options.given_for(Settings, given)
-    project_options.create_project(project, data, acts, settings, read_options(given))
+    project_options.create(project, data, acts, settings, read_options(given)).close()
     say(f"Created {project}. Label it with `activedac label`, or in sheets from `suggest`.")

@@ -1,0 +1,111 @@
+"""Taking data into a project: its first, and more later."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from glob import escape
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from activedac.dialogue import NO_ACT, Corpus
+from activedac.errors import UserError
+from activedac.models.learner import check_act_count
+from activedac.project.ids import file_stamp
+from activedac.project.known_dialogues import KnownDialogues
+from activedac.project.records import Added
+from activedac.project.settings import Settings
+from activedac.project.store import acts, appending, opening
+from activedac.project.store.corpus import original_turns
+from activedac.project.store.database import Database
+from activedac.project.tag_set import TagSet, act_names
+from activedac.readers import ReadOptions, load
+from activedac.wording import listed
+
+# Options that say what the data means, and so hold for later data too.
+_REMEMBERED = ("tagset", "order_column", "act_column")
+
+
+def create(
+    path: Path,
+    data: Any,
+    tags: Sequence[str] | None,
+    options: ReadOptions,
+    given: Mapping[str, Any],
+    report: Callable[[Corpus], object] | None,
+) -> None:
+    """Write a new project whole. With `tags`, its tag set is fixed."""
+    if path.exists():
+        raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
+    settings, tags = Settings().changed(**given), [] if tags is None else act_names(tags)
+    corpus = data if isinstance(data, Corpus) else load(data, replace(options, acts=tuple(tags)))
+    if report:
+        report(corpus)
+    names = [*tags, *sorted(set(corpus.acts) - {NO_ACT, *tags})]
+    check_act_count(len(names))
+    with opening.new_file(path) as db, db.transaction():
+        opening.create_tables(db)
+        appending.describe_project(db, corpus, settings)
+        db.set(
+            fixed_acts=bool(tags),
+            origin=file_stamp(data) if isinstance(data, str | Path) else None,
+            reading={name: value for name, value in vars(options).items() if name in _REMEMBERED},
+        )
+        appending.append(db, corpus, acts.start_with(db, names))
+
+
+def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
+    """Read more data as the first was read, wherever `options` and the data allow."""
+    if isinstance(data, Corpus):
+        return data
+    options = replace(
+        options,
+        acts=tuple(acts.ids_by_name(db)),
+        dense_columns=options.dense_columns or tuple(map(escape, db.get("dense_names"))),
+    )
+    if db.get("sentences"):
+        options = replace(options, sentences=True)
+    columns = {f"{role}_column": name for role, name in db.get("columns").items()}
+    remembered = {name: value for name, value in db.get("reading", {}).items() if value}
+    usual = {name: v for name, v in (columns | remembered).items() if not getattr(options, name)}
+    without_acts = {name: value for name, value in usual.items() if name != "act_column"}
+    for guess in (usual, without_acts, {"tagset": usual.get("tagset", options.tagset)}):
+        with suppress(UserError):
+            return load(data, replace(options, **guess))
+    return load(data, options)
+
+
+def known_dialogues(db: Database, corpus: Corpus) -> KnownDialogues:
+    have_ids = "dialogue" in corpus.columns and "dialogue" in db.get("columns")
+    return KnownDialogues(original_turns(db), have_ids)
+
+
+def add(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
+    """Append the dialogues that the project lacks, all or none."""
+    corpus = _with_dense_columns(corpus, db.get("dense_names"))
+    with db.transaction():
+        known = known_dialogues(db, corpus)
+        corpus = known.new_part_of(corpus)
+        new_acts = []
+        if len(corpus):
+            names, given = acts.ActNames(db), sorted(set(corpus.acts) - {NO_ACT})
+            new_acts = tag_set.extend([name for name in given if not names.meanings(name)])
+            names = acts.ActNames(db)
+            appending.append(db, corpus, {name: names.today(name) for name in given})
+    dialogues = len(set(corpus.utterances.dialogue))
+    return Added(dialogues, len(corpus), known.count, known.edited, known.renamed, new_acts)
+
+
+def _with_dense_columns(corpus: Corpus, names: list[str]) -> Corpus:
+    """The corpus with its numeric columns in the project's order."""
+    if set(corpus.dense_names) != set(names):
+        raise UserError(
+            f"The project's numeric columns are {listed(names) or 'none'}, but the new data's are "
+            f"{listed(corpus.dense_names) or 'none'}. Give the same ones with `dense_columns`."
+        )
+    if corpus.utterances.dense is None:
+        return corpus
+    order = np.array([corpus.dense_names.index(name) for name in names], dtype=np.intp)
+    utterances = replace(corpus.utterances, dense=corpus.utterances.dense[:, order])
+    return replace(corpus, utterances=utterances, dense_names=tuple(names))

@@ -1,0 +1,93 @@
+"""What follows from all of a project's answers at once: a model, its statistics, a review."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from activedac.dialogue import NO_ACT
+from activedac.errors import UserError
+from activedac.project import progress
+from activedac.project.engine import Engine
+from activedac.project.quality.advice import Advice
+from activedac.project.quality.snapshot import Snapshot
+from activedac.project.records import PENDING, UNASKED, Item
+from activedac.project.store import acts, audit, corpus, views
+from activedac.project.store.database import Database
+
+if TYPE_CHECKING:
+    from activedac.models.model import Model
+
+
+def trained_model(db: Database, engine: Engine) -> "Model":
+    """A calibrated model of the standing acts, with the project's settings."""
+    from activedac.models.settings import ModelSettings
+    from activedac.models.training import train
+
+    pool, (features, matrix) = engine.pool, engine.features
+    return train(
+        pool.utterances,
+        corpus.standing_answers(db, pool)["act"],
+        ModelSettings.of(engine.settings),
+        dense_names=db.get("dense_names"),
+        sentences=db.get("sentences", False),
+        random_rows=pool.present(audit.sample(db)[1]),
+        features=features,
+        matrix=matrix,
+    )
+
+
+def assessed_snapshot(db: Database, engine: Engine) -> Snapshot:
+    if sum(act.count > 0 for act in acts.tag_set(db).values()) > 1:
+        with suppress(UserError):  # A project that can't be written keeps its last estimate.
+            engine.assess()
+    return snapshot(db, engine)
+
+
+def snapshot(db: Database, engine: Engine) -> Snapshot:
+    pool = engine.pool
+    with db.transaction(write=False):
+        state, given = progress.state(db), corpus.current_answers(db, pool)
+        labels, reached = corpus.standing_answers(db, pool)["act"], audit.sample(db)[1]
+    given["row"], is_decision = given.pop("position"), given.pop("is_decision")
+    return Snapshot(
+        name=db.path.name,
+        settings=engine.settings,
+        utterances=pool.utterances,
+        features=lambda: engine.features,
+        acts=[name for name, _ in state["counts"]],
+        labels=labels,
+        answers=given[~is_decision].reset_index(drop=True),
+        reviewed=given["row"][is_decision].to_numpy(np.intp),
+        audit=pool.present(reached),
+        skipped=state["progress"]["skipped"],
+        estimate=state["estimate"],
+        advice=Advice(**state["advice"]),
+    )
+
+
+def review_items(db: Database, engine: Engine, count: int) -> list[Item]:
+    """Disputed rows, then those whose act the model most doubts. The model's act comes first."""
+    from activedac.project.quality.review import review_order
+
+    items, first = [], review_order(snapshot(db, engine)).head(count)
+    for position, reason, suggestion in first[["row", "reason", "suggestion"]].to_numpy():
+        item = views.item(db, views.find_row(db, engine.pool.rows[position]), viewer=None)
+        is_ranked = suggestion in item.acts
+        order = sorted(item.acts, key=lambda act: act != suggestion)  # noqa: B023
+        items.append(replace(item, reason=reason, acts=order, ranked=is_ranked, because=[]))
+    return items
+
+
+def rows_like(db: Database, engine: Engine, typed: str, count: int) -> list[int]:
+    """The unanswered rows that the model finds most like an act."""
+    tag_set, standing = acts.tag_set(db), corpus.standing_answers(db, engine.pool)
+    act = tag_set[acts.require(db, typed)]
+    if not act.count or len(set(standing["act"]) - {NO_ACT}) < 2:
+        raise UserError(
+            f"The model needs an example of {act.name!r}, and one of another act. "
+            "Find some with a search, and label them."
+        )
+    unanswered = (standing["status"] == PENDING) | (standing["status"] == UNASKED)
+    return engine.most_like(act.name, count, np.flatnonzero(unanswered))

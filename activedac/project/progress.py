@@ -1,0 +1,44 @@
+"""How far a project has got, from what is stored. It is quick enough to send with every answer."""
+
+from dataclasses import asdict
+from typing import Any
+
+from activedac.project.records import PENDING, UNASKED
+from activedac.project.store import acts, queue, views
+from activedac.project.store.database import Database
+
+
+def state(db: Database) -> dict[str, Any]:
+    from activedac.project.quality.advice import advise  # It imports numpy, which --help must not.
+
+    with db.transaction(write=False):
+        counts, tag_set, estimate = queue.counts(db), acts.tag_set(db), db.get("estimate")
+        act_counts = {act.name: act.count for act in tag_set.values()}
+        remaining = counts[PENDING] + counts[UNASKED]
+        acts_version = db.last_id("act_changes")
+        return {
+            "progress": counts,
+            "counts": list(act_counts.items()),
+            "acts": [dict(vars(act)) for act in tag_set.values()],
+            "estimate": estimate,
+            "audited": db.get("settings")["audit"] > 0,
+            "advice": asdict(advise(db.get("readings", []), act_counts, estimate, remaining)),
+            "disputed": views.disputed_count(db),
+            "acts_version": acts_version,
+            "revision": db.last_id("answers") + acts_version + db.get("data_version", 0),
+            "identity": db.get("identity"),
+        }
+
+
+def summary(db: Database) -> str:
+    now = state(db)
+    counts = now["progress"]
+    line = f"{counts['labelled']:,} of {counts['total']:,} utterances labelled"
+    line += f", {counts['skipped']:,} skipped" if counts["skipped"] else ""
+    line += f", {now['disputed']:,} disputed." if now["disputed"] else "."
+    if found := now["estimate"]:
+        line += (
+            f" Accuracy at the last check: {found['accuracy']:.0%} (95% interval "
+            f"{found['low']:.0%} to {found['high']:.0%}, from {found['judged']:,} random items)."
+        )
+    return f"{line} {now['advice']['text']}" if now["advice"]["stop"] else line

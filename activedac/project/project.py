@@ -1,0 +1,340 @@
+"""The one class through which commands, the page and Python reach a project."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from activedac.errors import UserError
+from activedac.project.ids import annotator_name, file_stamp
+from activedac.project.labelling import Labelling
+from activedac.project.records import Added, Hits, Imported, Item, Written
+from activedac.project.settings import Settings
+from activedac.project.store import answers, opening, queue
+from activedac.project.store.database import Database
+from activedac.project.store.search import hits_at
+from activedac.readers import ReadOptions
+
+# These take a second to import, so each method imports what it needs.
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+
+    from activedac.dialogue import Corpus
+    from activedac.models.estimator import DialogueActClassifier
+    from activedac.project.engine import Engine
+    from activedac.project.quality.snapshot import Snapshot
+    from activedac.project.quality.status import Status
+
+_DEFAULT_OPTIONS = ReadOptions()
+
+
+class Project(Labelling):
+    """A labelling project: one file with utterances, a tag set and everyone's answers.
+
+    Get one from `create` or `open`. Every change is on disk when its method returns, and other
+    processes, such as the page, may have the project open meanwhile.
+
+    Attributes
+    ----------
+    path : Path
+    annotator : str
+        The name under which answers are stored.
+    acts : TagSet
+
+    Examples
+    --------
+    >>> acts = ["question", "statement"]
+    >>> with Project.create("calls.project", "calls.csv", acts, annotator="rules") as project:
+    ...     for item in project.next_items(50):
+    ...         project.answer(item, "question" if "?" in item.text else "statement")
+    ...     table = project.export()
+    """
+
+    def __init__(self, db: Database, annotator: str | None = None) -> None:
+        super().__init__(db, annotator)
+        self._engine: Engine | None = None
+        self._engine_lock = threading.RLock()
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path,
+        data: Any,
+        acts: Sequence[str] | None = None,
+        annotator: str | None = None,
+        options: ReadOptions = _DEFAULT_OPTIONS,
+        report: Callable[["Corpus"], object] | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Make a new project, and open it.
+
+        Parameters
+        ----------
+        path : str or Path
+            A file that does not exist yet.
+        data : str, Path, data frame or Corpus
+            The utterances. Acts that they have already count as answers.
+        acts : sequence of str, optional
+            The tag set. Sheets may then use no other acts.
+        annotator : str, optional
+            Your name, if not your login name.
+        options : ReadOptions
+            How to read the data.
+        report : callable, optional
+            Is given the corpus as soon as it has been read.
+        **settings
+            Any of `Settings`, such as ``strategy="rare"`` or ``overlap=0.1``.
+        """
+        from activedac.project import adding
+
+        adding.create(Path(path).expanduser(), data, acts, options, settings, report)
+        return cls.open(path, annotator, verify=False)
+
+    @classmethod
+    def open(cls, path: str | Path, annotator: str | None = None, verify: bool = True) -> Self:
+        """Open a project. One in an older format is migrated, after a copy is put beside it.
+
+        Parameters
+        ----------
+        path : str or Path
+        annotator : str, optional
+            Your name, if not your login name.
+        verify : bool
+            Whether to check the whole file for damage first.
+        """
+        return cls(opening.open_database(Path(path).expanduser(), verify), annotator)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r}, annotator={self.annotator!r})"
+
+    @property
+    def identity(self) -> str:
+        """A random name that tells this project from others on the same data."""
+        return self._db.get("identity")
+
+    @property
+    def settings(self) -> Settings:
+        return self._db.settings()
+
+    def configure(self, **settings: Any) -> None:
+        """Change settings. A new `overlap` applies to earlier answers too."""
+        before = self.settings
+        if (changed := before.changed(**settings)) != before:
+            with self._db.transaction():
+                self._db.set(settings=asdict(changed))
+                if changed.overlap != before.overlap:
+                    answers.update_items(self._db)
+
+    @contextmanager
+    def _using_engine(self) -> Iterator["Engine"]:
+        from activedac.project.engine import Engine
+
+        with self._engine_lock:
+            if self._engine is None or self._engine.is_stale:
+                self._engine = Engine(self._db)
+            yield self._engine
+
+    def was_made_from(self, data: str | Path) -> bool:
+        """Whether this is the file or folder that the project was created from, unchanged."""
+        return file_stamp(data) == self._db.get("origin")
+
+    def read(self, data: Any, options: ReadOptions = _DEFAULT_OPTIONS) -> "Corpus":
+        """Read data as `add` would: with the project's columns, acts and sentence splitting."""
+        from activedac.project import adding
+
+        return adding.read_alike(self._db, data, options)
+
+    def has(self, corpus: "Corpus") -> bool:
+        """Whether `add` would find nothing new in a corpus."""
+        from activedac.project import adding
+
+        return not len(adding.known_dialogues(self._db, corpus).new_part_of(corpus))
+
+    def add(self, data: Any, options: ReadOptions = _DEFAULT_OPTIONS) -> Added:
+        """Add more dialogues, and skip those that the project has. Every id stays as it is.
+
+        Parameters
+        ----------
+        data : str, Path, data frame or Corpus
+        options : ReadOptions
+            Only needed where the data differs from the project's first.
+
+        Examples
+        --------
+        >>> project.add("next_week.csv").dialogues
+        """
+        from activedac.project import adding
+
+        return adding.add(self._db, self.read(data, options), self.acts)
+
+    def next_items(self, n: int = 10) -> list[Item]:
+        """The next `n` utterances to label. The list is shorter, or empty, once nothing is left.
+
+        They are kept from other people for a few minutes. Unanswered ones come again next time.
+        """
+        db, tab = self._db, f"Python: {self.annotator}"
+        queue.release(db, tab)
+        with self._using_engine() as engine:
+            engine.fill_queue(self.annotator, _checked_count(n))
+            engine.rerank(queue.free_rows(db, self.annotator, n))
+            engine.assess()
+        with db.transaction():
+            rows = queue.free_rows(db, self.annotator, n)
+            return [self.item(row) for row in rows if self.hold(tab, row, self.annotator)]
+
+    def like(self, act: str, n: int = 20, annotator: str | None = None) -> Hits:
+        """The `n` unanswered utterances that the model finds most like an act."""
+        from activedac.project import analysis
+
+        with self._using_engine() as engine:
+            rows = analysis.rows_like(self._db, engine, act, _checked_count(n))
+        hits = hits_at(self._db, rows, self._name(annotator))
+        return Hits(len(hits), hits)
+
+    def review(self, n: int = 50) -> list[Item]:
+        """Disputed utterances, then the labels that the model most doubts. Settle with `decide`."""
+        from activedac.project import analysis
+
+        with self._using_engine() as engine:
+            return analysis.review_items(self._db, engine, _checked_count(n))
+
+    def suggest(
+        self, path: str | Path, n: int = 50, force: bool = False, search: str = "", like: str = ""
+    ) -> Written:
+        """Write a sheet of `n` items for this project's annotator.
+
+        Parameters
+        ----------
+        path : str or Path
+            A .csv, .tsv, .xlsx or .jsonl file.
+        n : int
+        force : bool
+            Replace the file even if it holds work that the project lacks.
+        search, like : str, optional
+            Instead of the next items, list those that contain a text, or are most like an act.
+        """
+        from activedac.project.sheets.writing import SheetWriter
+
+        writer = SheetWriter(self._db, Path(path).expanduser(), self.annotator, force)
+        if search and like:
+            raise UserError("Give either `search` or `like`, not both.")
+        with self._using_engine() as engine:
+            if not search and not like:
+                return writer.write_next(engine, _checked_count(n))
+            found = (
+                self.like(like, n) if like else self.search(search, status="unanswered", limit=n)
+            )
+            return writer.write_picked(engine, found)
+
+    def review_sheet(
+        self, path: str | Path, n: int = 50, force: bool = False, **filters: Any
+    ) -> Written:
+        """Write what `review` brings as a sheet, or the answers that `search` finds for `filters`.
+
+        The acts that are filled in count as decisions when the sheet is imported.
+        """
+        from activedac.project.sheets.writing import SheetWriter
+
+        writer = SheetWriter(self._db, Path(path).expanduser(), self.annotator, force, True)
+        if not any(filters.values()):
+            return writer.write(self.review(n))
+        found = self.search(**{"status": "answered", **filters}, limit=n)
+        return writer.write([self.item(hit.row) for hit in found.hits], found.total)
+
+    def import_sheet(
+        self,
+        path: str | Path,
+        annotator: str | None = None,
+        add_acts: bool = False,
+        overwrite: bool = False,
+        encoding: str | None = None,
+    ) -> Imported:
+        """Take in the answers in a sheet or an export: all of them, or none.
+
+        Parameters
+        ----------
+        path : str or Path
+        annotator : str, optional
+            Who answered, if not the person whom the sheet was for.
+        add_acts : bool
+            Add acts that the tag set lacks.
+        overwrite : bool
+            Make the file's acts stand, also over later corrections and other people's answers.
+        encoding : str, optional
+        """
+        from activedac.project.sheets.importing import Importer
+        from activedac.project.sheets.reading import read_sheet
+
+        sheet = read_sheet(self._db, Path(path).expanduser(), encoding)
+        importer = Importer(self._db, self.acts, add_acts, overwrite)
+        return importer.take_in(sheet, annotator_name(annotator), self.annotator)
+
+    def corpus(self) -> "Corpus":
+        """Every utterance in spoken order, with its standing act and no predictions."""
+        from activedac.project.store import corpus
+
+        return corpus.read_corpus(self._db, corpus.read_pool(self._db))
+
+    def random_rows(self) -> "np.ndarray":
+        """The positions in `corpus` of the answered rows that were drawn at random."""
+        from activedac.project.store import audit, corpus
+
+        return corpus.read_pool(self._db).present(audit.sample(self._db)[1])
+
+    def answers(self) -> "pd.DataFrame":
+        """Each person's current answer to each utterance, and the decisions, oldest first."""
+        from activedac.project.sheets import exporting
+
+        return exporting.answer_table(self._db)
+
+    def export(self) -> "pd.DataFrame":
+        """Every utterance in the data's order, with its act, who gave it, and predictions."""
+        from activedac.project.sheets import exporting
+
+        with self._using_engine() as engine:
+            return exporting.full_table(self._db, engine)
+
+    def export_to(self, path: str | Path, force: bool = False, answers: bool = False) -> Written:
+        """Write `export`, or `answers`, as a table. A name in .project gets a sound copy."""
+        from activedac.project.sheets import exporting
+
+        return exporting.write(self._db, Path(path).expanduser(), self.export, force, answers)
+
+    def train(self) -> "DialogueActClassifier":
+        """A classifier trained on the standing acts, with the project's settings."""
+        from activedac.models.estimator import DialogueActClassifier
+        from activedac.project import analysis
+
+        with self._using_engine() as engine:
+            return DialogueActClassifier.from_model(analysis.trained_model(self._db, engine))
+
+    def snapshot(self) -> "Snapshot":
+        """The data behind `status`, with the accuracy estimate brought up to date."""
+        from activedac.project import analysis
+
+        with self._using_engine() as engine:
+            return analysis.assessed_snapshot(self._db, engine)
+
+    def status(self) -> "Status":
+        """Agreement, each annotator's work, and the estimated share of each act."""
+        from activedac.project.quality.status import Status
+
+        return Status(self.snapshot())
+
+
+def _checked_count(n: int) -> int:
+    if n < 1:
+        raise UserError("`n` must be at least 1.")
+    return min(n, 2**31)

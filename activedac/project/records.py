@@ -1,0 +1,204 @@
+"""What a project's methods return, and the words that its file uses for states."""
+
+from dataclasses import dataclass, field
+
+from activedac.errors import UserError
+
+LABELLED, SKIPPED, PENDING, UNASKED = "labelled", "skipped", "pending", "unasked"
+# The status of a turn that was split, and of parts that were joined again.
+RETIRED = "retired"
+# How an answer arrived. A picked row is one that a person chose, not the queue.
+VIA_DATA, VIA_PAGE, VIA_SHEET, VIA_PICKED = "data", "page", "sheet", "picked"
+
+
+class UnknownRow(UserError):
+    """The utterance does not exist, or has been split or joined."""
+
+
+@dataclass(frozen=True)
+class Act:
+    """An act of the tag set. `count` is the number of utterances that have it."""
+
+    name: str
+    description: str = ""
+    examples: tuple[str, ...] = ()
+    count: int = 0
+
+    @property
+    def explanation(self) -> str:
+        """The description and examples in one line."""
+        examples = ", ".join(f"“{example}”" for example in self.examples)
+        return " ".join(f"{self.description} {examples and f'Examples: {examples}'}".split())
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One person's answer, or a reviewer's decision. `act` is None for a skip."""
+
+    annotator: str
+    act: str | None
+    time: str
+    is_decision: bool
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An utterance in the conversation around an item."""
+
+    row: int
+    number: int
+    dialogue: str
+    speaker: str
+    text: str
+    act: str | None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """An utterance and its standing answer.
+
+    Attributes
+    ----------
+    row : int
+        The utterance's key in the project. It never changes.
+    id : str
+        The same utterance as sheets and exports name it.
+    status : {"labelled", "skipped", "pending", "unasked"}
+    act, annotator : str or None
+        The answer that stands, and who gave it.
+    """
+
+    row: int
+    id: str
+    dialogue: str
+    speaker: str
+    text: str
+    status: str
+    act: str | None
+    annotator: str | None
+
+
+@dataclass(frozen=True)
+class Hits:
+    """One page of search results, out of `total`."""
+
+    total: int
+    hits: list[Hit]
+
+
+@dataclass(frozen=True)
+class Item(Hit):
+    """An utterance with all that a person needs to label it.
+
+    While it waits for the viewer's second opinion, it shows no answer.
+
+    Attributes
+    ----------
+    answer : int
+        The id of the standing answer, or 0.
+    own_act : str or None
+        The act that the viewer gave.
+    acts : list of str
+        Every act, the likeliest first.
+    ranked : bool
+        Whether that order is the model's. If not, the commonest acts come first.
+    reason : {"", "disputed", "doubtful"}
+        Why `Project.review` brings it.
+    """
+
+    answer: int
+    own_act: str | None
+    decided: bool
+    is_part: bool
+    ranked: bool
+    acts: list[str] = field(repr=False)
+    answers: list[Answer] = field(repr=False)
+    conversation: list[Turn] = field(repr=False)
+    because: list[str] = field(default_factory=list, repr=False)
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Undone:
+    """The `act` that was taken back (None for a skip), and the earlier one that it `restored`."""
+
+    row: int
+    text: str
+    act: str | None
+    restored: str | None
+
+
+@dataclass(frozen=True)
+class Added:
+    """What became of new data.
+
+    Attributes
+    ----------
+    dialogues, utterances : int
+        How many were added.
+    known : int
+        The number of dialogues that the project had already.
+    edited : list of str
+        Those of them that differ a little from the project's copy, which stays as it is.
+    renamed : list of str
+        The ids given to new dialogues whose own id was taken.
+    new_acts : list of str
+        Acts in the data that the tag set lacked.
+    """
+
+    dialogues: int
+    utterances: int
+    known: int
+    edited: list[str]
+    renamed: list[str]
+    new_acts: list[str]
+
+
+@dataclass(frozen=True)
+class Written:
+    """The `rows` of a new file.
+
+    Attributes
+    ----------
+    repeated : int
+        Rows of a sheet that were still unanswered on an earlier one.
+    matches : int
+        Rows that met a sheet's filters, written or not.
+    predicted : int
+        Rows of an export that have a prediction.
+    """
+
+    rows: int
+    repeated: int = 0
+    matches: int = 0
+    predicted: int = 0
+
+
+@dataclass
+class Imported:
+    """What became of every row of a sheet. The lists describe one row each.
+
+    Attributes
+    ----------
+    added, skipped, decided, unchanged, blank : int
+        New answers, new skips, review decisions, answers known already, and rows with no act.
+    corrected : list of str
+        Rows whose standing act changed.
+    outvoted : list of str
+        Answers that were stored, although someone else's stands.
+    kept : list of str
+        Answers and blanked acts that were not applied, and that `overwrite` would apply.
+    ignored : list of str
+        Edits that can't be applied, such as a changed text.
+    """
+
+    added: int = 0
+    skipped: int = 0
+    decided: int = 0
+    unchanged: int = 0
+    blank: int = 0
+    new_acts: list[str] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    outvoted: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)

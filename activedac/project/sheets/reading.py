@@ -1,0 +1,176 @@
+"""Reading a sheet or an export, and checking that it is this project's."""
+
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import pandas as pd
+
+from activedac.errors import UserError
+from activedac.files import is_project
+from activedac.project.ids import ID, OWN_ID, PROJECT, make_id, parse_id
+from activedac.project.store import corpus
+from activedac.project.store.database import Database
+from activedac.readers import read_table
+from activedac.readers.acts import tidy
+from activedac.readers.columns import ColumnFinder
+
+# The commands that write tables.
+SUGGEST, REVIEW, EXPORT = "suggest", "review", "export"
+_COMPARED_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The lines of a file that have an id of this project.
+
+    Attributes
+    ----------
+    command : str or None
+        The command that wrote it, if its columns tell.
+    ids, rows, acts : list
+        Each line's id, its row in the project, and its act as typed.
+    edited_texts : list of str
+        The ids whose text differs from the project's.
+    has_other_lines : bool
+        Whether it also has lines with no id, such as a footer.
+    """
+
+    path: Path
+    command: str | None
+    table: pd.DataFrame
+    ids: list[str]
+    rows: list[int]
+    acts: list[str]
+    edited_texts: list[str]
+    has_other_lines: bool
+
+    def column(self, name: str) -> list[str]:
+        """A column's tidy cells, or blanks if the file lacks it."""
+        return list(map(tidy, self.table[name])) if name in self.table else [""] * len(self.rows)
+
+
+def read_sheet(db: Database, path: Path, encoding: str | None = None) -> Sheet:
+    if is_project(path):
+        raise UserError(
+            f"{path} is a project, not a sheet. Name the project first, then the sheet."
+        )
+    whole = read_table(path, (ID, "act"), *filter(None, [encoding]))
+    typed_ids = whole[OWN_ID if OWN_ID in whole else ID]
+    found = _rows(db, typed_ids.tolist(), whole["act"].tolist(), path)
+    is_line = pd.Series([row is not None for row in found], whole.index, dtype=bool)
+    table, rows = whole[is_line], [row for row in found if row is not None]
+    ids = [make_id(*key) for key in map(parse_id, typed_ids[is_line]) if key]
+    command = _command(table)
+    _check_project(db, table, command, path)
+    edited = _edited_texts(db, table, command, list(zip(ids, rows, strict=True)), path)
+    typed = list(map(tidy, table["act"]))
+    sheet = Sheet(path, command, table, ids, rows, typed, edited, len(table) < len(whole))
+    _check_other_act_column(db, sheet)
+    return sheet
+
+
+def _command(table: pd.DataFrame) -> str | None:
+    columns = set(table.columns)
+    if "predicted_act" in columns or columns >= {"annotator", "time", "status"}:
+        return EXPORT
+    if "current_act" in columns:
+        return REVIEW
+    return SUGGEST if "suggestions" in columns else None
+
+
+def _rows(db: Database, ids: list[str], typed: list[str], path: Path) -> list[int | None]:
+    """Each id's row, or None for a footer or a repeated header."""
+    fingerprint, row_of = db.get("fingerprint"), corpus.rows_by_number(db)
+    parsed = list(map(parse_id, ids))
+    rows = [row_of.get(key[1]) if key and key[0] == fingerprint else None for key in parsed]
+    for id_, key, row, act in zip(ids, parsed, rows, typed, strict=True):
+        if row is None and tidy(id_).lower() not in (ID, OWN_ID) and (key or tidy(act)):
+            what = f"the id {id_!r}" if id_.strip() else f"the act {act!r} in a row with no id"
+            raise UserError(
+                f"{path} has {what}, but this project's ids run from {fingerprint}-1 to "
+                f"{fingerprint}-{len(row_of)}. Nothing was imported.\n"
+                "Use a file that suggest or export wrote for this project, with its ids unchanged."
+            )
+    if ids and all(row is None for row in rows):
+        raise UserError(f"{path} has none of this project's ids. Use a sheet from suggest.")
+    return rows
+
+
+def _check_project(db: Database, table: pd.DataFrame, command: str | None, path: Path) -> None:
+    """Two projects on the same data have the same ids, so a sheet also names its project."""
+    column = ColumnFinder().find(list(table.columns), [PROJECT], path).get(PROJECT)
+    if column is None or (column in db.get("header") and command in (EXPORT, None)):
+        return
+    named = {tidy(cell).lower() for cell in table[column]} - {""}
+    if named and db.get("identity") not in named:
+        raise UserError(
+            f"{path} was written for another project on the same data. Import it there, or "
+            f"delete its column {PROJECT!r} if you want its answers here."
+        )
+
+
+def unmangled(text: str) -> str:
+    """The text as it was before a spreadsheet took its UTF-8 for Windows-1252, if one did."""
+    with suppress(UnicodeError):
+        return text.encode("cp1252").decode()
+    return text
+
+
+def _letters(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", text[: 4 * _COMPARED_CHARACTERS]).casefold()
+    return "".join(filter(str.isalpha, plain))[:_COMPARED_CHARACTERS]
+
+
+def _edited_texts(
+    db: Database,
+    table: pd.DataFrame,
+    command: str | None,
+    lines: list[tuple[str, int]],
+    path: Path,
+) -> list[str]:
+    """The ids with a mended text. Another row's text means that one column was sorted alone."""
+    names = [db.get("columns").get("text")] if command in (EXPORT, None) else []
+    names += [name for name in table.columns if name.lower() == "text"]
+    if (column := next((name for name in names if name in table), None)) is None:
+        return []
+    texts = corpus.texts_by_row(db)
+    changed = [
+        (id_, texts[row], unmangled(cell))
+        for (id_, row), cell in zip(lines, table[column], strict=True)
+        if cell != texts[row]
+        and tidy(unmangled(cell)) not in (tidy(texts[row]), "#NAME?", "#ERROR!")
+    ]
+    listed_texts = {_letters(texts[row]) for _, row in lines} if changed else set()
+    for id_, text, cell in changed:
+        ours, theirs = _letters(text), _letters(cell)
+        if not ours or not theirs or ours == theirs:
+            continue
+        if theirs in listed_texts or SequenceMatcher(None, ours, theirs, False).ratio() < 0.5:
+            raise UserError(
+                f"In {path}, {id_} stands beside {cell[:40]!r}, but its text is {text[:40]!r}. "
+                "Nothing was imported.\nPut ids and texts back together; was one column sorted "
+                f"alone? If you rewrote texts on purpose, delete the column {column!r}."
+            )
+    return [id_ for id_, _, _ in changed]
+
+
+def _check_other_act_column(db: Database, sheet: Sheet) -> None:
+    """An export keeps the source's act column, where answers are easily typed by mistake."""
+    column = db.get("columns").get("act")
+    if column == "act" or column not in sheet.table or sheet.command in (SUGGEST, REVIEW):
+        return
+    given = corpus.source_cells(db, column)
+    lines = zip(sheet.ids, sheet.rows, sheet.acts, sheet.column(column), strict=True)
+    for id_, row, act, cell in lines:
+        if row in given and cell.casefold() not in (
+            "",
+            tidy(given[row]).casefold(),
+            act.casefold(),
+        ):
+            raise UserError(
+                f"In {sheet.path}, {id_} has {cell!r} in the column {column!r}, but answers are "
+                "read from 'act'. Copy it there. Nothing was imported."
+            )

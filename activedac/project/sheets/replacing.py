@@ -1,0 +1,154 @@
+"""Whether a sheet or export that someone has saved again holds anything that the project lacks."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from activedac.errors import UserError
+from activedac.files import cache_folder, check_output, is_project, is_written_by, mark_written
+from activedac.project.ids import ID, OWN_ID, PROJECT
+from activedac.project.records import LABELLED, SKIPPED, UnknownRow
+from activedac.project.sheets import layout
+from activedac.project.sheets.export_table import (
+    AUTHORSHIP,
+    PREDICTIONS,
+    labelled_table,
+    predictions_digest,
+)
+from activedac.project.sheets.lines import read_lines
+from activedac.project.sheets.reading import EXPORT, Sheet, read_sheet
+from activedac.project.standing import standing
+from activedac.project.store import acts, answers, assignments, corpus, views
+from activedac.project.store.database import Database
+from activedac.readers import check_writable
+from activedac.readers.acts import tidy
+
+
+def writer_name(db: Database, command: str) -> str:
+    """Each project is a writer of its own, so that none replaces another's files."""
+    return f"{command} {db.get('identity')}"
+
+
+def digest_path(db: Database, export: Path) -> Path:
+    """Where the `predictions_digest` of an export is remembered."""
+    key = os.fsencode(export.resolve()) + db.get("identity").encode()
+    return cache_folder() / "exports" / hashlib.sha256(key).hexdigest()
+
+
+def may_replace(db: Database, path: Path, command: str, force: bool) -> bool:
+    """Raise if the command may not write to `path`. Return the `force` to write with."""
+    writer = writer_name(db, command)
+    is_table = path.is_file() and path.stat().st_size and not is_project(path)
+    if is_table and not force and not is_written_by(path, writer):
+        try:
+            unsaved = next(_unsaved_work(db, read_sheet(db, path), command), None)
+        except UserError:
+            unsaved = "may hold data or answers that this project lacks"
+        if unsaved:
+            raise UserError(
+                f"{path} {unsaved}.\nChoose another name, or replace it with `force=True`."
+            )
+        mark_written(path, writer)
+        force = not is_written_by(path, writer)  # The cache may be read-only.
+    check_output(path, writer, force, [db.path])
+    check_writable(path)
+    return force
+
+
+def _unsaved_work(db: Database, sheet: Sheet, command: str) -> Iterator[str]:
+    """Each reason not to replace the file, the most useful first."""
+    yield from _unsaved_answers(db, sheet)
+    if sheet.command not in (command, None) or (command == EXPORT and not sheet.command):
+        yield f"was not written by {command}"
+    if sheet.has_other_lines or _has_more_than_a_table(sheet):
+        yield "has notes outside its table, which the project lacks"
+    written = _export_cells(db, sheet) if command == EXPORT else _sheet_cells(db, sheet)
+    for column, (id_, cell, known) in written:
+        if cell.strip() and not any(_is_same(cell, other) for other in known):
+            yield f"has {cell[:40]!r} in the column {column!r} at {id_}, which the project lacks"
+
+
+def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
+    names, logs = acts.ActNames(db), answers.logs(db, sheet.rows)
+    for line in read_lines(db, sheet):
+        given = {(entry.status, entry.act) for entry in logs[line.row]}
+        meant = {(LABELLED, names.counts_as(act)) for act in line.meanings}
+        is_known = given & ({(SKIPPED, None)} if line.is_skip else meant)
+        # An answer that agrees with someone else's is still this person's work.
+        is_awaited = line.is_independent and line.assignment is not None
+        if line.typed and (is_awaited or not is_known):
+            yield f"has answers that were never imported, such as {line.id}. Import it first"
+        if line.had_act and not line.typed and standing(logs[line.row]).status == LABELLED:
+            yield f"blanks the act of {line.id}, which the project still has"
+
+
+Cells = Iterator[tuple[str, tuple[str, str, list[str]]]]
+
+
+def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
+    """Each cell besides ids and acts, with what the project may have written there."""
+    sent = assignments.of_rows(db, sheet.rows)
+    unrecorded = {found.row for found in sent if found.hints is None}
+    hints: dict[int, list[str]] = {}
+    for found in sent:
+        hints.setdefault(found.row, []).extend(found.hints or [])
+    lines = sheet.table.drop(columns=[ID, "act"]).to_dict("records") or [{}] * len(sheet.rows)
+    for id_, row, cells in zip(sheet.ids, sheet.rows, lines, strict=True):
+        usual = {PROJECT: db.get("identity")}
+        with suppress(UnknownRow):
+            item = views.item(db, views.find_row(db, row), None, layout.BEFORE, layout.AFTER)
+            usual |= layout.item_cells(item)
+        for column, cell in cells.items():
+            if column == "suggestions" and row in unrecorded:
+                continue
+            is_hint = column in layout.HINT_COLUMNS
+            yield column, (id_, cell, hints.get(row, []) if is_hint else [usual.get(column, "")])
+
+
+def _export_cells(db: Database, sheet: Sheet) -> Cells:
+    """Each cell that differs from today's export, but for those that change as people work."""
+    digest = predictions_digest(sheet.ids, sheet.column("predicted_act"))
+    path = digest_path(db, sheet.path)
+    if not path.is_file() or path.read_text() != digest:
+        raise UserError("This project did not write these predictions.")
+    ours = labelled_table(db, corpus.read_pool(db))
+    key = OWN_ID if OWN_ID in ours else ID
+    ours = ours.set_index(key).reindex(sheet.ids, fill_value="")
+    changeable = {
+        "annotator": answers.annotators(db),
+        "status": ["labelled", "skipped", "pending", "unasked"],
+    }
+    for column in sheet.table.columns.difference([key, "act", PREDICTIONS[0]], sort=False):
+        usual = ours[column] if column in ours else [""] * len(ours)
+        for id_, cell, our_cell in zip(sheet.ids, sheet.table[column], usual, strict=True):
+            is_figure = column in (AUTHORSHIP[1], PREDICTIONS[1]) and cell[:1].isdigit()
+            if cell != our_cell and not is_figure:
+                yield column, (id_, cell, [our_cell, *changeable.get(column, [])])
+
+
+def _is_same(cell: str, written: str) -> bool:
+    """A spreadsheet respaces texts and reformats numbers when it saves."""
+    with suppress(ValueError):
+        return float(cell) == float(written) or cell == written
+    return tidy(cell) == tidy(written)
+
+
+def _has_more_than_a_table(sheet: Sheet) -> bool:
+    """Whether there is a title above the header, or a comment, colour or second worksheet."""
+    suffix = sheet.path.suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        with sheet.path.open("rb") as file:
+            first_line = file.readline().replace(b"\0", b"").lower()
+        return b"act" not in first_line or b"id" not in first_line
+    if suffix != ".xlsx":
+        return False
+    from openpyxl import load_workbook
+
+    first, *others = load_workbook(sheet.path).worksheets
+    return (
+        sum(cell.value is not None for cell in first[1]) < len(sheet.table.columns)
+        or any(any(row) for other in others for row in other.values)
+        or any(cell.comment or cell.fill.fill_type for row in first for cell in row)
+    )

@@ -1,0 +1,74 @@
+"""Writing items as a sheet, for people who label or review in a spreadsheet."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from activedac.files import output
+from activedac.project.engine import Engine
+from activedac.project.ids import PROJECT
+from activedac.project.records import Hits, Item, Written
+from activedac.project.sheets import layout
+from activedac.project.sheets.reading import REVIEW, SUGGEST
+from activedac.project.sheets.replacing import may_replace, writer_name
+from activedac.project.store import acts, answers, assignments, queue, views
+from activedac.project.store.database import Database
+from activedac.readers import write_table
+
+
+class SheetWriter:
+    """Writes one person's sheet. It refuses a bad `path` at once, before any work is done."""
+
+    def __init__(
+        self, db: Database, path: Path, annotator: str, force: bool, is_review: bool = False
+    ) -> None:
+        self._db, self._path, self._annotator, self._is_review = db, path, annotator, is_review
+        self._command = REVIEW if is_review else SUGGEST
+        self._force = may_replace(db, path, self._command, force)
+
+    def write_next(self, engine: Engine, size: int) -> Written:
+        """First the items left on this person's earlier sheets, then new ones."""
+        db, name = self._db, self._annotator
+        if queue.unasked_count(db):
+            engine.fill_queue(name, size - len(queue.open_sheet_rows(db, name, size)))
+            engine.rerank(
+                [*queue.open_sheet_rows(db, name, size), *queue.free_rows(db, name, size)]
+            )
+            engine.assess()
+        with db.transaction():
+            repeated = queue.open_sheet_rows(db, name, size)
+            rows = [*repeated, *queue.free_rows(db, name, size - len(repeated))]
+            return replace(self.write(self._items(rows)), repeated=len(repeated))
+
+    def write_picked(self, engine: Engine, found: Hits) -> Written:
+        """Rows that a search chose."""
+        rows = [hit.row for hit in found.hits]
+        answers.enqueue(self._db, rows)
+        engine.rerank(rows)
+        return self.write(self._items(rows), found.total)
+
+    def _items(self, rows: Sequence[int]) -> list[Item]:
+        window = (layout.BEFORE, layout.AFTER)
+        return [views.item(self._db, row, self._annotator, *window) for row in rows]
+
+    def write(self, items: Sequence[Item], matches: int = 0) -> Written:
+        db, tag_set = self._db, acts.tag_set(self._db).values()
+        table = pd.DataFrame(map(layout.item_cells, items), columns=list(layout.WIDTHS))
+        table[PROJECT], table["annotator"] = db.get("identity"), self._annotator
+        if codebook := layout.codebook_cells(tag_set, len(table)):
+            table["codebook"] = codebook
+        else:
+            del table["codebook"]
+        if not self._is_review:
+            table = table.drop(columns=list(layout.REVIEW_COLUMNS))
+        hints = table.filter(layout.HINT_COLUMNS).to_numpy().tolist()
+        by_row = {item.row: cells for item, cells in zip(items, hints, strict=True)}
+        with db.transaction():
+            assignments.assign(db, by_row, self._annotator, self._is_review)
+            with output(self._path, writer_name(db, self._command), self._force) as partial:
+                write_table(table, partial)
+                if self._path.suffix.lower() == ".xlsx":
+                    layout.format_workbook(partial, [act.name for act in tag_set])
+        return Written(len(items), matches=matches)

@@ -1,0 +1,99 @@
+"""Writing a corpus into a project, behind whatever it holds already."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+
+from activedac.dialogue import NO_ACT, Corpus
+from activedac.project.ids import fingerprint_of, new_identity
+from activedac.project.settings import Settings
+from activedac.project.store import answers, audit
+from activedac.project.store.database import Database
+from activedac.project.store.search import stored_fold
+from activedac.readers.cells import column_text, unique_names
+
+_SHUFFLING = 7
+
+
+def _source_order(corpus: Corpus) -> np.ndarray:
+    return np.argsort(corpus.table.index.to_numpy(), kind="stable")
+
+
+def fingerprint(corpus: Corpus) -> str:
+    return fingerprint_of(corpus.utterances.text[_source_order(corpus)].tolist())
+
+
+def describe_project(db: Database, corpus: Corpus, settings: Settings) -> None:
+    """Store the properties that a project takes from its first data."""
+    dense = corpus.utterances.dense
+    db.set(
+        settings=asdict(settings),
+        identity=new_identity(),
+        fingerprint=fingerprint(corpus),
+        header=[],
+        columns={},
+        dense_names=list(corpus.dense_names),
+        dense_bytes=0 if dense is None else 4 if dense.dtype == np.float32 else 8,
+        sentences=corpus.sentences,
+        labelled_in_data=0,
+    )
+
+
+def append(db: Database, corpus: Corpus, act_ids: Mapping[str, int | None]) -> None:
+    """Add every utterance. An act of the data whose id is None is left out."""
+    first = db.value("SELECT coalesce(max(row) + 1, 0) FROM utterances")
+    rows, spoken = range(first, first + len(corpus)), corpus.utterances
+    numbers = np.argsort(_source_order(corpus)) + first + 1
+    db.run_many(
+        "INSERT INTO utterances (row, number, dialogue, speaker, text, folded) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
+        zip(
+            *(rows, numbers.tolist(), spoken.dialogue, spoken.speaker, spoken.text),
+            map(stored_fold, spoken.text),
+            strict=True,
+        ),
+    )
+    dense = [None] * len(corpus)
+    if spoken.dense is not None:
+        dense = [values.tobytes() for values in spoken.dense.astype(f"<f{db.get('dense_bytes')}")]
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    cells = map(encode, zip(*_columns_under_header(db, corpus), strict=True))
+    db.run_many("INSERT INTO source VALUES (?, ?, ?)", zip(rows, cells, dense, strict=True))
+
+    acts = [None if act == NO_ACT else act_ids[act] for act in corpus.acts]
+    given = [(row, act) for row, act in zip(rows, acts, strict=True) if act]
+    answers.record_from_data(db, given)
+    seed = db.settings().seed
+    unlabelled = [row for row, act in zip(rows, acts, strict=True) if not act]
+    rng = np.random.default_rng([seed, _SHUFFLING, first])
+    audit.shuffle_in(db, rng.permutation(unlabelled).tolist(), seed)
+    db.set(
+        labelled_in_data=db.get("labelled_in_data") + len(given),
+        data_version=db.get("data_version", 0) + 1,
+        readings=[],
+        estimate=None,
+    )
+
+
+def _columns_under_header(db: Database, corpus: Corpus) -> list[np.ndarray]:
+    """The corpus's cells under the project's header, which grows by any column that is new."""
+    header, roles = db.get("header"), db.get("columns")
+    role_of = {column: role for role, column in corpus.columns.items()}
+    columns = {}
+    for name, cells in corpus.table.items():
+        role, name = role_of.get(name), str(name)
+        if role in roles:
+            name = roles[role]
+        elif name in roles.values() or (role and name in header):  # It means something else here.
+            name = unique_names([*header, name])[-1]
+        if role:
+            roles[role] = name
+        if name not in header:
+            header.append(name)
+        columns[name] = column_text(cells)
+    db.set(header=header, columns=roles)
+    if "dialogue" in roles:
+        columns.setdefault(roles["dialogue"], corpus.utterances.dialogue)
+    return [columns.get(name, np.full(len(corpus), "", dtype=object)) for name in header]

@@ -1,0 +1,158 @@
+"""A project's utterances and answers, as arrays and data frames in spoken order."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from activedac.dialogue import NO_ACT, Corpus, Utterances
+from activedac.project.records import UNASKED
+from activedac.project.store.database import Database
+
+ABSENT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The utterances in use, in spoken order. A *position* indexes them, and the feature matrix.
+
+    `turns` is the row itself or, for a part, its parent. `position_of` is indexed by row.
+    """
+
+    version: int
+    utterances: Utterances
+    rows: np.ndarray
+    numbers: np.ndarray
+    turns: np.ndarray
+    position_of: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def positions(self, rows: object) -> np.ndarray:
+        """The position of each row: `ABSENT` if it is retired, or newer than this pool."""
+        return self.position_of[np.minimum(np.asarray(rows, np.intp), len(self.position_of) - 1)]
+
+    def present(self, rows: object) -> np.ndarray:
+        """The positions of those rows that the pool has."""
+        positions = self.positions(rows)
+        return positions[positions != ABSENT]
+
+
+def read_pool(db: Database) -> Pool:
+    with db.transaction(write=False):
+        version, last = db.get("data_version", 0), db.last_id("utterances")
+        parts = db.run("SELECT row, parent, start FROM utterances WHERE parent IS NOT NULL")
+        retired = db.column("SELECT row FROM items WHERE status = 'retired'")
+    found = db.scan("utterances", "text, dialogue, speaker, number", last)
+    if len(found) != last + 1:
+        raise db.damaged("utterances are missing")
+    turns, starts = np.arange(last + 1), np.zeros(last + 1, dtype=np.intp)
+    for row, parent, start in parts:
+        turns[row], starts[row] = parent, start
+    rows = np.lexsort((starts, turns))
+    rows = rows[~np.isin(rows, retired)]
+    position_of = np.full(last + 2, ABSENT)
+    position_of[rows] = np.arange(len(rows))
+    text, dialogue, speaker, numbers = np.array(found, dtype=object)[rows].T.copy()
+    utterances = Utterances(text, dialogue, speaker, _dense(db, turns[rows]))
+    return Pool(version, utterances, rows, numbers.astype(np.intp), turns[rows], position_of)
+
+
+def _source(db: Database, column: str, turns: np.ndarray) -> list:
+    """A column of the table `source`, for each of the turns."""
+    by_row = dict(db.scan("source", f"row, {column}", int(turns.max())))
+    try:
+        return [by_row[turn] for turn in turns.tolist()]
+    except KeyError as error:
+        raise db.damaged("its copy of the source lacks rows") from error
+
+
+def _dense(db: Database, turns: np.ndarray) -> np.ndarray | None:
+    if not (width := db.get("dense_bytes")):
+        return None
+    raw = bytearray().join(_source(db, "dense", turns))
+    return np.frombuffer(raw, f"<f{width}").reshape(len(turns), -1)
+
+
+def source_table(db: Database, pool: Pool) -> pd.DataFrame:
+    """The data's own cells. The index gives the source's order; parts take their turn's place."""
+    header, columns = db.get("header"), db.get("columns")
+    try:
+        cells = json.loads(f"[{','.join(_source(db, 'cells', pool.turns))}]")
+        table = pd.DataFrame(cells, dtype=object).reindex(columns=range(len(header)))
+    except ValueError as error:
+        raise db.damaged("its copy of the source is unreadable") from error
+    table.columns = header
+    if min(map(len, cells)) < len(header):  # Later data brought more columns.
+        for role in {"dialogue", "speaker"} & set(columns):
+            own = getattr(pool.utterances, role)
+            table[columns[role]] = np.where(table[columns[role]].isna(), own, table[columns[role]])
+        table = table.astype(object).where(table.notna(), "")
+    numbers, is_part = pool.numbers.copy(), pool.rows != pool.turns
+    if is_part.any():
+        table.loc[is_part, columns["text"]] = pool.utterances.text[is_part]
+        turn_numbers = "SELECT number FROM json_each(?) JOIN utterances ON row = value ORDER BY key"
+        numbers[is_part] = db.column(turn_numbers, json.dumps(pool.turns[is_part].tolist()))
+    return table.set_axis(np.argsort(np.argsort(numbers, kind="stable")))
+
+
+def standing_answers(db: Database, pool: Pool) -> dict[str, np.ndarray]:
+    """Each utterance's `act`, the `annotator` and `time` of that answer, and its `status`."""
+    found = db.run(
+        "SELECT items.row, coalesce(name, ''), coalesce(items.annotator, ''), "
+        "iif(items.annotator > '', time, ''), items.status FROM items "
+        "LEFT JOIN acts ON acts.id = items.act LEFT JOIN answers ON answers.id = answer"
+    )
+    table = np.full((len(pool) + 1, 4), NO_ACT, dtype=object)  # `ABSENT` indexes the spare row.
+    table[:, -1] = UNASKED
+    if found:
+        table[pool.positions([item[0] for item in found])] = [item[1:] for item in found]
+    return dict(zip(("act", "annotator", "time", "status"), table[:-1].T.copy(), strict=True))
+
+
+def current_answers(db: Database, pool: Pool) -> pd.DataFrame:
+    """Each person's current answer to each utterance, and the decisions, oldest first."""
+    found = db.run(
+        "SELECT row, annotator, coalesce(name, ''), time, via, is_decision FROM current_answers "
+        "ORDER BY id"
+    )
+    names = ["row", "annotator", "act", "time", "via", "is_decision"]
+    table = pd.DataFrame(map(tuple, found), columns=names).astype({"is_decision": bool})
+    table.insert(0, "position", pool.positions(table["row"]))
+    return table[table["position"] != ABSENT].reset_index(drop=True)
+
+
+def read_corpus(db: Database, pool: Pool) -> Corpus:
+    """The utterances, with their standing acts."""
+    return Corpus(
+        db.path.name,
+        pool.utterances,
+        standing_answers(db, pool)["act"],
+        source_table(db, pool),
+        db.get("columns"),
+        tuple(db.get("dense_names")),
+        sentences=db.get("sentences", False),
+    )
+
+
+def original_turns(db: Database) -> list[tuple[str, str]]:
+    """The dialogue and text of every turn as it was read, split since or not."""
+    found = db.scan("utterances", "dialogue, text, parent", db.last_id("utterances"))
+    return [(dialogue, text) for dialogue, text, parent in found if parent is None]
+
+
+def rows_by_number(db: Database) -> dict[int, int]:
+    """The row that each id's number stands for, retired ones too."""
+    return dict(db.scan("utterances", "number, row", db.last_id("utterances")))
+
+
+def texts_by_row(db: Database) -> list[str]:
+    return [text for (text,) in db.scan("utterances", "text", db.last_id("utterances"))]
+
+
+def source_cells(db: Database, column: str) -> dict[int, str]:
+    """One of the data's own columns, by row."""
+    cell = f"coalesce(json_extract(cells, '$[{db.get('header').index(column)}]'), '')"
+    return dict(db.scan("source", f"row, {cell}", db.last_id("source")))

@@ -1,0 +1,163 @@
+"""The connection to a project file. Nothing here imports a heavy library, so it opens at once."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from activedac.errors import UserError
+from activedac.project.settings import Settings
+
+_BUSY_SECONDS = 60
+_ROWS_PER_READ = 4000
+_CANNOT_USE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def schema() -> str:
+    return (files(__package__) / "schema.sql").read_text("utf-8")
+
+
+class Database:
+    """One connection, which threads may share. Other processes may have the file open too."""
+
+    def __init__(self, path: Path, in_memory: bool = False) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        with self._explained():
+            self._connection = sqlite3.connect(
+                ":memory:" if in_memory else f"{path.absolute().as_uri()}?mode=rw",
+                timeout=_BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
+            )
+        self._connection.row_factory = sqlite3.Row
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def damaged(self, cause: object) -> UserError:
+        return UserError(f"{self.path} is damaged ({cause}). Restore it from a copy.")
+
+    def not_a_project(self) -> UserError:
+        return UserError(
+            f"{self.path} is not an activedac project, or its start is damaged. "
+            "To label a file, name a new project and give the file with `data`."
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Explain what the user can mend. Any other error is a mistake in our SQL, and passes."""
+        try:
+            yield
+        except UnicodeEncodeError as error:
+            raise UserError("The text has half of a character. Type it again.") from error
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code == sqlite3.SQLITE_NOTADB:
+                raise self.not_a_project() from error
+            if code == sqlite3.SQLITE_CORRUPT or str(error).startswith("Could not decode"):
+                raise self.damaged(str(error)[:60]) from error
+            if code in _CANNOT_USE:
+                raise UserError(
+                    f"Can't use {self.path}: {error}. Check that it and its folder are writable, "
+                    "that the disk has room, and that no other program is holding it."
+                ) from error
+            raise
+
+    @contextmanager
+    def transaction(self, write: bool = True) -> Iterator[None]:
+        """All or nothing, and on disk when the outermost block ends."""
+        with self._lock, self._explained():
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            with self._connection:
+                yield
+
+    @contextmanager
+    def reusing_journal(self) -> Iterator[None]:
+        """Keep one journal file for many small writes, which halves the disk's work for each."""
+        self.run("PRAGMA journal_mode = PERSIST")
+        try:
+            yield
+        finally:
+            self.run("PRAGMA journal_mode = DELETE")
+
+    def run(self, sql: str, *values: Any, **named: Any) -> list[sqlite3.Row]:
+        with self._lock, self._explained():
+            return self._connection.execute(sql, named or values).fetchall()
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        with self.transaction():
+            self._connection.executemany(sql, rows)
+
+    def run_script(self, script: str) -> None:
+        """Unlike sqlite3's `executescript`, this leaves the open transaction open."""
+        statement = ""
+        for line in script.splitlines(keepends=True):
+            if sqlite3.complete_statement(statement := statement + line):
+                self.run(statement)
+                statement = ""
+
+    def column(self, sql: str, *values: Any, **named: Any) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in self.run(sql, *values, **named)]
+
+    def value(self, sql: str, *values: Any, **named: Any) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(sql, *values, **named)), None)
+
+    def last_id(self, table: str) -> int:
+        return self.value(f"SELECT max(rowid) FROM {table}") or 0
+
+    def scan(self, table: str, columns: str, last: int) -> list[tuple[Any, ...]]:
+        """A table up to the row `last`, read in pieces so that no answer waits for the reader."""
+        found = []
+        for start in range(0, last + 1, _ROWS_PER_READ):
+            sql = f"SELECT {columns} FROM {table} WHERE row BETWEEN ? AND ? ORDER BY row"
+            with self._lock, self._explained(), closing(self._connection.cursor()) as cursor:
+                cursor.row_factory = None
+                found += cursor.execute(sql, (start, min(start + _ROWS_PER_READ - 1, last)))
+        return found
+
+    def copy_into(self, other: "Database") -> None:
+        """Make a sound copy, even while another process writes."""
+        with self._lock, other._explained():
+            self._connection.backup(other._connection)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """One of the project's properties."""
+        stored = self.value("SELECT value FROM properties WHERE name = ?", name)
+        try:
+            return default if stored is None else json.loads(stored)
+        except ValueError as error:
+            raise self.damaged(f"its property {name!r} is not JSON") from error
+
+    def set(self, **properties: Any) -> None:
+        for name, value in properties.items():
+            if self.get(name) != value:
+                self.run("INSERT OR REPLACE INTO properties VALUES (?, ?)", name, json.dumps(value))
+
+    def settings(self) -> Settings:
+        try:
+            return Settings(**self.get("settings"))
+        except TypeError as error:
+            raise self.damaged("its settings are unreadable") from error

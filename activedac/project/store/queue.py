@@ -1,0 +1,207 @@
+"""Putting batches in the queue, and handing their items to tabs and sheets."""
+
+import json
+import random
+import time
+from collections.abc import Iterable, Sequence
+
+from activedac.project.records import LABELLED, PENDING, RETIRED, SKIPPED, UNASKED
+from activedac.project.store import answers, audit
+from activedac.project.store.database import Database
+
+# An open page renews its hold. Browsers let a hidden page do so about once a minute.
+HOLD_SECONDS = 150
+# How many audit items may be asked early, while the model has nothing ready.
+AUDIT_ADVANCE = 10
+# A text is asked again only after this many others, if the next items allow it.
+_SPACING = 5
+_LOOK_AHEAD = 200
+
+_ON_SHEETS = "(SELECT count(*) FROM assignments a WHERE a.row = i.row AND is_open AND NOT is_review"
+# A second opinion must come from someone else, and so needs a name.
+_NEEDS_ANNOTATOR = "needed > 0 AND (status = 'pending' OR i.annotator != :annotator)"
+_NOT_HELD = "held_until < :now"
+_FREE = (
+    f"{_NEEDS_ANNOTATOR} AND {_NOT_HELD} AND needed > {_ON_SHEETS}) "
+    f"AND NOT {_ON_SHEETS} AND a.annotator = coalesce(:annotator, a.annotator))"
+)
+
+
+def counts(db: Database) -> dict[str, int]:
+    """How many utterances have each status, and their `total`."""
+    with db.transaction(write=False):
+        skipped, pending, retired = (
+            db.value("SELECT count(*) FROM items WHERE status = ?", status)
+            for status in (SKIPPED, PENDING, RETIRED)
+        )
+        return {
+            LABELLED: db.last_id("items") - skipped - pending - retired,
+            SKIPPED: skipped,
+            PENDING: pending,
+            UNASKED: unasked_count(db),
+            "total": db.last_id("utterances") + 1 - retired,
+        }
+
+
+def unasked_count(db: Database) -> int:
+    return db.value(
+        "SELECT (SELECT max(row) + 1 FROM utterances) - coalesce(max(position), 0) FROM items"
+    )
+
+
+def add_batch(
+    db: Database,
+    rows: Sequence[int],
+    strategy: str,
+    guesses: Sequence[int] = (),
+    validation_score: float | None = None,
+) -> None:
+    """Queue a batch, with the audit items now due mixed in so that nobody can tell them apart."""
+    with db.transaction():
+        # Someone may have answered a row while the model was choosing.
+        asked = set(
+            db.column(f"SELECT row FROM items WHERE row {answers.IN_ROWS}", json.dumps(rows))
+        )
+        guesses = [guess for row, guess in zip(rows, guesses, strict=False) if row not in asked]
+        if not (queued := [row for row in rows if row not in asked]):
+            return
+        batch = (json.dumps(queued), strategy, json.dumps(guesses), validation_score)
+        db.run("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?)", *batch)
+        chance, size = random.Random(db.last_id("batches")), len(queued)
+        for row in audit.grow_sample(db, audit.due_size(db, size), size, set(queued)):
+            queued.insert(chance.randint(0, len(queued)), row)
+        answers.enqueue(db, queued)
+
+
+def _items(db: Database, where: str, annotator: str | None, limit: int) -> list[tuple[int, str]]:
+    """The first rows in the queue that meet a condition, with their texts in lower case."""
+    found = db.run(
+        "SELECT row, coalesce(folded, lower(text)) FROM items i INDEXED BY items_needed "
+        f"JOIN utterances USING (row) WHERE {where} ORDER BY position LIMIT :limit",
+        annotator=annotator,
+        now=time.time(),
+        limit=limit,
+    )
+    return [(row, text.strip(" .,")) for row, text in found]
+
+
+def _recent_texts(db: Database, annotator: str | None) -> list[str]:
+    found = db.column(
+        "SELECT coalesce(folded, lower(text)) FROM answers JOIN utterances USING (row) WHERE "
+        f"annotator {'=' if annotator else '>'} ? AND status != ? ORDER BY id DESC LIMIT ?",
+        *(annotator or "", PENDING, _SPACING),
+    )
+    return [text.strip(" .,") for text in reversed(found)]
+
+
+def free_rows(db: Database, annotator: str | None, size: int) -> list[int]:
+    """The next rows for a person: in queue order, but with repeats of a text spaced out."""
+    waiting, texts = _items(db, _FREE, annotator, size + _LOOK_AHEAD), _recent_texts(db, annotator)
+    rows: list[int] = []
+    while waiting and len(rows) < size:
+        recent = texts[-_SPACING:]
+        fresh = (at for at, (_, text) in enumerate(waiting[:_LOOK_AHEAD]) if text not in recent)
+        row, text = waiting.pop(next(fresh, 0))
+        rows.append(row)
+        texts.append(text)
+    return rows
+
+
+def ready_count(db: Database) -> int:
+    """How many first-time items could be asked now. Repeats of a text count once, up to a point."""
+    texts = [text for _, text in _items(db, f"status = 'pending' AND {_FREE}", None, 1000)]
+    return max(len(set(texts)), len(texts) - _LOOK_AHEAD // 2)
+
+
+def claim(db: Database, tab: str, annotator: str | None) -> int | None:
+    """The row that this tab should show next. None if there is none just now."""
+    with db.transaction():
+        row = db.value(
+            "SELECT row FROM items i INDEXED BY items_by_tab "
+            f"WHERE tab = :tab AND {_NEEDS_ANNOTATOR} ORDER BY position",
+            tab=tab,
+            annotator=annotator,
+        )
+        if row is None:
+            row = _next_row(db, annotator)
+        if row is None:
+            db.set(waiting_after=db.last_id("batches"))
+        else:
+            hold(db, tab, row, annotator)
+        return row
+
+
+def _next_row(db: Database, annotator: str | None) -> int | None:
+    rows = free_rows(db, annotator, 1)
+    if not unasked_count(db):
+        # If only items on sheets are left, ask those: a sheet may never come back.
+        left = f"{_NEEDS_ANNOTATOR} AND {_NOT_HELD}"
+        return next(iter(rows or [row for row, _ in _items(db, left, annotator, 1)]), None)
+    if db.value("SELECT 1 FROM batches WHERE strategy != ? LIMIT 1", audit.AUDIT):
+        return next(iter(rows or _ask_early(db)), None)
+    # The first batch, which is varied, is moments away. Waiting for it beats a repeat.
+    recent = _recent_texts(db, annotator)
+    while True:
+        for row, text in _items(db, _FREE, annotator, _LOOK_AHEAD):
+            if text not in recent or not db.settings().works_ahead:
+                return row
+        if not _ask_early(db):
+            return None
+
+
+def _ask_early(db: Database) -> list[int]:
+    """Queue an audit item ahead of its turn. It needs no model, so nobody waits for one."""
+    if not db.get("settings")["audit"]:
+        return []
+    rows = audit.grow_sample(db, audit.due_size(db) + AUDIT_ADVANCE, most=1)
+    answers.enqueue(db, rows)
+    return rows
+
+
+def is_awaited(db: Database) -> bool:
+    """Whether someone has found the queue empty since the last batch."""
+    return db.get("waiting_after") == db.last_id("batches")
+
+
+def hold(db: Database, tab: str, row: int, annotator: str | None) -> bool:
+    """Keep a row for this tab. False if another has it, or it no longer needs this person."""
+    wanted = f"row = :row AND {_NEEDS_ANNOTATOR} AND (tab = :tab OR {_NOT_HELD})"
+    values = {"row": row, "tab": tab, "annotator": annotator, "now": time.time()}
+    until = db.value(f"SELECT held_until FROM items i WHERE {wanted}", **values)
+    if until is None or until > time.time() + HOLD_SECONDS * 0.8:  # A fresh hold costs no write.
+        return until is not None
+    renew = f"UPDATE items AS i SET tab = :tab, held_until = :now + {HOLD_SECONDS} WHERE {wanted}"
+    return bool(db.run(f"{renew} RETURNING row", **values))
+
+
+def release(db: Database, tab: str | None = None) -> None:
+    """Free what a tab holds, or what any tab holds."""
+    db.run(
+        "UPDATE items SET tab = NULL, held_until = 0 "
+        "WHERE tab IS NOT NULL AND tab = coalesce(?, tab)",
+        tab,
+    )
+
+
+def rows_to_rank(db: Database, limit: int) -> list[int]:
+    """The next unanswered items. A new ranking for a second opinion would give the first away."""
+    return db.column(
+        f"SELECT row FROM items i WHERE status = ? ORDER BY {_ON_SHEETS}), position LIMIT ?",
+        *(PENDING, limit),
+    )
+
+
+def set_rankings(
+    db: Database, rankings: Iterable[tuple[int, Sequence[int], Sequence[str]]]
+) -> None:
+    """For each row, store the ids of its likeliest acts, and what speaks for the first."""
+    db.run_many(
+        "UPDATE items SET ranking = ?, because = ? WHERE row = ? AND status = 'pending'",
+        ((json.dumps(acts), json.dumps(because), row) for row, acts, because in rankings),
+    )
+
+
+def open_sheet_rows(db: Database, annotator: str, size: int) -> list[int]:
+    """The rows that are still unanswered on this person's sheets."""
+    on_own_sheet = f"{_NEEDS_ANNOTATOR} AND {_ON_SHEETS} AND a.annotator = :annotator)"
+    return [row for row, _ in _items(db, on_own_sheet, annotator, size)]

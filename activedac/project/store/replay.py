@@ -1,0 +1,72 @@
+"""A project's logs as the `History` that the active learning loop reads."""
+
+import json
+import sqlite3
+
+from activedac.active.history import VALIDATION, Batch, History
+from activedac.project.store.audit import AUDIT
+from activedac.project.store.corpus import ABSENT, Pool
+from activedac.project.store.database import Database
+
+
+class Replay:
+    """A history over the positions of a pool, which reads only what is new on each request."""
+
+    def __init__(self, db: Database, pool: Pool, hold_out_audit: bool = False) -> None:
+        self._db, self._pool, self._hold_out_audit = db, pool, hold_out_audit
+        self._start(acts_version=-1)
+
+    def _start(self, acts_version: int) -> None:
+        self._history, self._acts_version = History(len(self._pool)), acts_version
+        self._batch = self._answer = self._item = 0
+
+    def catch_up(self) -> History:
+        db = self._db
+        with db.transaction(write=False):
+            if (version := db.last_id("act_changes")) != self._acts_version:
+                self._start(version)
+            names = dict(
+                db.run("SELECT a.id, b.name FROM acts a JOIN acts b ON b.id = a.counts_as")
+            )
+            batches = db.run("SELECT * FROM batches WHERE id > ? ORDER BY id DESC", self._batch)
+            # Whoever answered, the model learns the act that stands.
+            answers = db.run(
+                "SELECT id, row, items.act, after_batch FROM answers JOIN items USING (row) "
+                "WHERE id > ? ORDER BY id",
+                self._answer,
+            )
+            queued = db.column("SELECT row FROM items WHERE position > ?", self._item)
+            self._item = db.last_id("items")
+        try:
+            positions = self._pool.positions([answer["row"] for answer in answers]).tolist()
+            for position, (self._answer, _, act, after_batch) in zip(
+                positions, answers, strict=True
+            ):
+                while batches and batches[-1]["id"] <= after_batch:
+                    self._ask(batches.pop(), names)
+                if position != ABSENT:
+                    self._history.answer(position, names.get(act))
+            while batches:
+                self._ask(batches.pop(), names)
+        except (ValueError, IndexError, TypeError) as error:
+            raise db.damaged("its batches are inconsistent") from error
+        # Parts of turns and rows that were picked by hand are queued without a batch.
+        for position in self._pool.present(queued).tolist():
+            if not self._history.is_asked[position]:
+                self._history.answer(position, None)
+        return self._history
+
+    def _ask(self, batch: sqlite3.Row, names: dict[int, str]) -> None:
+        self._batch, strategy = batch["id"], batch["strategy"]
+        if self._hold_out_audit and strategy == AUDIT:
+            strategy = VALIDATION
+        positions = self._pool.positions(json.loads(batch["rows"])).tolist()
+        guesses = zip(positions, json.loads(batch["guesses"]), strict=False)
+        self._history.ask(
+            Batch(
+                tuple(position for position in positions if position != ABSENT),
+                strategy,
+                tuple(names.get(act, "") for position, act in guesses if position != ABSENT),
+                batch["validation_score"],
+            )
+        )
