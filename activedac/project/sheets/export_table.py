@@ -27,15 +27,16 @@ def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
             for name in ("annotator", "time"):
                 standing[name] = np.where(from_data, table[name], standing[name])
             table = table.drop(columns=AUTHORSHIP)
-    table = _with_names_freed(table, db.get("columns").get("act")).assign(**standing)
+    table = _with_names_freed(table, db.get("columns").get("act")).assign(act=standing.pop("act"))
     fingerprint = db.get("fingerprint")
     ids = [make_id(fingerprint, number) for number in pool.numbers.tolist()]
-    if ID in table and table[ID].tolist() == ids:  # A project made from an export has them.
-        return table
-    if _named(table, ID):
-        return table.assign(**{OWN_ID: ids})
-    table.insert(0, ID, ids)
-    return table
+    if not _named(table, ID):
+        table.insert(0, ID, ids)
+    elif ID in table and table[ID].iloc[0] == ids[0]:  # The data is an export of the same texts.
+        table[ID] = ids
+    else:
+        table[OWN_ID] = ids
+    return table.assign(**standing)
 
 
 def _named(table: pd.DataFrame, name: str) -> list[str]:
