@@ -11,7 +11,7 @@ from scipy import sparse
 
 from activedac.dialogue import Corpus, Utterances, as_strings
 from activedac.errors import UserError
-from activedac.readers.columns import Wanted, named_column
+from activedac.readers.columns import ColumnFinder, named_column
 from activedac.readers.dense import as_numbers
 from activedac.wording import listed
 
@@ -59,7 +59,7 @@ def as_utterances(data: Any, dense_names: Sequence[str] = ()) -> Utterances:
         columns = {} if ready is None else dict(zip(data.dense_names, ready.T, strict=True))
         return replace(data.utterances, dense=_dense(data.table, columns, dense_names, data.name))
     frame = as_frame(data).rename(columns=str)
-    found = Wanted(["text"]).find(list(frame.columns), _ROLES, _SOURCE)
+    found = ColumnFinder(["text"]).find(list(frame.columns), _ROLES, _SOURCE)
     check_cells(frame, found)
     given = {role: as_strings(frame[column]) for role, column in found.items()}
     if any(given.get("dialogue", ())):
