@@ -1,18 +1,20 @@
 """Scores of labelled rows from models that never saw them, and the calibration that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from activedac.models.calibration import Calibration
+from activedac.models.calibration import Calibration, selectivity_of
 from activedac.models.learner import ABSENT, Learner
 
+# More held-out labels than this would change neither a calibration nor a score.
+ENOUGH_HELD_OUT = 10_000
+# This many unlabelled rows show how the labelled ones differ from the rest.
+POOL_SAMPLE = 3000
 _FOLDS = 10
 _FEW_DIALOGUES = 4
-POOL_SAMPLE = 3000
-_FEW_ROWS = 100
 # What an SVM gives an act of which it has seen only counter-examples.
 _UNSEEN_SCORE = -1.0
 
@@ -21,19 +23,14 @@ class HeldOut(NamedTuple):
     """Labelled `rows` with their `classes` and out-of-fold `scores`, which are rows by acts.
 
     `calibration` turns the scores of the model that saw every label into probabilities.
+    `selectivity` is how strongly hard rows were chosen for labelling, from 0 to 1.
     """
 
     rows: np.ndarray
     classes: np.ndarray
     scores: np.ndarray
     calibration: Calibration
-
-    @property
-    def accuracy(self) -> float | None:
-        """The share of the rows whose best score is their act's, or None if there are none."""
-        return (
-            float(np.mean(self.scores.argmax(axis=1) == self.classes)) if len(self.rows) else None
-        )
+    selectivity: float = 0.0
 
 
 def cross_validate(
@@ -67,24 +64,35 @@ def cross_validate(
     HeldOut
         In the order of `rows`. It lacks a fold without which fewer than two acts are left.
     """
+    places, scores = out_of_fold_scores(learner, rows, classes, groups, rng, _FOLDS, limit)
+    pool = rng.permutation(np.delete(np.arange(learner.matrix.shape[0]), rows))[:POOL_SAMPLE]
+    is_random = np.isin(rows[places], random_rows)
+    selectivity = selectivity_of(scores[~is_random], known_scores(learner, pool))
+    calibration = Calibration.learn(scores, classes[places], selectivity, is_random)
+    return HeldOut(rows[places], classes[places], scores, calibration, selectivity)
+
+
+def out_of_fold_scores(
+    learner: Learner,
+    rows: np.ndarray,
+    classes: np.ndarray,
+    groups: np.ndarray,
+    rng: np.random.Generator,
+    folds: int,
+    limit: int | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Ascending positions in `rows`, and their scores. The parameters are `cross_validate`'s."""
     places, scores = [np.empty(0, dtype=np.intp)], [np.empty((0, len(learner.acts)), np.float32)]
-    folds = assign_folds(groups, _FOLDS, rng)
-    for fold in np.unique(folds):
-        kept = folds != fold
-        if len(np.unique(classes[kept])) < 2:
+    for held_out in fold_masks(groups, folds, rng):
+        if len(np.unique(classes[~held_out])) < 2:
             continue
-        places.append(rng.permutation(np.flatnonzero(~kept))[:limit])
-        other = learner.untrained().fit(rows[kept], classes[kept], learner.acts, rng)
+        places.append(rng.permutation(np.flatnonzero(held_out))[:limit])
+        other = learner.untrained().fit(rows[~held_out], classes[~held_out], learner.acts, rng)
         scores.append(known_scores(other, rows[places[-1]]))
         if limit and sum(map(len, places)) >= limit:
             break
     order = np.argsort(np.concatenate(places))
-    scored, out_of_fold = np.concatenate(places)[order], np.vstack(scores)[order]
-    calibration = Calibration.learn(out_of_fold, classes[scored])
-    pool = rng.permutation(np.delete(np.arange(learner.matrix.shape[0]), rows))[:POOL_SAMPLE]
-    if min(len(pool), len(scored)) >= _FEW_ROWS:
-        calibration = calibration.allowing_for_selection(out_of_fold, known_scores(learner, pool))
-    return HeldOut(rows[scored], classes[scored], out_of_fold, calibration)
+    return np.concatenate(places)[order], np.vstack(scores)[order]
 
 
 def known_scores(learner: Learner, rows: np.ndarray) -> np.ndarray:
@@ -93,9 +101,11 @@ def known_scores(learner: Learner, rows: np.ndarray) -> np.ndarray:
     return np.where(scores == ABSENT, _UNSEEN_SCORE, scores)
 
 
-def assign_folds(groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Each row's fold: by whole groups or, where a few groups hold it all, by stretches of talk."""
+def fold_masks(groups: np.ndarray, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Each fold's rows: whole groups or, where a few groups hold it all, stretches of talk."""
     groups = pd.factorize(groups)[0]
     if np.bincount(groups).max() * _FEW_DIALOGUES > len(groups):
-        return np.argsort(np.argsort(groups, kind="stable")) * count // len(groups)
-    return rng.permutation(groups.max() + 1)[groups] % count
+        folds = np.argsort(np.argsort(groups, kind="stable")) * count // len(groups)
+    else:
+        folds = rng.permutation(groups.max() + 1)[groups] % count
+    return (folds == fold for fold in np.unique(folds))

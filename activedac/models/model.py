@@ -14,7 +14,10 @@ from activedac.features.transformer import DialogueFeatures
 from activedac.models.calibration import Calibration
 from activedac.models.known_words import KnownWords
 from activedac.models.learner import chunks
+from activedac.models.neighbours import NEIGHBOUR_REACH, Neighbours
+from activedac.models.network import Network
 from activedac.models.record import TrainingRecord
+from activedac.models.sequence import corrected
 from activedac.models.settings import ModelSettings
 from activedac.svm import best_classes, linear_scores, padded
 
@@ -42,6 +45,8 @@ class Model:
         The names of the numeric columns that it was trained with.
     sentences : bool
         Whether its training data was split into sentences.
+    second_stage : Network, optional
+        Corrects the scores by those of the neighbours.
     known_words, record, fingerprints : optional
         The words of the training data, an account of the training, and the `groups.fingerprints`
         of the labelled rows. Files of format 1 have none of these.
@@ -54,6 +59,7 @@ class Model:
     dense_names: tuple[str, ...] = ()
     settings: ModelSettings = None  # type: ignore[assignment]
     sentences: bool = False
+    second_stage: Network | None = None
     known_words: KnownWords | None = None
     record: TrainingRecord | None = None
     fingerprints: np.ndarray | None = field(default=None, repr=False)
@@ -75,13 +81,18 @@ class Model:
     @property
     def history_needed(self) -> int:
         """How many utterances on either side can affect a row's scores."""
-        return self.features.history_needed
+        return self.features.history_needed + (NEIGHBOUR_REACH if self.second_stage else 0)
 
     def score(self, utterances: Utterances, rows: np.ndarray) -> Scored:
         """Score `rows`. The other utterances are their context."""
         analysis = analyse(utterances)
-        matrix = self.features.transform(utterances, rows, analysis)
-        scores = self._linear_scores(matrix, np.arange(len(rows)))
+        if self.second_stage is None:
+            scores = self._linear_scores(self.features.transform(utterances, rows, analysis))
+        else:
+            neighbours = Neighbours.of(analysis, rows, self.settings.after > 0)
+            needed = neighbours.distinct()
+            scores = self._linear_scores(self.features.transform(utterances, needed, analysis))
+            scores = corrected(self.second_stage, scores, neighbours.among(needed))
         if self.known_words is None:
             return Scored(scores)
         return Scored(scores, self.known_words.familiarity(analysis, rows))
@@ -105,7 +116,7 @@ class Model:
         self, utterances: Utterances, matrix: sparse.csr_matrix | None = None
     ) -> Iterator[tuple[np.ndarray, Scored]]:
         """Rows and their scores. For the training data, its `matrix` saves building features."""
-        if matrix is not None:
+        if matrix is not None and self.second_stage is None:
             for rows in chunks(np.arange(len(utterances))):
                 yield rows, Scored(self._linear_scores(matrix, rows))
         else:
@@ -141,5 +152,8 @@ class Model:
             acts[rows], confidence[rows] = self.best(scored)
         return acts, confidence
 
-    def _linear_scores(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
+    def _linear_scores(
+        self, matrix: sparse.csr_matrix, rows: np.ndarray | None = None
+    ) -> np.ndarray:
+        rows = np.arange(matrix.shape[0]) if rows is None else rows
         return linear_scores(matrix, rows, self._table, len(self.acts))

@@ -20,6 +20,8 @@ class TrainingRecord:
     hard_labels : bool
         Whether those labels were harder than the unlabelled rows, as a strategy's choices are.
         The accuracy on other utterances is then higher.
+    sequence_gain : float or None
+        The accuracy that the second stage added on those labels. None if the model has none.
     block_shares : dict of str to float
         How much each block of features counted. The shares add up to 1.
     """
@@ -31,6 +33,7 @@ class TrainingRecord:
     held_out_accuracy: float | None = None
     held_out_labels: int = 0
     hard_labels: bool = False
+    sequence_gain: float | None = None
     block_shares: dict[str, float] = field(default_factory=dict)
 
     def describe_accuracy(self) -> str:

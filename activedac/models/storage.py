@@ -16,6 +16,7 @@ from activedac.models.archive import HEADER, read_arrays, read_header, write_arc
 from activedac.models.calibration import Calibration
 from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
+from activedac.models.network import Network
 from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
 
@@ -88,6 +89,8 @@ def _header(model: Model) -> dict[str, Any]:
 
 def _arrays(model: Model) -> dict[str, np.ndarray]:
     arrays = {"weights": model.weights, **vars(model.calibration)}
+    if model.second_stage:
+        arrays |= with_prefix("second_stage", model.second_stage._asdict())
     if model.known_words:
         arrays["known_words"] = model.known_words.hashes
     if model.fingerprints is not None:
@@ -117,6 +120,7 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         raise ValueError("the settings are malformed") from error
     if len(set(acts)) != len(acts) or not np.isfinite(arrays["weights"]).all():
         raise ValueError("the acts or weights are malformed")
+    layers = under_prefix("second_stage", arrays)
     model = Model(
         settings.make_features().load_arrays(under_prefix("features", arrays)),
         arrays["weights"],
@@ -125,6 +129,7 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         tuple(map(str, header["dense_names"])),
         settings,
         bool(header["sentences"]),
+        Network(**layers) if layers else None,
         KnownWords(arrays["known_words"]) if "known_words" in arrays else None,
         header["record"] and TrainingRecord(**header["record"]),
         arrays.get("fingerprints"),

@@ -12,18 +12,20 @@ from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
-from activedac.models.calibration import MAX_SCORES
+from activedac.models.calibration import MAX_SCORES, Calibration
 from activedac.models.groups import fingerprints, holdout_groups
-from activedac.models.held_out import POOL_SAMPLE, cross_validate
+from activedac.models.held_out import ENOUGH_HELD_OUT, POOL_SAMPLE, HeldOut, cross_validate
 from activedac.models.inputs import UNLABELLED, encode_labels
 from activedac.models.known_words import KnownWords
 from activedac.models.learner import Learner, check_act_count
 from activedac.models.model import Model
+from activedac.models.neighbours import Neighbours
 from activedac.models.record import TrainingRecord
+from activedac.models.sequence import SecondStage, learn_second_stage
 from activedac.models.settings import ModelSettings
 
-# More held-out labels than this would change neither the calibration nor the score.
-_ENOUGH_HELD_OUT = 10_000
+# Labels that were drawn at random seldom seem more selective than this.
+_CLEAR_SELECTIVITY = 0.3
 
 
 def train(
@@ -59,35 +61,31 @@ def train(
     _check_acts(acts)
     rng, analysis = np.random.default_rng(seed), analyse(utterances)
     labelled = np.flatnonzero(classes != UNLABELLED)
-    # A sample of the unlabelled rows is enough to show how the labelled ones differ from them.
-    sample = rng.permutation(np.flatnonzero(classes == UNLABELLED))[:POOL_SAMPLE]
-    used = np.append(labelled, sample)
+    # The learner gets the labelled rows, then only those others that training looks at.
+    others = rng.permutation(np.flatnonzero(classes == UNLABELLED))[:POOL_SAMPLE]
+    neighbours = None
+    if settings.sequence:
+        neighbours = Neighbours.of(analysis, labelled, settings.after > 0)
+        others = np.union1d(others, np.setdiff1d(neighbours.distinct(), labelled))
+    used = np.append(labelled, others)
     features = features or settings.make_features().fit(utterances, analysis=analysis)
     matrix = features.transform(utterances, used, analysis) if matrix is None else matrix[used]
     known_words = KnownWords.learn(analysis)
     del analysis
 
     rows, classes = np.arange(len(labelled)), classes[labelled]
+    groups = holdout_groups(utterances)[labelled]
     # The learner orders acts by name, and ours may be numbers.
     names = [f"{number:09}" for number in range(len(acts))]
     learner = Learner(matrix, settings, features.block_columns).fit(rows, classes, names, rng)
-    held_out = cross_validate(
-        learner,
-        rows,
-        classes,
-        holdout_groups(utterances)[labelled],
-        rng,
-        random_rows=rows[np.isin(labelled, random_rows)],
-        limit=min(_ENOUGH_HELD_OUT, MAX_SCORES // len(acts)),
-    )
-    record = TrainingRecord(
-        date.today().isoformat(),
-        __version__,
-        len(utterances),
-        len(labelled),
-        held_out.accuracy,
-        len(held_out.rows),
-    )
+    limit = min(ENOUGH_HELD_OUT, MAX_SCORES // len(acts))
+    drawn = rows[np.isin(labelled, random_rows)]
+    held_out = cross_validate(learner, rows, classes, groups, rng, drawn, limit)
+    stage = neighbours and learn_second_stage(learner, neighbours.among(used), classes, groups, rng)
+    if stage:
+        truth = classes[stage.places]
+        calibration = Calibration.learn(stage.scores, truth)
+        held_out = HeldOut(stage.places, truth, stage.scores, calibration, held_out.selectivity)
     return Model(
         features,
         learner.weights[:, : len(acts)],
@@ -96,9 +94,26 @@ def train(
         tuple(dense_names),
         settings,
         sentences,
+        stage.network if stage else None,
         known_words,
-        record,
+        _record(len(utterances), learner, held_out, stage),
         np.unique(fingerprints(utterances)[labelled]),
+    )
+
+
+def _record(
+    utterances: int, learner: Learner, held_out: HeldOut, stage: SecondStage | None
+) -> TrainingRecord:
+    right = held_out.scores.argmax(axis=1) == held_out.classes
+    return TrainingRecord(
+        date=date.today().isoformat(),
+        release=__version__,
+        utterances=utterances,
+        labels=int(learner.counts.sum()),
+        held_out_accuracy=float(right.mean()) if len(right) else None,
+        held_out_labels=len(right),
+        hard_labels=held_out.selectivity > _CLEAR_SELECTIVITY,
+        sequence_gain=stage.gain if stage else None,
     )
 
 

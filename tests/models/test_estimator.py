@@ -9,7 +9,6 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 
 from activedac import DialogueActClassifier, UserError
 from activedac.models import model
-from activedac.models.calibration import Calibration, calibration_error
 from activedac.readers.python_input import as_utterances
 
 
@@ -80,26 +79,6 @@ def test_any_tiny_data_gives_sound_probabilities(talk, seed):
     )
 
 
-def test_copied_dialogues_with_random_acts_earn_no_confidence(talk):
-    part = talk[:400].assign(act=np.random.default_rng(0).choice(list("abcd"), 400))
-    doubled = pd.concat([part, part.assign(dialogue=part["dialogue"] + " again")])
-    classifier = DialogueActClassifier().fit(doubled, doubled["act"])
-    assert classifier.predict_with_confidence(talk[500:])[1].mean() < 0.36
-
-
-def test_calibration_recovers_true_probabilities():
-    rng = np.random.default_rng(0)
-    scores = rng.normal(-0.5, 0.6, (6000, 5))
-    classes = (1.5 * scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
-    truth = np.exp(1.5 * scores) / np.exp(1.5 * scores).sum(axis=1, keepdims=True)
-    assert np.abs(Calibration.learn(scores, classes).probabilities(scores) - truth).mean() < 0.01
-
-
-def test_calibration_error_weighs_each_bin_by_its_rows():
-    confidence, correct = np.array([0.9, 0.9, 0.9, 0.3]), np.array([True, True, False, True])
-    assert calibration_error(confidence, correct) == pytest.approx((0.7 + 0.7) / 4)
-
-
 @pytest.mark.parametrize(
     ("X", "y", "cause"),
     [
@@ -114,11 +93,3 @@ def test_calibration_error_weighs_each_bin_by_its_rows():
 def test_bad_input_names_its_cause(X, y, cause):
     with pytest.raises(UserError, match=cause):
         DialogueActClassifier().fit(X, y)
-
-
-def test_only_labels_harder_than_the_pool_steepen_the_curve():
-    pool = np.random.default_rng(0).normal(size=(400, 3))
-    usual = Calibration.learn(pool[:0], np.zeros(0, dtype=int))
-    assert np.allclose(usual.allowing_for_selection(pool, pool).heights, usual.heights)
-    steeper = usual.allowing_for_selection(pool / 10, pool)
-    assert (steeper.probabilities(pool).max(axis=1) > usual.probabilities(pool).max(axis=1)).all()

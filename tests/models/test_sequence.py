@@ -1,0 +1,88 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from activedac import DialogueActClassifier, LiveTagger, load_model
+from activedac.features.analysis import analyse
+from activedac.models import model
+from activedac.models.learner import Learner
+from activedac.models.neighbours import Neighbours
+from activedac.models.sequence import predict_with_sequence
+from activedac.models.settings import ModelSettings
+from activedac.readers.python_input import as_utterances
+
+
+def exchanges(seed, count=300):
+    """A reply's act follows from the act before it, which features with `before=0` can't see."""
+    rng, rows = np.random.default_rng(seed), []
+    for number in range(count):
+        asks = rng.random() < 0.5
+        text, act, reply = ("Is it", "ask", "answer") if asks else ("It is", "tell", "agree")
+        rows += [(number // 5, "a", f"{text} {rng.integers(30)}", act)]
+        rows += [(number // 5, "b", "Yes", reply)]
+    return pd.DataFrame(rows, columns=["dialogue", "speaker", "text", "act"])
+
+
+SEEN, NEW = exchanges(0), exchanges(1, 100)
+
+
+@pytest.fixture(scope="module")
+def staged():
+    return DialogueActClassifier("paper", before=0, sequence=True).fit(SEEN, SEEN["act"])
+
+
+def test_the_second_stage_learns_what_follows_what(staged):
+    plain = DialogueActClassifier("paper", before=0).fit(SEEN, SEEN["act"])
+    assert plain.score(NEW, NEW["act"]) < 0.85
+    assert staged.score(NEW, NEW["act"]) == 1
+    assert staged.predict_with_confidence(NEW)[1].min() > 0.9
+    assert staged.model_.record.sequence_gain == pytest.approx(0.25, abs=0.07)
+
+
+def test_a_file_chunks_and_the_live_tagger_agree_with_it(staged, tmp_path, monkeypatch):
+    talk = NEW.assign(dialogue="one")
+    expected = staged.predict_proba(talk)
+    staged.save(tmp_path / "model")
+    monkeypatch.setattr(model, "_CHUNK_ROWS", 7)
+    assert np.allclose(load_model(tmp_path / "model").predict_proba(talk), expected, atol=1e-5)
+    tagger = LiveTagger(tmp_path / "model")
+    tags = [tagger.tag(row.text, row.speaker) for row in talk.itertuples()]
+    assert [tag.act for tag in tags] == talk["act"].tolist()
+    assert np.allclose([tag.confidence for tag in tags], expected.max(axis=1), atol=1e-5)
+
+
+def test_unlabelled_neighbours_count_too():
+    labels = SEEN["act"].where((SEEN["speaker"] == "b") | (SEEN["dialogue"] < 10))
+    classifier = DialogueActClassifier("paper", before=0, sequence=True).fit(SEEN, labels)
+    assert classifier.score(NEW, NEW["act"]) == 1
+    assert classifier.model_.record.held_out_accuracy > 0.98
+
+
+@pytest.mark.parametrize("dialogue", [SEEN["dialogue"], SEEN.index], ids=["noise", "no neighbours"])
+def test_it_is_left_out_where_it_does_not_help(rng, dialogue):
+    talk = SEEN.assign(dialogue=dialogue, text=rng.choice(["Is it", "It is"], len(SEEN)))
+    labels = (talk["text"] == "Is it") ^ (rng.random(len(talk)) < 0.2)
+    classifier = DialogueActClassifier("paper", before=0, sequence=True).fit(talk, labels)
+    assert classifier.model_.second_stage is None
+
+
+def test_neighbours_stay_in_their_dialogue_and_look_ahead_only_if_asked():
+    talk = {"text": list("uvwxyz"), "dialogue": list("112111"), "speaker": list("abaaab")}
+    analysis, rows = analyse(as_utterances(talk)), np.array([3, 2])
+    behind, around = (Neighbours.of(analysis, rows, ahead) for ahead in (False, True))
+    assert behind.rows.tolist() == [[3, 1, 0, 0, -1, 1], [2, -1, -1, -1, -1, -1]]
+    assert around.rows[:, 6:].tolist() == [[4, 5, 4], [-1, -1, -1]]
+    assert around.same_speaker[0].tolist() == [1, -1, 1, 1, 0, -1, 1, -1, 1]
+
+
+@pytest.mark.parametrize("test", [np.arange(100), np.arange(1, 600, 14)], ids=["whole", "single"])
+def test_a_study_gets_the_corrected_acts_of_its_test_rows(rng, test):
+    utterances, settings = as_utterances(SEEN), ModelSettings("paper", before=0)
+    matrix = settings.make_features().fit_transform(utterances)
+    classes, acts = pd.factorize(SEEN["act"])
+    pool = np.delete(np.arange(len(SEEN)), test)
+    learner = Learner(matrix[pool], settings).fit(np.arange(len(pool)), classes[pool], acts, rng)
+    predicted = predict_with_sequence(
+        learner, classes[pool], matrix[test], utterances, pool, test, rng
+    )
+    assert predicted.tolist() == classes[test].tolist()
