@@ -7,5 +7,6 @@ from .features.transformer import DialogueFeatures as DialogueFeatures
 from .models.estimator import DialogueActClassifier as DialogueActClassifier
 from .models.estimator import load_model as load_model
 from .models.live import LiveTagger as LiveTagger
+from .project import Project as Project
 
 __version__: str

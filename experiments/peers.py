@@ -1,18 +1,21 @@
-"""activedac beside modAL and small-text on Switchboard's first fold, one thread each.
+"""activedac beside modAL, small-text and pretrained encoders, on one fold with one thread each.
 
-Installs the peers in an environment of their own under results/. Run it alone.
+Installs modAL and small-text in an environment of their own under results/. The peers' accuracies
+are kept there too, and not measured twice. Run the part `speed` alone.
 """
 
 import json
+import os
 import subprocess
 import tempfile
 import time
 import venv
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import peer_encoders
 from common import IMAGES, ONE_THREAD, RESULTS, print_markdown, run_parts
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
@@ -23,12 +26,14 @@ import activedac
 from activedac.active.history import History
 from activedac.active.loop import Loop
 from activedac.active.settings import LoopSettings
-from activedac.models.learner import Learner, default_cost
+from activedac.dialogue import Corpus
+from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.report.style import line_style, save_figure, styled
 from activedac.report.tables import percent
+from activedac.studies.curves.folds import Fold, FoldBuilder
+from activedac.studies.curves.simulation import learning_curve
 from activedac.studies.splits import assign_folds
-from activedac.studies.trials import Bench, Fold, learning_curve
 
 # modAL's ActiveLearner fails on later versions of scikit-learn.
 PEERS = ("scikit-learn==1.7.2", "modAL-python==0.4.2.1", "small-text==1.4.1")
@@ -36,6 +41,15 @@ ENVIRONMENT = RESULTS / "peers-env"
 LABELS = np.arange(100, 20_001, 100)
 SHOWN = np.searchsorted(LABELS, [1000, 2000, 5000, 20_000])
 Curve = dict[str, Any]
+FEW_LABELS, VALIDATION_ROWS, TEST_ROWS = 1000, 500, 3000
+
+
+def kept(name: str, measure: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    path = RESULTS / "peers" / f"{name}.json"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(measure(*arguments, **options)))
+    return json.loads(path.read_text())
 
 
 def install_peers() -> Path:
@@ -78,27 +92,27 @@ def theirs(python: Path, peer: str, fold: Fold, **given: Any) -> Curve:
         return json.loads((folder / "curve.json").read_text())
 
 
-def switchboard(features: str) -> Bench:
+def switchboard() -> FoldBuilder:
     corpus = activedac.load_corpus("switchboard")
     fold_of = assign_folds(corpus.utterances, np.ones(len(corpus)), "dialogue", 10, seed=0)
-    return Bench(corpus.utterances, corpus.acts, fold_of, features)
+    return FoldBuilder(corpus.utterances, corpus.acts, fold_of)
 
 
-def best_paper_cost(bench: Bench) -> float:
+def best_paper_cost(folds: FoldBuilder) -> float:
     """Chosen with the second fold as validation, and without the first, which is reported."""
-    rest = np.flatnonzero(bench.fold_of != 0)
-    inner = Bench(bench.utterances.take(rest), bench.acts[rest], bench.fold_of[rest], "paper")
-    fold = inner.fold(1, before=2)
+    rest = np.flatnonzero(folds.fold_of != 0)
+    inner = FoldBuilder(folds.utterances.take(rest), folds.acts[rest], folds.fold_of[rest])
+    fold = inner.fold(1, ModelSettings("paper"))
     return max((0.01, 0.03, 0.1), key=lambda c: np.mean(ours(fold, "paper", cost=c)["accuracy"]))
 
 
 def speed() -> None:
-    python, fold = install_peers(), switchboard("default").fold(0, before=2)
+    python, fold = install_peers(), switchboard().fold(0, ModelSettings())
     activedac.compare("demo", max_folds=1)  # compiles
     with threadpool_limits(1):
         warm = sorted((ours(fold, "default") for _ in range(3)), key=lambda run: run["seconds"])[1]
         curves = {"activedac": warm, "activedac, liblinear": ours(fold, "default", "liblinear")}
-    cost = default_cost("default", LABELS[-1])
+    cost = 0.15
     curves["modAL, LinearSVC"] = theirs(python, "modal", fold, cost=cost)
     rows = [
         [
@@ -113,19 +127,20 @@ def speed() -> None:
 
 
 def labels() -> None:
-    python, paper = install_peers(), switchboard("paper")
-    cost, fold = best_paper_cost(paper), paper.fold(0, before=2)
-    texts = paper.utterances.text
+    python, folds = install_peers(), switchboard()
+    cost = kept("modal-cost", best_paper_cost, folds)
+    curves = {"activedac": ours(folds.fold(0, ModelSettings()), "default")}
+    fold, texts = folds.fold(0, ModelSettings("paper")), folds.utterances.text
     words = {
-        "pool_text": texts[paper.fold_of != 0].tolist(),
-        "test_text": texts[paper.fold_of == 0].tolist(),
+        "pool_text": texts[folds.fold_of != 0].tolist(),
+        "test_text": texts[folds.fold_of == 0].tolist(),
     }
-    curves = {"activedac": ours(switchboard("default").fold(0, before=2), "default")}
-    with ThreadPoolExecutor() as both:  # nothing is timed here
-        modal = both.submit(theirs, python, "modal", fold, cost=cost)
-        small_text = both.submit(theirs, python, "small-text", fold, **words)
-    curves[f"modAL, the paper's features, C {cost}"] = modal.result()
-    curves["small-text, TF-IDF, breaking ties"] = small_text.result()
+    curves[f"modAL, the paper's features, C {cost}"] = kept(
+        "modal", theirs, python, "modal", fold, cost=cost
+    )
+    curves["small-text, TF-IDF, breaking ties"] = kept(
+        "small-text", theirs, python, "small-text", fold, **words
+    )
     own = np.array(curves["activedac"]["accuracy"])
     rows = [
         [
@@ -137,6 +152,34 @@ def labels() -> None:
     ]
     print_markdown("Labels", ["", *LABELS[SHOWN], "Our labels to match its last"], rows)
     save_figure(labels_figure(curves), IMAGES / "peers.png", dpi=130)
+
+
+def first_fold_rows(corpus: Corpus) -> list[np.ndarray]:
+    """Random labelled and validation rows of the first fold's pool, and test rows of the fold."""
+    fold_of = assign_folds(corpus.utterances, np.ones(len(corpus)), "dialogue", 10, seed=0)
+    rng = np.random.default_rng(0)
+    pool, test = (rng.permutation(np.flatnonzero((fold_of == 0) == side)) for side in (0, 1))
+    return [pool[:FEW_LABELS], pool[-VALIDATION_ROWS:], test[:TEST_ROWS]]
+
+
+def encoders() -> None:
+    """Everyone learns from the same random labels. The peers get more, to choose settings on."""
+    files = Path(os.environ["ACTIVEDAC_DATA"], "files")
+    scores: dict[str, list[str]] = {}
+    corpora = ["switchboard", files / "maptask.csv", files / "banking77.csv"]
+    for corpus in map(activedac.load_corpus, corpora):
+        labelled, _, test = parts = first_fold_rows(corpus)
+        acts = np.where(np.isin(np.arange(len(corpus)), labelled), corpus.acts, "")
+        row = {}
+        for peer in (peer_encoders.embeddings_and_linear_model, peer_encoders.fine_tuned):
+            row[peer.__name__] = kept(f"{peer.__name__}-{corpus.name}", peer, corpus, *parts)
+        for name, encoder in (("activedac", None), ("with the encoder", peer_encoders.ENCODER)):
+            model = activedac.DialogueActClassifier(encoder=encoder).fit(corpus.utterances, acts)
+            row[name] = np.mean(model.predict(corpus.utterances)[test] == corpus.acts[test])
+        for name, accuracy in row.items():
+            scores.setdefault(name, []).append(percent(accuracy))
+    rows = [[name, *cells] for name, cells in scores.items()]
+    print_markdown("1,000 labels", ["", "Switchboard", "Map Task", "Banking77"], rows)
 
 
 @styled
@@ -156,4 +199,4 @@ def labels_figure(curves: dict[str, Curve]) -> Figure:
 
 
 if __name__ == "__main__":
-    run_parts(speed, labels)
+    run_parts(speed, labels, encoders)
