@@ -21,10 +21,11 @@ from activedac.project.store.corpus import original_turns
 from activedac.project.store.database import Database
 from activedac.project.tag_set import TagSet, act_names
 from activedac.readers import ReadOptions, load
+from activedac.readers.assemble import ROLES
 from activedac.wording import listed
 
 # Options that say what the data means, and so hold for later data too.
-_REMEMBERED = ("tagset", "order_column", "act_column")
+_REMEMBERED = ("tagset", *(f"{role}_column" for role in (*ROLES, "order", "key")))
 
 
 def create(
@@ -66,11 +67,12 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
     )
     if db.get("sentences"):
         options = replace(options, sentences=True)
+    # Format 1 kept no options, but it kept the columns that they led to.
     columns = {f"{role}_column": name for role, name in db.get("columns").items()}
-    remembered = {name: value for name, value in db.get("reading", {}).items() if value}
-    usual = {name: v for name, v in (columns | remembered).items() if not getattr(options, name)}
-    without_acts = {name: value for name, value in usual.items() if name != "act_column"}
-    for guess in (usual, without_acts, {"tagset": usual.get("tagset", options.tagset)}):
+    usual = {k: v for k, v in db.get("reading", columns).items() if v and not getattr(options, k)}
+    # New data often comes without the column of acts.
+    unlabelled = {k: v for k, v in usual.items() if k != "act_column" or v == "none"}
+    for guess in filter(None, [usual, unlabelled]):
         with suppress(UserError):
             return load(data, replace(options, **guess))
     return load(data, options)
@@ -84,6 +86,8 @@ def known_dialogues(db: Database, corpus: Corpus) -> KnownDialogues:
 def add(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
     """Append the dialogues that the project lacks, all or none."""
     corpus = _with_dense_columns(corpus, db.get("dense_names"))
+    if "dialogue" in db.get("columns"):
+        corpus = _named_after_its_file(corpus)
     with db.transaction():
         known = known_dialogues(db, corpus)
         corpus = known.new_part_of(corpus)
@@ -95,6 +99,15 @@ def add(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
             appending.append(db, corpus, {name: names.today(name) for name in given})
     dialogues = len(set(corpus.utterances.dialogue))
     return Added(dialogues, len(corpus), known.count, known.edited, known.renamed, new_acts)
+
+
+def _named_after_its_file(corpus: Corpus) -> Corpus:
+    """Give a lone transcript the id that it would get in a folder."""
+    spoken = corpus.utterances
+    if "dialogue" in corpus.columns or len(set(spoken.dialogue)) > 1:
+        return corpus
+    ids = np.full(len(spoken), corpus.name, dtype=object)
+    return replace(corpus, utterances=replace(spoken, dialogue=ids))
 
 
 def _with_dense_columns(corpus: Corpus, names: list[str]) -> Corpus:

@@ -27,10 +27,13 @@ MAX_BYTES = 5 * 2**30
 Fitted = tuple[DialogueFeatures, sparse.csr_matrix]
 
 
+def cache_path(identity: str) -> Path:
+    return cache_folder() / "features" / f"{hashlib.sha256(identity.encode()).hexdigest()}.npz"
+
+
 def fitted_features(identity: str, utterances: Utterances, settings: ModelSettings) -> Fitted:
     """Features fitted to the utterances of the project `identity`, and their matrix."""
-    path = cache_folder() / "features" / f"{hashlib.sha256(identity.encode()).hexdigest()}.npz"
-    key = _key(utterances, settings)
+    path, key = cache_path(identity), _key(utterances, settings)
     with suppress(OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
         return _read(path, key, settings)
     features = settings.make_features()

@@ -15,6 +15,7 @@ from activedac.dialogue import Corpus
 _TELLING_TURNS = 3
 # A dialogue that shares its id and this much of its turns with a stored one is an edited copy.
 _SAME_SHARE = 0.8
+_OUR_NUMBER = r" \(\d+\)$"
 
 
 def _unspaced(text: str) -> str:
@@ -23,8 +24,8 @@ def _unspaced(text: str) -> str:
 
 
 def _plain_id(dialogue: str) -> str:
-    """An id without the file name that a folder puts before it, or the number that we add."""
-    return re.sub(r" \(\d+\)$", "", dialogue).rpartition(":")[2]
+    """An id without what was made up for it: a folder's file name, a chat's place, our number."""
+    return re.sub(r"^chat \d+$", "", re.sub(_OUR_NUMBER, "", dialogue).rpartition(":")[2])
 
 
 class KnownDialogues:
@@ -46,7 +47,7 @@ class KnownDialogues:
         self._copies = Counter(self._key(id_, texts) for id_, texts in self._turns.items())
         self._namesakes = defaultdict[str, list[list[str]]](list)
         for dialogue, texts in self._turns.items():
-            self._namesakes[re.sub(r" \(\d+\)$", "", dialogue)].append(texts)
+            self._namesakes[re.sub(_OUR_NUMBER, "", dialogue)].append(texts)
         self.count, self.edited, self.renamed = 0, list[str](), list[str]()
 
     def _key(self, dialogue: str, texts: list[str]) -> tuple[str, str]:

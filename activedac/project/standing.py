@@ -74,6 +74,8 @@ def standing(log: Sequence[Entry]) -> Standing:
             decision = entry
         else:
             answers.pop(entry.annotator, None)
+            if entry.status == PENDING and decision and decision.annotator == entry.annotator:
+                decision = None
             if not entry.is_void:
                 answers[entry.annotator] = entry
     return Standing(list(answers.values()), decision)

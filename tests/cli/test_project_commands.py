@@ -221,3 +221,34 @@ def test_the_tutorial_runs_as_written(run):
     for code in re.findall(r"```python\n(.*?)```", tutorial, re.S):
         exec(code, {})
     assert all(read_table("predicted.csv")["predicted_act"])
+
+
+def test_acts_given_later_fix_the_tag_set(run):
+    run("init q --data talk.csv")
+    run("label q --acts a,b --port 0")
+    run("suggest q -n 1 --out s.csv")
+    write_table(read_table("s.csv").assign(act="c"), "s.csv")
+    assert "--add-acts" in run("import q s.csv", fails=True)
+
+
+def test_several_edits_of_the_tag_set_are_made_together_or_not_at_all(run):
+    run("acts p --add w --rename nothing v", fails=True)
+    run("acts p --add w --rename w v --describe v Asks. --example v Why? --split thanks t,u")
+    assert re.search(r"^v +0  Asks. Examples: “Why\?”\nt +0\nu +0$", run("acts p"), re.M)
+    assert "Removed 'u'" in run("acts p --remove u") and "Removed 'u'" in run("acts p --undo")
+
+
+def test_adding_splitting_searching_and_reviewing(run):
+    write_table(pd.DataFrame({"dialogue": "new", "text": ["Olé. Is it far?"]}), "more.csv")
+    assert "Added 1 dialogue with 1 utterance." in run("add p more.csv")
+    assert "Skipped 1" in run("add p more.csv")
+    run("suggest p --search 'ole. is' --out s.csv")
+    (id_,) = read_table("s.csv")["id"]
+    first, second = run(f"split p {id_} --at Is").splitlines()
+    assert first.endswith("  Olé.") and id_ in run(f"split p {second.split()[0]} --join")
+    write_table(read_table("s.csv").assign(act="thanks"), "s.csv")
+    run("import p s.csv --annotator b")
+    assert "Wrote 1 label" in run("review p --by b --out r.csv")
+    assert "Wrote 1 answer" in run("export p --answers --out a.csv")
+    run("export p --out copy.project")
+    assert read_corpus("copy.project").acts[-1] == "thanks"

@@ -115,11 +115,8 @@ def give(db: Database, row: int, act: int | None, annotator: str, is_decision: b
 
 
 def withdraw(db: Database, row: int, annotator: str) -> None:
-    """Drop a person's decision on a row or, if they made none, their answer."""
-    found = standing_of(db, row)
-    if found.decision and found.decision.annotator == annotator:
-        undo(db, row, found.decision.id, annotator)
-    elif found.answer_of(annotator):
+    """Drop a person's answer to a row, and their decision on it."""
+    if db.value("SELECT 1 FROM current_answers WHERE row = ? AND annotator = ?", row, annotator):
         record(db, [(row, PENDING, None, annotator)], VIA_PAGE)
 
 

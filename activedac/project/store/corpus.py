@@ -81,15 +81,16 @@ def source_table(db: Database, pool: Pool) -> pd.DataFrame:
     header, columns = db.get("header"), db.get("columns")
     try:
         cells = json.loads(f"[{','.join(_source(db, 'cells', pool.turns))}]")
-        table = pd.DataFrame(cells, dtype=object).reindex(columns=range(len(header)))
     except ValueError as error:
         raise db.damaged("its copy of the source is unreadable") from error
-    table.columns = header
-    if min(map(len, cells)) < len(header):  # Later data brought more columns.
-        for role in {"dialogue", "speaker"} & set(columns):
-            own = getattr(pool.utterances, role)
-            table[columns[role]] = np.where(table[columns[role]].isna(), own, table[columns[role]])
-        table = table.astype(object).where(table.notna(), "")
+    # Later data may have brought more columns, such as the first one for dialogues.
+    role_of = {column: role for role, column in columns.items() if role in ("dialogue", "speaker")}
+    for position, line in enumerate(cells):
+        for name in header[len(line) :]:
+            line.append(
+                getattr(pool.utterances, role_of[name])[position] if name in role_of else ""
+            )
+    table = pd.DataFrame(cells, columns=header, dtype=object)
     numbers, is_part = pool.numbers.copy(), pool.rows != pool.turns
     if is_part.any():
         table.loc[is_part, columns["text"]] = pool.utterances.text[is_part]

@@ -87,9 +87,9 @@ def _items(db: Database, where: str, annotator: str | None, limit: int) -> list[
 
 def _recent_texts(db: Database, annotator: str | None) -> list[str]:
     found = db.column(
-        "SELECT coalesce(folded, lower(text)) FROM answers JOIN utterances USING (row) WHERE "
-        f"annotator {'=' if annotator else '>'} ? AND status != ? ORDER BY id DESC LIMIT ?",
-        *(annotator or "", PENDING, _SPACING),
+        "SELECT coalesce(folded, lower(text)) FROM current_answers JOIN utterances USING (row) "
+        f"WHERE {'annotator = :name' if annotator else '1'} ORDER BY id DESC LIMIT {_SPACING}",
+        name=annotator,
     )
     return [text.strip(" .,") for text in reversed(found)]
 

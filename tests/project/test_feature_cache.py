@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+import pytest
+
+from activedac.features.transformer import DialogueFeatures
+from activedac.models.settings import ModelSettings
+from activedac.project import feature_cache
+
+
+@pytest.fixture
+def is_cached(demo, tmp_path, monkeypatch):
+    """A function that asks for features, checks them, and tells whether none had to be built."""
+    built, fit_transform = [], DialogueFeatures.fit_transform
+    monkeypatch.setattr(feature_cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(
+        DialogueFeatures, "fit_transform", lambda *given: built.append(1) or fit_transform(*given)
+    )
+
+    def is_cached(identity="p", speaker="A", **settings):
+        utterances, before = demo.utterances.take(slice(60)), len(built)
+        utterances = replace(utterances, speaker=utterances.speaker.copy())
+        utterances.speaker[3] = speaker
+        chosen = ModelSettings(**settings)
+        features, matrix = feature_cache.fitted_features(identity, utterances, chosen)
+        assert not (features.transform(utterances) != matrix).nnz
+        return len(built) == before
+
+    return is_cached
+
+
+def test_features_are_reused_only_for_the_same_data_and_settings(is_cached, tmp_path):
+    assert [is_cached(), is_cached(), is_cached(cost=2.0)] == [False, True, True]
+    assert [is_cached(speaker="B"), is_cached(speaker="B", before=1)] == [False, False]
+    assert (tmp_path / "features").stat().st_mode & 0o077 == 0
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_time(is_cached, tmp_path, monkeypatch):
+    is_cached()
+    (path,) = (tmp_path / "features").iterdir()
+    path.write_bytes(path.read_bytes()[:-9000] + b"\1" * 5000 + path.read_bytes()[-4000:])
+    assert [is_cached(), is_cached()] == [False, True]
+    monkeypatch.setattr(feature_cache, "cache_folder", lambda: path)
+    assert [is_cached(), is_cached()] == [False, False]
+
+
+def test_the_least_recently_used_projects_make_room(is_cached, tmp_path, monkeypatch):
+    is_cached("p")
+    (path,) = (tmp_path / "features").iterdir()
+    monkeypatch.setattr(feature_cache, "MAX_BYTES", path.stat().st_size * 2.5)
+    assert list(map(is_cached, "qprpq")) == [False, True, False, True, False]
