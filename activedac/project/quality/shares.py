@@ -7,6 +7,7 @@ from scipy.special import expit, logit
 from activedac.project.quality.predictions import Predictions
 
 _Z = 1.96
+_TINY = 1e-9
 # The variance of the error in an act's log-odds before any label is seen.
 _PRIOR_VARIANCE = 1.0
 # The labelled rows are the hard ones, so some error carries over to the others unseen, however
@@ -52,13 +53,26 @@ def _binomial_variance(probabilities: np.ndarray) -> np.ndarray:
 
 
 def transition_counts(predictions: Predictions, dialogue: np.ndarray) -> pd.DataFrame:
-    """The expected number of times that each act (row) is followed by each act (column)."""
-    counts = np.zeros((len(predictions.acts),) * 2)
+    """The expected number of times that each act (row) is followed by each act (column).
+
+    Multiplying two neighbours' probabilities treats them as independent, which weakens every
+    link. So a second pass favours the pairs that the first found more often than chance.
+    """
     firsts = np.flatnonzero(dialogue[:-1] == dialogue[1:])
+    counts = _pair_counts(predictions, firsts, np.ones((len(predictions.acts),) * 2))
+    by_chance = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(len(firsts), 1)
+    counts = _pair_counts(predictions, firsts, (counts + _TINY) / (by_chance + _TINY))
+    return pd.DataFrame(counts, predictions.acts, predictions.acts)
+
+
+def _pair_counts(predictions: Predictions, firsts: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Sum the weighted probability of each pair of acts, over `firsts` and the rows after."""
+    counts = np.zeros_like(weights)
     pairs = zip(predictions.in_chunks(firsts), predictions.in_chunks(firsts + 1), strict=True)
     for (_, first), (_, second) in pairs:
-        counts += first.T @ second
-    return pd.DataFrame(counts, predictions.acts, predictions.acts)
+        totals = (first @ weights * second).sum(axis=1, keepdims=True)
+        counts += (first / totals).T @ second
+    return counts * weights
 
 
 def model_confusions(predictions: Predictions) -> pd.DataFrame:

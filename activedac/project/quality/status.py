@@ -78,7 +78,7 @@ class Status:
     def shares_by_role(self) -> dict[str, pd.DataFrame]:
         """The same among each speaker role's utterances. Empty if the speakers have no roles."""
         roles = self.snapshot.utterances.speaker
-        names = sorted(set(roles) - {""}) if self._predictions else []
+        names = sorted(set(roles) - {""}) if self._predictions and len(set(roles)) <= 4 else []
         return {role: self._shares_of(np.flatnonzero(roles == role)) for role in names}
 
     @cached_property

@@ -40,7 +40,7 @@ def test_a_fully_labelled_project_is_counted_exactly(status_of, demo_corpus, tru
     spoken = pd.DataFrame({"act": demo_corpus.acts, "speaker": demo_corpus.utterances.speaker})
     following = spoken["act"].groupby(demo_corpus.utterances.dialogue).shift(-1)
     expected = pd.crosstab(spoken["act"], following)
-    assert (status.transitions.loc[expected.index, expected.columns] == expected).all(axis=None)
+    assert np.allclose(status.transitions.loc[expected.index, expected.columns], expected)
     by_role = pd.crosstab(spoken["act"], spoken["speaker"], normalize="columns")
     assert set(status.shares_by_role) == set(by_role)
     for role, shares in status.shares_by_role.items():

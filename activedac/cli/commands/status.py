@@ -1,0 +1,42 @@
+"""`activedac status`: progress, annotators and agreement, and the project's report."""
+
+from pathlib import Path
+
+import click
+
+from activedac.cli import options, project_options
+from activedac.cli.output import say
+from activedac.project import Project
+
+
+@click.command()
+@project_options.project
+@click.option(
+    "--out", type=options.path, metavar="DIR", help="A folder for status.json and report.html."
+)
+@options.force
+def command(project: Path, out: Path | None, force: bool) -> None:
+    """Show progress, annotators and their agreement; report what the corpus holds."""
+    from activedac.cli.terminal import invocation, print_table
+    from activedac.report import project_tables as tables
+
+    with Project.open(project) as opened:
+        status = opened.status()
+        for line in tables.summary(status):
+            say(line)
+        say(tables.agreement_sentence(status))
+        for title, table in {
+            "Acts": tables.counts_table(status),
+            "Annotators": tables.annotators_table(status),
+            "Acts that people confuse": tables.confusions_table(status),
+        }.items():
+            if not table.empty:
+                say("")
+                print_table(table, title)
+        if out is None:
+            say("Add --out DIR for a report with each act's share and the model's weak acts.")
+            return
+        from activedac.report.project import write_status
+
+        numbers, report = write_status(status, out, invocation(), force)
+    say(f"Wrote {numbers} and {report}.")
