@@ -22,7 +22,8 @@ import numpy as np
 
 from activedac.dialogue import Corpus
 from activedac.models.estimator import DialogueActClassifier
-from activedac.project import read_corpus
+from activedac.project import Project, read_corpus
+from activedac.project.feature_cache import cache_path
 from activedac.readers import load
 
 Json = dict[str, Any]
