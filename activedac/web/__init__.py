@@ -1,1 +1,1 @@
-"""The annotation page and its server."""
+"""The labelling page and its server."""

@@ -1,17 +1,22 @@
-"""Keeping transcripts from other web sites and other people."""
+"""Refusing requests from other web sites, without the token, or of too great a size."""
 
 import ipaddress
 import secrets
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 65_536
-_HEADERS = {
+MAX_UPLOAD_BYTES = 100_000_000
+UPLOAD_PATH = "/api/data"
+_RESPONSE_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        # For the report, which the page shows in a frame that can run no script.
+        "style-src 'self' 'unsafe-inline'; img-src 'self' data:"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -21,6 +26,7 @@ _HEADERS = {
 
 
 def is_loopback(host: str) -> bool:
+    """Whether this name or address can only mean this machine."""
     try:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -28,42 +34,80 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Everything private is under /api/. The page itself holds no data."""
+    """ASGI middleware. Everything private is under /api/; the page itself holds no data."""
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        # A chunked body declares no length, so its bytes are counted as they come.
+        async def receive_up_to_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            _check_size(scope, received)
+            return message
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
             await send(message)
 
         app = self._app
-        if scope["type"] == "http" and (refusal := self._refusal(scope, Headers(scope=scope))):
-            app = JSONResponse({"detail": refusal[1]}, refusal[0])
-        await app(scope, receive, send_with_headers)
+        try:
+            if scope["type"] == "http":
+                self._check(scope, Headers(scope=scope))
+        except HTTPException as refusal:
+            app = JSONResponse({"detail": refusal.detail}, refusal.status_code)
+        await app(scope, receive_up_to_limit, send_with_headers)
 
-    def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
-        host = headers.get("host", "")
-        # A site can point its own name at this machine, and so become the same origin.
-        if self._token is None and not is_loopback(_hostname(host)):
-            return 403, "Use the address that activedac printed."
+    def _check(self, scope: Scope, headers: Headers) -> None:
+        if self._token is None and not _is_from_this_machine(headers):
+            raise HTTPException(
+                403, "Use the address that activedac printed. Behind a proxy it needs a token."
+            )
         if not scope["path"].startswith("/api/"):
-            return None
-        same_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
-        if not same_origin or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
-            return 403, "Other sites may not use this server."
+            return
+        if not self._is_from_our_page(headers):
+            raise HTTPException(
+                403, "Other sites may not use this server. A proxy must pass on the Host header."
+            )
         given = headers.get("authorization", "").encode()
         if self._token and not secrets.compare_digest(given, f"Bearer {self._token}".encode()):
-            return 401, "This page needs its token. Open the whole link that activedac printed."
+            raise HTTPException(
+                401, "The token is missing or has changed. Open the link that activedac printed."
+            )
         if scope["method"] == "POST":
-            # A browser sends JSON to another site only if that site agrees.
-            if headers.get("content-type", "").split(";")[0].strip() != "application/json":
-                return 415, "Send JSON."
-            if int(headers.get("content-length", MAX_BODY_BYTES + 1)) > MAX_BODY_BYTES:
-                return 413, f"Send a Content-Length of at most {MAX_BODY_BYTES:,} bytes."
-        return None
+            # A browser sends these types to another site only if that site agrees.
+            expected = "octet-stream" if scope["path"] == UPLOAD_PATH else "json"
+            if headers.get("content-type", "").split(";")[0].strip() != f"application/{expected}":
+                raise HTTPException(415, f"Send application/{expected}.")
+            _check_size(scope, int(headers.get("content-length", 0)))
+
+    def _is_from_our_page(self, headers: Headers) -> bool:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        site = headers.get("sec-fetch-site", "none")
+        if site not in ("same-origin", "none"):
+            return False
+        if origin in (None, f"http://{host}", f"https://{host}"):
+            return True
+        # Proxies often rewrite the host or drop its port. Another site still lacks the token.
+        same_name = _hostname(str(origin).partition("//")[2]) == _hostname(host)
+        return self._token is not None and (site == "same-origin" or same_name)
+
+
+def _is_from_this_machine(headers: Headers) -> bool:
+    """A site can point its own name at this machine, and a proxy can bring in other people."""
+    clients = headers.get("x-forwarded-for", "localhost").split(",")
+    return all(map(is_loopback, [_hostname(headers.get("host", "")), *map(str.strip, clients)]))
+
+
+def _check_size(scope: Scope, size: int) -> None:
+    limit = MAX_UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else MAX_BODY_BYTES
+    if size > limit:
+        raise HTTPException(413, f"That is over the limit of {limit:,} bytes.")
 
 
 def _hostname(host: str) -> str:

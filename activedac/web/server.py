@@ -2,19 +2,19 @@
 
 import re
 import secrets
-import signal
 import socket
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
+from urllib.parse import quote
 
 import uvicorn
 
 from activedac.errors import UserError
-from activedac.project import Store, queue
-from activedac.project.worker import working
-from activedac.web.app import build_app
+from activedac.project import Project
+from activedac.web.app import HostName, build_app
 from activedac.web.guard import is_loopback
 
 USUAL_PORT = 8765
@@ -22,7 +22,10 @@ _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,200}")
 
 
 class Server:
-    """Listens from the start, so that a bad address is reported before any work is done."""
+    """The labelling page's HTTP server.
+
+    It listens from the start, so that a bad address is reported before any work is done.
+    """
 
     def __init__(self, host: str, port: int | None, token: str | None) -> None:
         if token is not None and not _TOKEN.fullmatch(token):
@@ -43,14 +46,32 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self._socket.close()
 
-    def run(self, store: Store, annotator: str, open_browser: bool) -> None:
-        """Serve until interrupted."""
-        queue.release(store)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), store.answering(), working(store.path) as worker:
-            app = build_app(store, annotator, self.token, worker.is_alive)
+    def run(
+        self, project: Project, is_named: bool, open_browser: bool, report: Callable[[str], None]
+    ) -> None:
+        """Serve until interrupted.
+
+        Parameters
+        ----------
+        project : Project
+            Its `annotator` is the person who starts the server.
+        is_named : bool
+            Whether that person gave a name. If not, it is the login name.
+        open_browser : bool
+            Whether to open the page in that person's browser.
+        report : callable
+            Called with a line of text when the model's process has to be restarted.
+        """
+        url, host_name = self.url, None
+        if self.token:
+            # Anyone may come first, so the name goes only to the browser that we open.
+            url += f"&name={quote(project.annotator)}" if is_named else ""
+        elif is_named or project.annotator not in project.annotators():
+            host_name = HostName(project.annotator, is_login=not is_named)
+        with suppress(KeyboardInterrupt), project.serving(report) as model:
+            app = build_app(project, model, self.token, host_name)
             if open_browser:
-                threading.Thread(target=webbrowser.open, args=(self.url,), daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
             config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
             uvicorn.Server(config).run([self._socket])
 

@@ -1,130 +1,94 @@
-import time
+import json
 
 import pytest
-from fastapi.testclient import TestClient
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from activedac.project import Store, queue, read_corpus
-from activedac.web.app import build_app
-
-TOKEN = "a-token-for-this-test"
-
-
-@pytest.fixture
-def store(project):
-    with Store.open(project) as store:
-        queue.add_batch(store, [5, 40, 77], "seed")
-        yield store
-
-
-@pytest.fixture
-def client(store):
-    return TestClient(build_app(store), base_url="http://127.0.0.1:8765")
+JSON = {"Content-Type": "application/json"}
+VALID = {"tab": "a", "annotator": "a", "row": 5, "act": "thanks", "at": 4, "name": "thanks"}
+VALID |= {"to": "x", "into": ["y", "z"], "description": "", "examples": [], "last_change": ""}
+ODD_VALUES = [float("nan"), float("inf"), 1.5, -1, 10**30, None, "", " ", "\ud800", "a\0", "'%_"]
+ODD_VALUES += ["x" * 20_000, ["\udfff"], {"\ud800": float("nan")}]
 
 
 def next_row(client, tab):
-    item = client.post("/api/next", json={"tab": tab}).json()["item"]
-    return item and item["row"]
+    return client.post("/api/next", json={"tab": tab}).json()["item"]["row"]
 
 
 def answer(client, row, act, by="a", **more):
-    return client.post(
-        "/api/answer", json={"tab": by, "annotator": by, "row": row, "act": act, **more}
-    )
+    body = {"tab": by, "annotator": by, "row": row, "act": act, **more}
+    return client.post("/api/answer", json=body)
 
 
-def test_an_item_stands_in_its_own_conversation(client, demo):
-    turns = client.post("/api/next", json={"tab": "a"}).json()["item"]["conversation"]
-    assert [turn["text"] for turn in turns] == demo.utterances.text[: len(turns)].tolist()
-    assert [turn["speaker"] for turn in turns] == demo.utterances.speaker[: len(turns)].tolist()
-    assert len(turns) > 6 and len({turn["dialogue"] for turn in turns}) == 1
+def test_a_script_labels_with_next_and_answer(client, project, demo_corpus):
+    item = client.post("/api/next", json={"tab": "a"}).json()["item"]
+    for turn in item["conversation"]:
+        assert turn["text"] == demo_corpus.utterances.text[turn["row"]]
+    reply = answer(client, item["row"], "thanks").json()
+    assert reply["item"]["row"] != item["row"]
+    assert reply["status"]["progress"]["labelled"] == 121
+    assert answer(client, item["row"], "thanks").json() == reply
+    assert (project.item(item["row"]).act, project.item(item["row"]).annotator) == ("thanks", "a")
+    answer(client, item["row"], None, status="pending")
+    assert project.item(item["row"]).act is None
 
 
-def test_tabs_get_different_items_and_keep_them(client):
-    assert [next_row(client, tab) for tab in "abab"] == [5, 40, 5, 40]
+def test_tabs_get_different_items_and_keep_them_until_they_leave(client):
+    first, second, *again = (next_row(client, tab) for tab in "abab")
+    assert first != second and again == [first, second]
     client.post("/api/leave", json={"tab": "a"})
-    assert next_row(client, "c") == 5
+    assert next_row(client, "c") == first
 
 
-def test_an_abandoned_item_goes_to_someone_else_whose_answer_stands(client, store, monkeypatch):
-    assert [next_row(client, tab) for tab in "ab"] == [5, 40]
-    start = time.time()
-    monkeypatch.setattr(time, "time", lambda: start + queue.HOLD_SECONDS / 2)
-    client.post("/api/heartbeat", json={"tab": "b", "row": 40})
-    monkeypatch.setattr(time, "time", lambda: start + queue.HOLD_SECONDS + 1)
-    assert [next_row(client, tab) for tab in "cd"] == [5, 77]
-    assert answer(client, 5, "thanks", by="c").is_success
-    late = answer(client, 5, "apology", by="a")
-    assert late.status_code == 409 and "thanks" in late.json()["detail"]
-    assert answer(client, 5, "thanks", by="a").status_code == 409
-    assert read_corpus(store.path).acts[5] == "thanks"
+def test_whoever_answers_second_is_told_which_answer_stands(client):
+    row = next_row(client, "a")
+    answer(client, row, "thanks", by="b")
+    assert answer(client, row, "apology").json()["standing"] == {"act": "thanks", "annotator": "b"}
 
 
-def test_undo_and_correction_only_add_to_the_log(client, store):
-    first = answer(client, 5, "thanks").json()
-    assert answer(client, 5, "thanks").json() == first
-    second = answer(client, 5, "apology", replaces=first["answer"]).json()
-    listed = client.get("/api/answers", params={"annotator": "a"}).json()
-    assert [(a["act"], a["before"]["act"]) for a in listed] == [("apology", "thanks")]
-    assert client.get("/api/answers", params={"annotator": "b"}).json() == []
-    assert len(client.get("/api/answers", params={"find": "APOL"}).json()) == 1
-    undone = answer(client, 5, None, status="pending", replaces=second["answer"]).json()
-    assert undone["item"]["row"] == 5 and undone["status"]["progress"]["labelled"] == 0
-    assert next_row(client, "b") == 40
-    assert [a["act"] for a in store.run("SELECT * FROM answers")] == ["thanks", "apology", None]
-
-
-def test_bad_answers_change_nothing(client, store):
+def test_bad_answers_change_nothing(client, project):
     assert answer(client, 5, "thanx").status_code == 400
     assert answer(client, 5, None).status_code == 400
-    assert answer(client, 6, "thanks").status_code == 404
-    assert answer(client, 10**30, "thanks").status_code == 422
+    assert answer(client, 10**6, "thanks").status_code == 404
     assert answer(client, 5, "thanks", by=" ").status_code == 422
-    assert answer(client, 5, "thanks", identity="another project's").status_code == 400
-    assert store.run("SELECT * FROM answers") == []
+    assert answer(client, 5, "thanks", identity="another project's").status_code == 409
+    assert project.annotators() == ["earlier"]
 
 
-def test_an_added_act_is_not_split_by_case_or_spaces(client):
-    added = [client.post("/api/acts", json={"name": n}).json() for n in (" a  b", "A B", "THANKS")]
-    assert [act["name"] for act in added] == ["a b", "a b", "thanks"]
+@pytest.mark.parametrize("value", ODD_VALUES, ids=lambda value: ascii(value)[:12])
+def test_no_odd_value_in_any_field_is_a_server_error(client, site, value):
+    models = site.models()
+    for path, methods in site.calls().items():
+        model = json.dumps(methods.get("post", {}).get("requestBody"))
+        fields = next((m["properties"] for name, m in models.items() if f'/{name}"' in model), [])
+        for field in fields:
+            body = json.dumps({**VALID, field: value})
+            reply = client.post(path, content=body, headers=JSON)
+            assert reply.status_code < 500, (path, field)
+            assert reply.is_success or isinstance(reply.json()["detail"], str)
 
 
-def test_without_a_model_only_a_few_random_items_are_asked(client):
-    asked = 0
-    while (row := next_row(client, "a")) is not None:
-        asked += answer(client, row, "thanks").is_success
-    assert asked == 3 + queue.AUDIT_ADVANCE + 1
-
-
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"Origin": "https://site.example"},
-        {"Origin": "null"},
-        {"Origin": "http://127.0.0.1:9999"},
-        {"Sec-Fetch-Site": "cross-site"},
-        {"Sec-Fetch-Site": "same-site"},
-        {"Host": "site.example:8765"},
-        {"Host": "127.0.0.1.site.example", "Origin": "http://127.0.0.1.site.example"},
-    ],
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.binary(max_size=12) | st.sampled_from([b"[" * 9999, b"9" * 9999, b"NaN", b"\xed\xa0\x80"])
 )
-def test_other_sites_can_neither_read_nor_write(client, store, headers):
-    client.headers.update(headers)
-    assert client.get("/api/item?row=5").status_code == 403
-    assert answer(client, 5, "thanks").status_code == 403
-    assert store.run("SELECT * FROM answers") == []
+def test_no_odd_bytes_are_a_server_error(client, odd):
+    assert client.post("/api/answer", content=odd, headers=JSON).is_client_error
+    escaped = "".join(f"%{byte:02x}" for byte in odd)
+    for url in ("/a", "/api/item?row=", "/api/search?text=", "/api/search?by=", "/api/like?act="):
+        assert client.get(url + escaped).status_code < 500
 
 
-def test_forms_huge_bodies_and_frames_are_refused(client):
-    form = {"Content-Type": "text/plain"}
-    assert client.post("/api/next", content='{"tab": "a"}', headers=form).status_code == 415
-    assert client.post("/api/next", json={"tab": "a" * 100_000}).status_code == 413
-    assert "frame-ancestors 'none'" in client.get("/").headers["Content-Security-Policy"]
+@pytest.mark.parametrize("name", ["folder/a.csv", "folder\\a.csv", "..", "a\0.csv", "é" * 200])
+def test_an_upload_needs_a_plain_file_name(client, project, name):
+    client.headers["Content-Type"] = "application/octet-stream"
+    reply = client.post("/api/data", params={"name": name}, content=b"text\nHello there.\n")
+    assert reply.status_code == 400 and project.progress()["progress"]["total"] == 1247
 
 
-def test_a_token_guards_everything_private(store):
-    app = build_app(store, token=TOKEN)
-    client = TestClient(app, base_url="http://team.example")
-    for route in (route for route in app.routes if getattr(route, "methods", None)):
-        for given in ({}, {"Authorization": "Bearer wrong"}):
-            assert client.request(*route.methods, route.path, headers=given).status_code == 401
-    assert client.get("/api/item?row=5", headers={"Authorization": f"Bearer {TOKEN}"}).is_success
+def test_nobody_undoes_a_change_to_the_tag_set_that_they_have_not_seen(client, project):
+    project.acts.rename("thanks", "gratitude")
+    seen = client.get("/api/acts").json()["last_change"]
+    project.acts.remove("apology")
+    assert client.post("/api/acts/undo", json={"last_change": seen}).status_code == 409
+    assert "apology" not in project.acts.names()

@@ -1,8 +1,15 @@
+"""The real `activedac label` command."""
+
 import re
+import signal
 import subprocess
 import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
+import psutil
 import pytest
+from playwright.sync_api import expect
 
 from activedac.active.history import History
 from activedac.active.loop import Loop
@@ -12,51 +19,85 @@ from activedac.errors import UserError
 from activedac.features.transformer import DialogueFeatures
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
-from activedac.project import Store
-from activedac.project.engine import Replay
+from activedac.project import Project
 from activedac.web import server
+from activedac.web.app import HostName
+
+TOKEN = "a-token-for-this-test"
 
 
-@pytest.mark.parametrize(("strategy", "sittings"), [("margin", [60]), ("bandit", [35, 25, 40])])
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_the_page_says_when_the_model_or_the_server_stops(label_command, project, visit):
+    with label_command(project.path, "--annotator", "ana") as command:
+        tab = visit(command.url)
+        paused_on = tab.row
+        command.process.send_signal(signal.SIGSTOP)
+        try:
+            tab.sees("#connection", "Waiting for the server")
+            tab.keyboard.press("1")
+            tab.press("2", "That was not used")
+        finally:
+            command.process.send_signal(signal.SIGCONT)
+        tab.sees("#message", "Saved agreement")
+        expect(tab.locator("#connection")).to_be_hidden()
+        assert [hit.row for hit in project.search(by="ana").hits] == [paused_on]
+
+        children = psutil.Process(command.process.pid).children()
+        next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+        assert command.printed("The model")
+        tab.sees("#model", "restart")
+    tab.press("1", "Not saved. The server isn't answering")
+
+
 def test_gold_answers_over_http_give_the_simulations_batches(
-    bench, demo, tmp_path, strategy, sittings
+    label_command, demo_corpus, unlabelled_demo, tmp_path
 ):
-    learner = Learner(
-        DialogueFeatures().fit_transform(demo.utterances), ModelSettings(solver="liblinear")
-    )
-    for seed in range(50):  # until one in which the bandit changes arms
-        settings = LoopSettings(strategy, 10, 20, "varied", budget=sum(sittings), seed=seed)
-        loop, simulated = Loop(learner, settings), History(len(demo))
-        while batch := loop.propose(simulated):
-            SimulatedOracle(demo.acts).answer(batch, simulated)
-        if strategy != "bandit" or len({batch.strategy for batch in simulated.batches}) > 2:
-            break
+    features = DialogueFeatures()
+    matrix = features.fit_transform(demo_corpus.utterances)
+    learner = Learner(matrix, ModelSettings(solver="liblinear"), features.block_columns)
+    loop = Loop(learner, LoopSettings("margin", 10, 20, "varied", budget=60))
+    simulated = History(len(demo_corpus))
+    while batch := loop.propose(simulated):
+        SimulatedOracle(demo_corpus.acts).answer(batch, simulated)
 
-    path = bench.unlabelled_project(
-        tmp_path / "p", demo, strategy=strategy, solver="liblinear", audit=0, seed=seed
-    )
-    shown = []
-    for count in sittings:  # one restart inside a batch, and one between two
-        with bench.Served(path) as served:
+    acts = ",".join(sorted(set(demo_corpus.acts)))
+    options = ("--data", unlabelled_demo, "--acts", acts, "--solver", "liblinear", "--audit", "0")
+    path, asked = tmp_path / "new.project", []
+    for count in (35, 25):  # with a restart inside a batch
+        with label_command(path, *options, "--strategy", "margin") as command:
             for _ in range(count):
-                item = served.next_item()
-                shown.append(item["row"])
-                served.answer(item, demo.acts[item["row"]])
+                asked.append(row := command.next_row())
+                command.post("answer", annotator="script", row=row, act=demo_corpus.acts[row])
     assert list(tmp_path.iterdir()) == [path]
-    assert shown == [row for batch in simulated.batches for row in batch.rows]
-    with Store.open(path) as store:
-        stored = Replay(store).catch_up().batches
-    assert stored[: len(simulated.batches)] == simulated.batches
-    assert len({batch.strategy for batch in stored}) > (2 if strategy == "bandit" else 1)
+    assert asked == [row for batch in simulated.batches for row in batch.rows]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
-def test_kill_9_loses_no_acknowledged_answer(bench, tmp_path):
-    assert bench.crashes(tmp_path, "demo", kills=4, longest=0.15) > 0
+@pytest.mark.parametrize(
+    ("name", "is_named", "token", "host_name", "link_ends"),
+    [
+        ("login", False, None, HostName("login", is_login=True), "/"),
+        ("earlier", False, None, None, "/"),
+        ("earlier", True, None, HostName("earlier"), "/"),
+        ("login", False, TOKEN, None, f"#token={TOKEN}"),
+        ("Ana & Bo", True, TOKEN, None, "&name=Ana%20%26%20Bo"),
+    ],
+)
+def test_who_gets_the_name_of_the_person_who_starts_the_server(
+    project, monkeypatch, wait_until, name, is_named, token, host_name, link_ends
+):
+    built, links = [], []
+    monkeypatch.setattr(server, "build_app", lambda *arguments: built.extend(arguments))
+    monkeypatch.setattr(server.uvicorn, "Server", lambda _: SimpleNamespace(run=len))
+    monkeypatch.setattr(server.webbrowser, "open", links.append)
+    monkeypatch.setattr(Project, "serving", lambda *_: nullcontext())
+    with server.Server("127.0.0.1", 0, token) as serving, Project.open(project.path, name) as own:
+        serving.run(own, is_named, open_browser=True, report=print)
+    assert built[-1] == host_name
+    assert wait_until(lambda: links)[0].endswith(link_ends)
 
 
 def test_serving_imports_nothing_heavy():
-    code = "import sys, activedac.cli.label, activedac.web.server; print(*sys.modules)"
+    code = "import sys, activedac.cli.commands.label, activedac.web.server; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "fastapi" in loaded
     assert not {"numpy", "pandas", "numba", "sklearn"} & set(loaded)

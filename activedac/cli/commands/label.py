@@ -1,4 +1,4 @@
-"""`activedac label`: the annotation page."""
+"""`activedac label`: the labelling page."""
 
 from pathlib import Path
 from typing import Any
@@ -6,11 +6,9 @@ from typing import Any
 import click
 
 from activedac.cli import options, project_options
-from activedac.cli.data import (
-    read_options,
-)
+from activedac.cli.data import read_options
 from activedac.cli.output import say
-from activedac.project import Settings, Store, answers, views
+from activedac.project import Settings
 from activedac.readers import ReadOptions
 
 
@@ -47,21 +45,14 @@ def command(
     from activedac.web.server import Server
 
     settings, reading = options.given_for(Settings, given), read_options(given)
-    name = project_options.annotator_name(annotator)
-    with Server(host, port, token) as server:
-        is_new = data is not None and not project.exists()
-        if data is not None and is_new:
-            project_options.create_project(project, data, acts, settings, reading)
-        with Store.open(project) as store:
-            if not is_new:
-                project_options.update_project(store, data, acts, settings, reading)
-            say(views.summary(store))
-            say(f"Label at {server.url} and press Ctrl+C here to stop.")
-            if server.is_shared:
-                say("Anyone with this link can read the transcripts. Traffic is not encrypted.")
-            # Behind a token there may be several people, so the page asks each for a name.
-            server.run(
-                store, name or ("" if server.token else answers.default_annotator()), browser
-            )
-            print()
-            say(views.summary(store))
+    with (
+        Server(host, port, token) as server,
+        project_options.open_or_create(project, data, acts, settings, reading, annotator) as opened,
+    ):
+        say(opened.summary())
+        say(f"Label at {server.url} and press Ctrl+C here to stop.")
+        if server.is_shared:
+            say("Anyone with this link can read the transcripts. Traffic is not encrypted.")
+        server.run(opened, is_named=bool(annotator), open_browser=browser, report=say)
+        print()
+        say(opened.summary())

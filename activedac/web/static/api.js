@@ -1,48 +1,59 @@
-// Talking to the server.
+// Talking to the server, and showing when that fails.
 
-const linked = new URLSearchParams(location.hash.slice(1)).get("token");
-if (linked) {
-  localStorage.setItem("token", linked);
-  history.replaceState(null, "", location.pathname);
-}
-addEventListener("hashchange", () => location.reload());
-const token = localStorage.getItem("token");
+import { $, setText } from "./dom.js";
+import { token } from "./link.js";
+import { state } from "./state.js";
+
+const PATIENCE_MS = 1500;
+const SLOW_CALLS = ["data", "export", "like", "report", "review", "search"];
+const PROXY_GOT_NO_REPLY = [502, 503, 504];
+const WAITING = "Waiting for the server. No key or click gives an answer until it is back.";
+const OFFLINE = "The server isn't answering. Start activedac label again.";
 
 // Not stored, since a duplicated tab would inherit it.
-export const tab = crypto.getRandomValues(new Uint32Array(3)).join("-");
+const tab = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-export class Refusal extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
+function showConnection(problem) {
+  setText("connection", problem);
+  $("choosing").classList.toggle("unreachable", Boolean(problem));
 }
 
-async function request(path, options) {
-  const headers = { "Content-Type": "application/json" };
-  if (token) headers.Authorization = `Bearer ${token}`;
-  const response = await fetch(`api/${path}`, { headers, ...options }).catch(() => {
-    throw new Refusal("The server isn't answering. Start activedac label again.", 0);
-  });
-  if (response.ok) return response;
+async function problemWith(response) {
+  if (!response || PROXY_GOT_NO_REPLY.includes(response.status)) return OFFLINE;
   const { detail } = await response.json().catch(() => ({}));
-  const message = typeof detail === "string" ? detail : `The server refused (${response.status}).`;
-  throw new Refusal(message, response.status);
+  return detail ?? `The server refused: ${response.status} ${response.statusText}.`;
 }
 
-const sending = (body) => ({ method: "POST", body: JSON.stringify({ tab, ...body }) });
+async function request(call, { query = {}, type = "application/json", ...options }) {
+  const headers = { "Content-Type": type };
+  if (token()) headers.Authorization = `Bearer ${token()}`;
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== ""));
+  const timer = SLOW_CALLS.includes(call) ? null : setTimeout(showConnection, PATIENCE_MS, WAITING);
+  const response = await fetch(`api/${call}?${given}`, { headers, ...options }).catch(() => null);
+  clearTimeout(timer);
+  const problem = response?.ok ? "" : await problemWith(response);
+  showConnection(problem === OFFLINE || [401, 403].includes(response.status) ? problem : "");
+  if (problem) throw new Error(problem);
+  return response;
+}
 
-export const get = async (path, query = {}) =>
-  (await request(`${path}?${new URLSearchParams(query)}`)).json();
+function sending(body) {
+  const sender = { tab, annotator: state.annotator || null, identity: state.status?.identity };
+  return { method: "POST", body: JSON.stringify({ ...sender, ...body }) };
+}
 
-export const post = async (path, body) => (await request(path, sending(body))).json();
+export const get = async (call, query) =>
+  (await request(call, { query: { annotator: state.annotator, ...query } })).json();
+
+export const post = async (call, body) => (await request(call, sending(body))).json();
 
 export const leave = () => request("leave", { ...sending(), keepalive: true }).catch(() => {});
 
-export async function download(format, name) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await request("export", sending({ format }))).blob());
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+export const exported = async (format) => (await request("export", sending({ format }))).blob();
+
+export const report = async () => (await request("report", {})).text();
+
+export async function upload(file) {
+  const [query, type] = [{ name: file.name }, "application/octet-stream"];
+  return (await request("data", { method: "POST", body: file, query, type })).json();
 }

@@ -1,212 +1,93 @@
-// The state of a sitting, and all that an annotator can do.
+// Answering, undoing, splitting and joining.
 
 import * as api from "./api.js";
-import { optionsFor } from "./search.js";
-import * as view from "./view.js";
+import { openAt, showOwnAnswers } from "./browsing.js";
+import { sentence, tell, warn } from "./dom.js";
+import { enqueue, isBusy, shown, state } from "./state.js";
+import { hasJustMovedOn, takeNext } from "./sync.js";
+import { clearTyped } from "./views/acts.js";
+import { wouldDecide } from "./views/conversation.js";
+import { draw } from "./views/page.js";
 
-const { $, tell } = view;
-const HEARTBEAT_MS = 2000;
-const WAITING_MS = 150;
-const LISTED_ANSWERS = 100;
-
-export const state = {
-  project: "",
-  identity: null,
-  annotator: "",
-  item: null, // the new item that this tab holds
-  earlier: null, // an answered item that is shown in its place
-  answers: [], // the list of earlier answers, newest first
-  undos: [], // {row, before}, oldest first
-  versions: new Map(), // each row's latest answer from this tab
-  options: [],
-  selected: 0,
-};
-
-export const shown = () => state.earlier ?? state.item;
-export const isSearching = () => document.activeElement === $("search") || $("search").value !== "";
-
-// One action at a time, in the order asked.
-let lastAction = Promise.resolve();
-let running = 0;
-function inTurn(action) {
-  running += 1;
-  lastAction = lastAction.then(action).catch(complain).finally(() => (running -= 1));
-  return lastAction;
-}
-
-function complain(error) {
-  tell(error.message, error.status === 0 ? "error offline" : "error");
-}
-
-export function drawOptions(selected) {
-  const item = shown();
-  const typed = $("search").value.trim();
-  state.options = item ? optionsFor(item.acts, typed) : [];
-  // Enter alone never adds an act, so a typing slip can't become one.
-  state.selected = selected ?? (state.options[0]?.isNew ? -1 : 0);
-  if (item && !state.options.length) return view.drawNoActs();
-  const look = { selected: state.selected, searching: Boolean(typed), current: item?.act };
-  view.drawOptions(state.options, { ...look, ranked: item?.ranked }, choose);
-}
-
-export function clearSearch() {
-  $("search").value = "";
-  $("search").blur();
-  drawOptions();
-}
-
-function draw() {
-  clearSearch();
-  view.drawConversation(shown(), Boolean(state.earlier));
-  view.drawAnswers(state.answers, state.earlier?.row, (place) => inTurn(() => open(place)));
-  $("skip").disabled = $("search").disabled = !shown();
-  $("undo").disabled = !state.undos.length;
-  $("earlier").disabled = !state.answers.length;
-  $("resume").hidden = !state.earlier;
-}
-
-let drawnStatus = "";
-function takeStatus(status) {
-  if (status.identity !== state.identity) return location.reload();
-  if (drawnStatus === JSON.stringify(status)) return;
-  drawnStatus = JSON.stringify(status);
-  view.drawStatus(status);
-  view.drawEmpty(status.progress, status.model_running);
-}
-
-let asking;
-function takeNext({ item, status }) {
-  state.item = item;
-  takeStatus(status);
-  clearTimeout(asking);
-  if (!item) asking = setTimeout(askAgain, status.progress.unasked ? WAITING_MS : HEARTBEAT_MS);
-}
-
-const askAgain = () =>
-  inTurn(async () => {
-    if (state.item) return;
-    asking = setTimeout(askAgain, HEARTBEAT_MS); // in case the request fails
-    takeNext(await api.post("next"));
-    if (state.item && !state.earlier) draw();
+async function change(call, body) {
+  const reply = await api.post(call, body).catch((error) => {
+    throw new Error(`Not saved. ${error.message}`);
   });
-
-async function listAnswers() {
-  state.answers = await api.get("answers", { annotator: state.annotator, find: $("find").value });
+  takeNext(reply);
+  return reply;
 }
 
-async function save(row, replaces, { status, act }) {
-  const { annotator, identity } = state;
+// A key that is pressed before an item has been seen can't be meant for it.
+function withShownItem(action) {
+  const item = shown();
+  if (!item) return;
+  if (isBusy()) return warn("That was not used: the server has not replied yet.");
+  if (hasJustMovedOn()) return warn("That was not used: the item has just changed.");
+  clearTyped();
+  enqueue(() => action(item));
+}
+
+// Where to go after an answer. A list of hits leads on to its next hit.
+async function moveOn(answered) {
+  const { list, opened } = state;
+  if (opened || list.kind === "own") list.record(answered);
+  if (list.kind === "own") state.opened = null;
+  else if (!opened || !(await openAt(list.place + 1))) await showOwnAnswers();
+}
+
+async function answer(item, act) {
+  const { row, text } = item;
+  const status = act ? "labelled" : "skipped";
+  const isCorrection = Boolean(state.opened?.act) && item.act !== act;
+  const { standing } = await change("answer", { row, status, act, is_decision: wouldDecide() });
   try {
-    const reply = await api.post("answer", { annotator, identity, row, replaces, status, act });
-    state.versions.set(row, reply.answer);
-    state.earlier = null;
-    takeNext(reply);
-  } catch (error) {
-    error.message = `Not saved. ${error.message}`;
-    if (error.status === 409) {
-      state.undos = state.undos.filter((undo) => undo.row !== row);
-      state.earlier = null;
-      takeNext(await api.post("next"));
-      draw();
-    }
-    throw error;
+    await moveOn({ row, text, status, act });
+  } catch {
+    state.opened = null; // The answer is saved, though the next hit could not be fetched.
+  }
+  draw();
+  // A second opinion stays blind: only a correction is told of the answer that stands.
+  if (isCorrection && standing.act && standing.act !== act) {
+    warn(sentence`Saved as your answer, but “${standing.act}” by ${standing.annotator} stands.`);
+  } else if (!act) tell(sentence`Skipped: ${text}`);
+  else if (isCorrection) tell(sentence`Corrected to ${act}: ${text}`);
+  else tell(sentence`Saved ${act}: ${text}`);
+}
+
+export const choose = ({ act, isNew }) =>
+  withShownItem(async (item) =>
+    answer(item, isNew ? (await api.post("acts", { name: act })).name : act),
+  );
+
+export const skip = () => withShownItem((item) => answer(item, null));
+
+async function backToNewItems(message) {
+  state.opened = null;
+  try {
+    await showOwnAnswers();
+  } finally {
+    draw();
+    tell(message);
   }
 }
-
-// A key that is pressed before the next item is on screen can't be meant for it.
-function answer(decide) {
-  const item = shown();
-  if (!item || running) return;
-  inTurn(async () => {
-    const given = await decide();
-    const isCorrection = Boolean(state.earlier);
-    await save(item.row, item.answer, given);
-    if (item.status !== given.status || item.act !== given.act) {
-      state.undos.push({ row: item.row, before: { status: item.status, act: item.act } });
-    }
-    const { text } = item.conversation.find((turn) => turn.row === item.row);
-    if (!$("find").value || isCorrection) {
-      const others = state.answers.filter(({ row }) => row !== item.row);
-      const place = Math.max(0, state.answers.findIndex(({ row }) => row === item.row));
-      others.splice(place, 0, { row: item.row, text, ...given });
-      state.answers = others.slice(0, LISTED_ANSWERS);
-    }
-    tell(given.act ? `${isCorrection ? "Corrected to" : "Saved"} ${given.act}: ${text}` : `Skipped: ${text}`);
-    draw();
-  });
-}
-
-export function choose(option) {
-  if (!option) return;
-  answer(async () => {
-    const act = option.isNew ? (await api.post("acts", { name: option.act })).name : option.act;
-    return { status: "labelled", act };
-  });
-}
-
-export const skip = () => answer(() => ({ status: "skipped", act: null }));
 
 export const undo = () =>
-  inTurn(async () => {
-    if (!state.undos.length) return tell("Nothing to undo.");
-    const { row, before } = state.undos.at(-1);
-    await save(row, state.versions.get(row), before);
-    state.undos.pop();
-    if (before.status !== "pending") state.earlier = await api.get("item", { row });
-    await listAnswers();
-    tell("Undone.");
-    draw();
+  enqueue(async () => {
+    const { undone } = await change("undo");
+    if (!undone) return backToNewItems("Nothing to undo.");
+    const { text, act, restored } = undone;
+    const back = restored ? sentence`, back to ${restored}` : [];
+    await backToNewItems([...sentence`Undone ${act ?? "skip"}`, ...back, ...sentence`: ${text}`]);
   });
 
-async function open(place) {
-  if (place >= state.answers.length) return;
-  state.earlier = place < 0 ? null : await api.get("item", { row: state.answers[place].row });
-  tell("");
-  draw();
-}
-
-export const step = (by) =>
-  inTurn(() => open(state.answers.findIndex(({ row }) => row === state.earlier?.row) + by));
-
-export const find = () =>
-  inTurn(async () => {
-    await listAnswers();
-    state.earlier = null;
-    draw();
+export const split = (row, at) =>
+  enqueue(async () => {
+    await change("split", { row, at });
+    await backToNewItems("Split in two. Give each part its act.");
   });
 
-export function resume() {
-  $("find").value = "";
-  $("find").blur();
-  find();
-}
-
-export async function exportAs(format) {
-  const name = `${state.project.replace(/\.[^.]*$/, "")}-labels.${format}`;
-  tell("Exporting…");
-  await api.download(format, name).then(() => tell(`Exported ${name}`), complain);
-}
-
-export const begin = (annotator) =>
-  inTurn(async () => {
-    $("annotator").textContent = state.annotator = annotator;
-    $("find").value = "";
-    state.earlier = null;
-    takeNext(await api.post("next"));
-    await listAnswers();
-    state.undos = state.answers.toReversed();
-    state.versions = new Map(state.answers.map(({ row, answer }) => [row, answer]));
-    draw();
+export const join = () =>
+  withShownItem(async ({ row }) => {
+    const { turn } = await change("join", { row });
+    await backToNewItems(sentence`Joined: ${turn.text}`);
   });
-
-export async function keepAlive() {
-  try {
-    const before = lastAction;
-    const { status } = await api.post("heartbeat", { row: state.item?.row });
-    if (before === lastAction && !running) takeStatus(status);
-    if ($("message").classList.contains("offline")) tell("The server is back.");
-  } catch (error) {
-    if (!$("message").classList.contains("offline")) complain(error);
-  }
-  setTimeout(keepAlive, HEARTBEAT_MS);
-}

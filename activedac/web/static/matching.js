@@ -15,9 +15,8 @@ function closeness(act, typed) {
   ].indexOf(true);
 }
 
-// The closest first, and among equals the likeliest. The last option may be to add a new act.
-export function optionsFor(acts, typed) {
-  if (!typed) return acts.map((act) => ({ act }));
+// The closest first, and equals in the order given. The last match may be to add a new act.
+export function matches(acts, typed) {
   const found = acts
     .map((act) => ({ act, rank: closeness(act, typed) }))
     .filter(({ rank }) => rank >= 0)

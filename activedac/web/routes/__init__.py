@@ -1,0 +1,1 @@
+"""The calls under /api/. Each checks its input, calls `Project` and replies with JSON or a file."""

@@ -1,0 +1,98 @@
+// Going through a list, and back to new items.
+
+import * as api from "./api.js";
+import { $, tell } from "./dom.js";
+import * as lists from "./lists.js";
+import { enqueue, state } from "./state.js";
+import { clearTyped } from "./views/acts.js";
+import { drawPeople } from "./views/list.js";
+import { draw } from "./views/page.js";
+
+let searchedFor = "";
+let unfinishedMoves = 0;
+
+// True from the key press on, before the server has sent the item to open.
+export const isBrowsing = () => Boolean(state.opened) || unfinishedMoves > 0;
+
+export async function showOwnAnswers() {
+  $("filters").reset();
+  searchedFor = "";
+  state.list = await lists.ownAnswers();
+  state.opened = null;
+}
+
+// Returns whether the list has such a place.
+export async function openAt(place) {
+  const { list } = state;
+  if (place >= list.hits.length && list.hasMore) await list.loadMore();
+  if (!list.hits[place]) return false;
+  state.opened = await api.get("item", { row: list.hits[place].row });
+  list.place = place;
+  scrollTo(0, 0); // On a phone, the list is below the conversation.
+  return true;
+}
+
+function browse(move) {
+  unfinishedMoves += 1;
+  clearTyped();
+  return enqueue(async () => {
+    tell("");
+    await move();
+    draw();
+  }).then(() => (unfinishedMoves -= 1));
+}
+
+export const open = (place) => browse(() => openAt(place));
+
+export const resume = () => browse(showOwnAnswers);
+
+export const loadMore = () => browse(() => state.list.loadMore());
+
+// `by` is 1 for forward and -1 for back. Own answers are listed newest first, so run the other way.
+export const step = (by, mayResume = false) =>
+  browse(async () => {
+    const isOwn = state.list.kind === "own";
+    if (!state.opened) return isOwn && by > 0 ? null : openAt(0);
+    const place = state.list.place + (isOwn ? -by : by);
+    if (isOwn && place < 0 && mayResume) state.opened = null;
+    else if (!(await openAt(place))) tell("There are no more that way.");
+  });
+
+// Reads the filters when its turn comes, so fast typing makes few searches.
+export const find = () =>
+  browse(async () => {
+    const filters = Object.fromEntries(new FormData($("filters")));
+    if (searchedFor === JSON.stringify(filters)) return;
+    const isEmpty = !Object.values(filters).join("").trim();
+    state.list = await (isEmpty ? lists.ownAnswers() : lists.search(filters));
+    state.opened = null;
+    searchedFor = JSON.stringify(filters);
+  });
+
+export function findAct(act) {
+  $("filters").reset();
+  $("filters").elements.act.value = act;
+  showFilters();
+  find().then(() => $("filters").scrollIntoView({ block: "nearest" }));
+}
+
+export function showFilters() {
+  $("filters").classList.add("started");
+  api.get("annotators").then(drawPeople, () => {});
+}
+
+const startList = (load, ifEmpty) =>
+  browse(async () => {
+    tell("The model is looking…");
+    const list = await load();
+    if (!list.hits.length) return tell(ifEmpty);
+    $("filters").reset();
+    searchedFor = "";
+    state.list = list;
+    await openAt(0);
+    tell("");
+  });
+
+export const review = () => startList(lists.review, "There is nothing to review.");
+
+export const findLike = (act) => startList(() => lists.like(act), "No such rows are left.");

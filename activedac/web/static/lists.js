@@ -1,0 +1,70 @@
+// The lists that a person can go through: own answers, search hits, similar rows and review.
+
+import * as api from "./api.js";
+import { sentence } from "./dom.js";
+import { state } from "./state.js";
+
+class List {
+  hits = [];
+  total = 0;
+  place = -1; // of the hit that is open
+  #offset = 0;
+  #fetchPage;
+
+  constructor(kind, title, fetchPage) {
+    Object.assign(this, { kind, title });
+    this.#fetchPage = fetchPage;
+  }
+
+  get hasMore() {
+    return this.#offset < this.total;
+  }
+
+  async loadMore() {
+    const before = this.hits.length;
+    do {
+      const { hits, total } = await this.#fetchPage(this.#offset);
+      const listed = new Set(this.hits.map(({ row }) => row));
+      this.hits.push(...hits.filter(({ row }) => !listed.has(row)));
+      this.#offset = hits.length ? this.#offset + hits.length : total;
+      this.total = total;
+    } while (this.hasMore && this.hits.length === before);
+    return this;
+  }
+
+  // A hit keeps its place when it is answered, even if it no longer matches the search.
+  record(answer) {
+    const hit = this.hits.find(({ row }) => row === answer.row);
+    if (!hit) {
+      this.hits.unshift(answer);
+      this.total += 1;
+      this.#offset += 1;
+      return;
+    }
+    Object.assign(hit, answer);
+    // The server's list may now be one shorter, so the next page starts one earlier.
+    if (this.hasMore) this.#offset = Math.max(0, this.#offset - 1);
+  }
+}
+
+const searching = (filters) => (offset) => api.get("search", { ...filters, offset });
+
+export const ownAnswers = () =>
+  new List("own", ["Your answers"], searching({ by: state.annotator })).loadMore();
+
+export function search(filters) {
+  const terms = Object.values(filters).filter(Boolean).join(", ");
+  return new List("search", sentence`Search for “${terms}”`, searching(filters)).loadMore();
+}
+
+export const like = (act) =>
+  new List("like", sentence`Rows like “${act}”`, async () => {
+    const { hits } = await api.get("like", { act });
+    return { hits, total: hits.length };
+  }).loadMore();
+
+export const review = () =>
+  new List("review", ["Review"], async () => {
+    const hits = await api.get("review");
+    return { hits, total: hits.length };
+  }).loadMore();

@@ -1,0 +1,82 @@
+// The utterance in its conversation, with people's answers and the model's reasons.
+
+import { $, element, number, sentence, tag, userText } from "../dom.js";
+import { shown, state } from "../state.js";
+
+const SPEAKER_COLOURS = 6;
+const REASONS = {
+  disputed: "People disagree.",
+  doubtful: "The model doubts this label.",
+};
+
+// Whether an act given now is a decision. Otherwise it is this person's own answer.
+export function wouldDecide() {
+  const { opened, list, annotator } = state;
+  if (!opened) return false;
+  const hasAnswered = opened.answers.some((answer) => answer.annotator === annotator);
+  return list.kind === "review" || opened.decided || (Boolean(opened.act) && !hasAnswered);
+}
+
+export function drawConversation() {
+  const item = shown();
+  $("empty").hidden = Boolean(item);
+  $("conversation").hidden = !item;
+  $("conversation").dataset.row = item?.row ?? "";
+  $("conversation").replaceChildren(...(item ? turns(item) : []));
+  $("conversation").classList.toggle("unnamed", !item?.conversation.some((turn) => turn.speaker));
+  $("place").replaceChildren(...(item ? place(item) : []));
+  $("verdicts").replaceChildren(...(state.opened ? verdicts(item) : []));
+  $("reasons").replaceChildren(...(state.showsWhy && item?.ranked ? reasons(item) : []));
+  placeTarget();
+}
+
+function turns({ conversation, row }) {
+  const speakers = [...new Set(conversation.map((turn) => turn.speaker))].sort();
+  const target = conversation.findIndex((turn) => turn.row === row);
+  return conversation.map((turn, place) => {
+    const continues = place !== target && conversation[place - 1]?.speaker === turn.speaker;
+    const voice = `voice-${speakers.indexOf(turn.speaker) % SPEAKER_COLOURS}`;
+    const speaker = userText(continues ? "" : turn.speaker, `speaker ${voice}`);
+    speaker.title = turn.speaker;
+    const text = userText(turn.text || "(no text)", turn.text ? "text" : "text note");
+    if (turn.act) text.append(tag(turn.act));
+    const line = element("li", place > target ? "later" : "", speaker, text);
+    if (place === target) {
+      line.className = "target";
+      line.setAttribute("aria-current", "true");
+    }
+    return line;
+  });
+}
+
+function place(item) {
+  if (!state.opened) return sentence`Dialogue ${item.dialogue}`;
+  const { title, place, total, hits } = state.list;
+  return [...title, `: ${number(place + 1)} of ${number(Math.max(total, hits.length))}`];
+}
+
+function verdicts(item) {
+  const { hits, place } = state.list;
+  const given = item.answers.map(({ annotator, act, is_decision }) => {
+    const who = userText(annotator || "The data");
+    return element("span", "verdict", who, is_decision ? " decided " : " ", tag(act));
+  });
+  if (!given.length && item.act) given.push(element("span", "verdict", "The data ", tag(item.act)));
+  const notes = [REASONS[hits[place].reason], wouldDecide() && "Your choice will stand."];
+  const note = element("span", "note", notes.filter(Boolean).join(" "));
+  return given.length ? [...given, note] : [];
+}
+
+function reasons({ acts: [suggested], because }) {
+  if (!because?.length) return sentence`The model has given no reasons for “${suggested}” here.`;
+  return sentence`The model suggests “${suggested}”: ${because.join("; ")}.`;
+}
+
+// The utterance always stands at the same height, so that the eye need not hunt for it.
+export function placeTarget() {
+  const list = $("conversation");
+  const target = list.querySelector(".target");
+  if (!target) return;
+  const room = list.clientHeight - target.offsetHeight - 8;
+  list.scrollTop = target.offsetTop - Math.max(0, Math.min(list.clientHeight * 0.6, room));
+}

@@ -1,0 +1,145 @@
+"""Search, the tag set, splitting, more data, the report and exports in Chromium."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from activedac.project import Project
+
+
+def test_correcting_a_hit_leads_to_the_next_and_the_last_ends_the_search(tab, project):
+    hits = [hit.row for hit in project.search("sorry").hits]
+    project.answer(hits[0], "thanks", "ben")
+    tab.keyboard.press("Control+k")
+    tab.keyboard.type("SÓRRY")
+    tab.keyboard.press("Enter")
+    tab.shows(hits[0])
+    tab.sees("#verdicts", "ben thanks")
+    tab.give("apology", "Corrected to apology")
+    tab.sees("#place", f"Search for “SÓRRY”: 2 of {len(hits)}")
+    assert tab.row == hits[1] and project.item(hits[0]).act == "apology"
+
+    tab.locator("#hits button").last.click()
+    tab.shows(hits[-1])
+    tab.give("request", "request")
+    expect(tab.locator("#find")).to_have_value("")
+    tab.sees("#place", "Dialogue")
+    assert project.item(hits[-1]).act == "request"
+
+
+def test_filters_by_person_and_exact_act_lose_no_hit(tab, project):
+    tab.click("#find")
+    tab.select_option("[name=by]", "earlier")
+    tab.sees("#list-size", "120")
+    for count in (100, 120):
+        tab.click("#more")
+        expect(tab.locator("#hits button")).to_have_count(count)
+    expect(tab.locator("#more")).to_be_hidden()
+    tab.select_option("#filters [name=act]", "agreement")
+    expected = project.search(act="agreement").total
+    expect(tab.locator("#hits .tag")).to_have_text(["agreement"] * expected)
+
+
+def test_hits_that_stop_matching_do_not_hide_later_ones(tab, project):
+    unanswered = [hit.row for hit in project.search(status="unanswered", limit=51).hits]
+    tab.click("#find")
+    tab.select_option("[name=status]", "unanswered")
+    tab.locator("#hits button").nth(49).click()
+    tab.shows(unanswered[49])
+    tab.give("thanks")
+    assert tab.row == unanswered[50]
+
+
+def test_more_rows_like_an_act(tab, project):
+    tab.locator("#counts button", has_text="thanks").click()
+    tab.button("More like this").click()
+    tab.sees("#place", "Rows like “thanks”: 1 of")
+    row = tab.row
+    assert row == project.like("thanks", annotator="ana").hits[0].row
+    tab.give("thanks")
+    tab.sees("#place", ": 2 of")
+    assert project.item(row).annotator == "ana"
+
+
+def test_every_change_to_the_tag_set(tab, project):
+    def change(act, button, **fields):
+        editor = tab.locator("details", has=tab.locator(f".name:text-is('{act}')"))
+        editor.locator("summary").click()
+        for name, value in fields.items():
+            field = editor.locator(f"[name={name}]")
+            (field.select_option if name == "other" else field.fill)(value)
+        editor.get_by_role("button", name=button).click()
+        expect(tab.locator("details[open]")).to_have_count(0)
+
+    counts = {act.name: act.count for act in project.acts}
+    tab.menu("Tag set")
+    tab.fill("#new-act", "complaint")
+    tab.keyboard.press("Enter")
+    change("complaint", "Save", description="Says what is wrong", examples="It broke.\nToo slow.")
+    change("thanks", "Rename", to="gratitude")
+    change("opinion", "Merge", other="statement")
+    change("greeting", "Split", into="hello, goodbye")
+    change("apology", "Remove")
+    assert "apology" not in project.acts.names()
+    tab.click("#undo-act")
+    tab.sees("#act-editors", "apology")
+    counts["gratitude"] = counts.pop("thanks")
+    counts["statement"] += counts.pop("opinion")
+    del counts["greeting"]
+    assert {act.name: act.count for act in project.acts} == counts | dict.fromkeys(
+        ["complaint", "hello", "goodbye"], 0
+    )
+
+    tab.keyboard.press("Escape")
+    tab.keyboard.type("compl")
+    tab.sees("#meaning", "complaint: Says what is wrong It broke. Too slow.")
+
+
+def test_splitting_a_turn_at_a_word_and_joining_it(visit, site, small_project):
+    project = small_project(["🙂 Fine, thanks. 你好吗"], ["answer", "question"])
+    tab = visit(site.serve(project))
+    tab.sees(".target", "Fine")
+    tab.keyboard.press("Control+s")
+    tab.keyboard.press("ArrowRight")
+    tab.press("Enter", "Split in two")
+    expect(tab.locator(".text")).to_have_text(["🙂 Fine,", "thanks. 你好吗"])
+    tab.press("1", "Saved answer: 🙂 Fine,")
+    tab.click("#split")
+    tab.get_by_role("button", name="你").click()
+    expect(tab.locator(".target .text")).to_have_text("thanks.")
+    tab.press("Control+j", "Joined")
+    tab.sees(".target", "thanks. 你好吗")
+
+
+def test_adding_files_while_labelling(tab, project):
+    row = tab.row
+    files = {"new.csv": b"speaker,text\nA,Zebras again?\nB,Yes.\n", "photo.csv": b"\0\0\0"}
+    tab.menu("Add data")
+    tab.set_input_files(
+        "#data-files", [{"name": n, "mimeType": "text/csv", "buffer": b} for n, b in files.items()]
+    )
+    tab.sees("#data-outcomes .error", "photo.csv was not added")
+    tab.sees("#data-outcomes li:first-child", "2 utterances")
+    tab.sees("#progress", "of 1,249")
+    assert tab.row == row and project.search("zebras").total == 1
+
+
+def test_the_report_and_the_exports(tab, tmp_path):
+    def downloaded(start):
+        with tab.expect_download() as download:
+            start()
+        download.value.save_as(path := tmp_path / download.value.suggested_filename)
+        return path
+
+    row = tab.row
+    tab.give("thanks")
+    tab.menu("Status and report")
+    expect(tab.frame_locator("#report").locator("body")).to_contain_text("earlier")
+    assert "earlier" in downloaded(tab.button("Download").click).read_text(encoding="utf-8")
+    tab.keyboard.press("Escape")
+
+    tab.keyboard.press("Control+e")
+    table = pd.read_csv(downloaded(lambda: tab.keyboard.press("1")))
+    assert (table.act[row], table.annotator[row]) == ("thanks", "ana")
+    tab.click("#export")
+    with Project.open(downloaded(lambda: tab.keyboard.press("4"))) as copy:
+        assert copy.item(row).act == "thanks"
