@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -37,14 +38,20 @@ def test_a_fully_labelled_project_is_counted_exactly(status_of, demo_corpus, tru
     status = status_of(range(len(demo_corpus)))
     for column in ("share", "low", "high"):
         assert status.shares[column].to_dict() == pytest.approx(true_shares.to_dict())
-    spoken = pd.DataFrame({"act": demo_corpus.acts, "speaker": demo_corpus.utterances.speaker})
-    following = spoken["act"].groupby(demo_corpus.utterances.dialogue).shift(-1)
-    expected = pd.crosstab(spoken["act"], following)
+    acts = pd.Series(demo_corpus.acts)
+    expected = pd.crosstab(acts, acts.groupby(demo_corpus.utterances.dialogue).shift(-1))
     assert np.allclose(status.transitions.loc[expected.index, expected.columns], expected)
-    by_role = pd.crosstab(spoken["act"], spoken["speaker"], normalize="columns")
-    assert set(status.shares_by_role) == set(by_role)
-    for role, shares in status.shares_by_role.items():
-        assert shares["share"].to_dict() == pytest.approx(by_role[role].to_dict())
+    assert status.shares_by_role == {}  # The demo's speakers differ from dialogue to dialogue.
+
+
+def test_an_act_that_a_role_never_uses_has_almost_none_of_its_share(snapshot_of, demo_corpus):
+    acts = demo_corpus.acts
+    roles = np.where((acts == "opinion") | (np.arange(len(acts)) % 2 == 0), "guest", "host")
+    answers = [(row, "ann", acts[row]) for row in range(0, len(acts), 3)]
+    spoken = replace(demo_corpus.utterances, speaker=roles.astype(object))
+    by_role = Status(snapshot_of(answers, utterances=spoken)).shares_by_role
+    assert by_role["guest"].loc["opinion", "share"] == pytest.approx(0.17, abs=0.05)
+    assert by_role["host"].loc["opinion", "share"] < 0.05
 
 
 def test_an_act_that_the_text_does_not_show_is_weak_yet_keeps_its_share(
