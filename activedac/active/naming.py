@@ -1,6 +1,6 @@
 """The names under which strategies appear in histories and results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -31,6 +31,10 @@ def without_name(spec: Any) -> Any:
     return without_name(spec.func) if isinstance(spec, Named) else spec
 
 
+def _is_name(spec: Any) -> bool:
+    return isinstance(spec, str | Named | int | float | None)
+
+
 def named(strategies: Any) -> tuple[Any, ...]:
     """Give each strategy a name that no other has.
 
@@ -45,12 +49,12 @@ def named(strategies: Any) -> tuple[Any, ...]:
             if not isinstance(name, str) or name.strip() in ("", SEED, VALIDATION):
                 raise UserError(f"A strategy can't be named {name!r}. Use another word.")
         return tuple(Named(name, spec) for name, spec in strategies.items())
-    is_single = isinstance(strategies, str | Named) or callable(strategies)
-    specs: Sequence[Any] = [strategies] if is_single else list(strategies)
-    taken = {SEED, VALIDATION, *(strategy_name(spec) for spec in specs if not callable(spec))}
+    is_single = isinstance(strategies, str) or not isinstance(strategies, Collection | Iterator)
+    specs = [strategies] if is_single else list(strategies)
+    taken = {SEED, VALIDATION, *(strategy_name(spec) for spec in specs if _is_name(spec))}
     renamed: dict[int, Any] = {}
-    for function in filter(callable, specs):
-        if id(function) not in renamed:
+    for function in specs:
+        if not _is_name(function) and id(function) not in renamed:
             own = name = strategy_name(function)
             numbers = count(2)
             while name in taken:

@@ -1,6 +1,7 @@
-"""Compiled loops over the raw arrays of a CSR matrix.
+"""Compiled products of a CSR matrix's rows with a table of weights.
 
 Weights are features by classes, padded to whole vectors, with the intercepts as the last row.
+Unsigned indices spare numba its check for negative ones.
 """
 
 from typing import Any
@@ -8,147 +9,123 @@ from typing import Any
 import numpy as np
 
 from activedac.svm.compiler import kernel
-from activedac.svm.lanes import LANES, add_scaled, load, prefetch, store, zeros
+from activedac.svm.lanes import LANES, add_scaled, at, copy, pointer, prefetch, zeros
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices, data
 
-
-@kernel(inline="always")
-def _add_three(sums: Any, scale: np.float32, weights: np.ndarray, offset: int) -> Any:
-    return (
-        add_scaled(sums[0], scale, load(weights, offset)),
-        add_scaled(sums[1], scale, load(weights, offset + LANES)),
-        add_scaled(sums[2], scale, load(weights, offset + 2 * LANES)),
-    )
+ALL_COLUMNS = 2**31 - 1
+_ONE = np.float32(1)
 
 
 @kernel(inline="always")
-def _score_row(matrix: Rows, row: int, weights: np.ndarray, out: np.ndarray, at: int) -> None:
-    """Even and odd entries go to separate sums, so that neither waits for the other."""
-    indptr, indices, data = matrix
-    width, one = weights.shape[1], np.float32(1)
-    intercepts = weights.size - width
-    start, stop = indptr[row], indptr[row + 1]
-    # With an odd count, the first entry is taken alone and the rest in pairs.
-    paired = start + (stop - start) % 2
-    lane = 0
-    while lane + 3 * LANES <= width:
-        odds = (zeros(), zeros(), zeros())
-        evens = _add_three(odds, one, weights, intercepts + lane)
-        if paired > start:
-            odds = _add_three(odds, data[start], weights, indices[start] * width + lane)
-        for entry in range(paired, stop, 2):
-            even, odd = np.uintp(entry), np.uintp(entry + 1)
-            evens = _add_three(evens, data[even], weights, indices[even] * width + lane)
-            odds = _add_three(odds, data[odd], weights, indices[odd] * width + lane)
-        for part in range(3):
-            store(out, at + lane + part * LANES, add_scaled(evens[part], one, odds[part]))
-        lane += 3 * LANES
-    while lane < width:
-        first, second = load(weights, intercepts + lane), zeros()
-        if paired > start:
-            second = add_scaled(second, data[start], load(weights, indices[start] * width + lane))
-        for entry in range(paired, stop, 2):
-            even, odd = np.uintp(entry), np.uintp(entry + 1)
-            first = add_scaled(first, data[even], load(weights, indices[even] * width + lane))
-            second = add_scaled(second, data[odd], load(weights, indices[odd] * width + lane))
-        store(out, at + lane, add_scaled(first, one, second))
-        lane += LANES
+def row_span(matrix: Rows, row: int, used_columns: int) -> tuple[int, int]:
+    """Where a row's entries start and stop, less those at its end in columns that aren't used."""
+    indptr, indices, _ = matrix
+    start, stop = np.intp(indptr[row]), np.intp(indptr[row + 1])
+    while stop > start and indices[np.uintp(stop - 1)] >= used_columns:
+        stop -= 1
+    return start, stop
 
 
 @kernel(inline="always")
-def _prefetch_row(matrix: Rows, row: int) -> None:
+def prefetch_row(matrix: Rows, row: int) -> None:
     """Rows are visited in no order that the processor could guess."""
     indptr, indices, data = matrix
-    for entry in range(indptr[row], indptr[row + 1], LANES):
-        prefetch(indices, entry)
-        prefetch(data, entry)
+    for entry in range(indptr[row], indptr[row + 1] + LANES, LANES):
+        prefetch(at(pointer(indices.ctypes.data), entry))
+        prefetch(at(pointer(data.ctypes.data), entry))
 
 
 @kernel(inline="always")
-def _add_row(matrix: Rows, row: int, weights: np.ndarray, steps: np.ndarray) -> None:
-    indptr, indices, data = matrix
-    width = weights.shape[1]
+def _add_entry(sums: Any, value: np.float32, weights: Any, coming_weights: Any) -> None:
+    for part in range(len(sums)):
+        add_scaled(sums[part], value, at(weights, part * LANES))
+        prefetch(at(coming_weights, part * LANES))
+
+
+@kernel(inline="always")
+def _sum_entries(matrix: Rows, span: Any, table: Any, width: int, sums: Any, out: Any) -> None:
+    """Even and odd entries go to separate sums, so that neither waits for the other."""
+    _, indices, data = matrix
+    (start, stop, ahead), (evens, odds) = span, sums
+    for entry in range(start, stop - 1, 2):
+        even, odd, coming = np.uintp(entry), np.uintp(entry + 1), np.uintp(entry + ahead)
+        weights = at(table, indices[even] * width)
+        _add_entry(evens, data[even], weights, at(table, indices[coming] * width))
+        weights = at(table, indices[odd] * width)
+        _add_entry(odds, data[odd], weights, at(table, indices[coming + np.uintp(1)] * width))
+    if (stop - start) % 2:
+        weights = at(table, indices[stop - 1] * width)
+        _add_entry(odds, data[stop - 1], weights, weights)
+    for part in range(len(evens)):
+        add_scaled(evens[part], _ONE, odds[part])
+        add_scaled(at(out, part * LANES), _ONE, evens[part])
+
+
+@kernel(inline="always")
+def score_row(
+    matrix: Rows, start: int, stop: int, next_row: int, weights: np.ndarray, out: Any
+) -> None:
+    """Write one row's scores to the pointer `out`, while fetching the weights of `next_row`.
+
+    Waiting for weights takes most of the time, since the table is larger than the cache.
+    """
+    indptr, indices, _ = matrix
+    width, table = weights.shape[1], pointer(weights.ctypes.data)
+    span = (start, stop, min(indptr[next_row] - start, len(indices) - stop))
+    for lane in range(0, width, LANES):
+        copy(at(out, lane), at(table, weights.size - width + lane))
+    in_threes = width - width % (3 * LANES)
+    for lane in range(0, in_threes, 3 * LANES):
+        three = (zeros(), zeros(), zeros()), (zeros(), zeros(), zeros())
+        _sum_entries(matrix, span, at(table, lane), width, three, at(out, lane))
+    for lane in range(in_threes, width, LANES):
+        _sum_entries(matrix, span, at(table, lane), width, ((zeros(),), (zeros(),)), at(out, lane))
+
+
+@kernel(inline="always")
+def add_row(
+    columns: np.ndarray, values: np.ndarray, weights: np.ndarray, steps: np.ndarray
+) -> None:
+    """Add one row, and 1 for the intercept, to each class's weights, times that class's step."""
+    width, table = weights.shape[1], pointer(weights.ctypes.data)
     for lane in range(0, width, LANES):
         moved = False
         for column in range(LANES):
             moved |= steps[np.uintp(lane + column)] != 0
-        if not moved:
-            continue
-        step = load(steps, lane)
-        for entry in range(np.uintp(indptr[row]), np.uintp(indptr[row + 1])):
-            offset = indices[entry] * width + lane
-            store(weights, offset, add_scaled(load(weights, offset), data[entry], step))
-        offset = weights.size - width + lane
-        store(weights, offset, add_scaled(load(weights, offset), np.float32(1), step))
+        if moved:
+            step = zeros()
+            copy(step, at(pointer(steps.ctypes.data), lane))
+            for entry in range(np.uintp(len(columns))):
+                add_scaled(at(table, columns[entry] * width + lane), values[entry], step)
+            add_scaled(at(table, weights.size - width + lane), _ONE, step)
 
 
 @kernel(nogil=True)
-def score_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    width = weights.shape[1]
-    scores = np.empty((len(rows), width), dtype=np.float32)
+def _score_into(
+    matrix: Rows, rows: np.ndarray, weights: np.ndarray, used_columns: int, scores: np.ndarray
+) -> None:
+    last = len(rows) - 1
     for position in range(len(rows)):
-        _prefetch_row(matrix, rows[min(position + 2, len(rows) - 1)])
-        _score_row(matrix, rows[position], weights, scores, position * width)
+        prefetch_row(matrix, rows[min(position + 3, last)])
+        start, stop = row_span(matrix, rows[position], used_columns)
+        out = at(pointer(scores.ctypes.data), position * weights.shape[1])
+        score_row(matrix, start, stop, rows[min(position + 1, last)], weights, out)
+
+
+def score_rows(
+    matrix: Rows, rows: np.ndarray, weights: np.ndarray, used_columns: int = ALL_COLUMNS
+) -> np.ndarray:
+    """Scores, `rows` by padded classes. Columns from `used_columns` on must have no weight."""
+    scores = np.empty((len(rows), weights.shape[1]), dtype=np.float32)
+    _score_into(matrix, rows, weights, used_columns, scores)
     return scores
 
 
 @kernel(nogil=True)
 def add_rows(matrix: Rows, rows: np.ndarray, weights: np.ndarray, steps: np.ndarray) -> None:
-    """Add to each class's weights the given rows, each scaled by its step for that class."""
-    for position in range(len(rows)):
-        _add_row(matrix, rows[position], weights, steps[position])
-
-
-@kernel(nogil=True, fastmath=True, error_model="numpy")
-def descend(
-    matrix: Rows,
-    rows: np.ndarray,
-    classes: np.ndarray,
-    order: np.ndarray,
-    class_count: int,
-    cost: float,
-    weights: np.ndarray,
-    duals: np.ndarray,
-) -> float:
-    """One step of dual coordinate descent, for all classes at once, on each example of `order`.
-
-    Duals carry their example's sign. Returns the duality gap met on the way, over the objective.
-    """
-    indptr, _, data = matrix
-    zero, one, ridge = np.float32(0), np.float32(1), np.float32(0.5 / cost)
-    width = weights.shape[1]
-    scores = np.empty(width, dtype=np.float32)
-    steps = np.empty(width, dtype=np.float32)
-    signs = np.zeros(width, dtype=np.float32)
-    signs[:class_count] = -1
-    gap = objective = 0.0
-    for position, example in enumerate(order):
-        coming = order[min(position + 1, len(order) - 1)]
-        _prefetch_row(matrix, rows[coming])
-        for lane in range(0, width, LANES):
-            prefetch(duals, coming * width + lane)
-        row = rows[example]
-        _score_row(matrix, row, weights, scores, 0)
-        curvature = one + ridge
-        for entry in range(np.uintp(indptr[row]), np.uintp(indptr[row + 1])):
-            curvature += data[entry] * data[entry]
-        rate = one / curvature
-        signs[classes[example]] = 1
-        row_gap = row_objective = zero
-        for column in range(np.uintp(width)):
-            sign = signs[column]
-            dual = duals[example, column] * sign
-            margin = scores[column] * sign
-            slack = sign * sign - margin
-            loss = max(slack, zero) ** 2 / ridge
-            row_gap += loss + dual * (dual * ridge - slack - slack)
-            row_objective += loss + dual * margin
-            updated = max(dual + (slack - dual * ridge) * rate, zero)
-            steps[column] = (updated - dual) * sign
-            duals[example, column] = updated * sign
-        signs[classes[example]] = -1
-        gap += float(row_gap)
-        objective += float(row_objective)
-        _add_row(matrix, row, weights, steps)
-    return gap / max(objective, 1e-12)
+    """Add to each class's weights the given rows, each times its step for that class."""
+    indptr, indices, data = matrix
+    for position, row in enumerate(rows):
+        start, stop = indptr[row], indptr[row + 1]
+        add_row(indices[start:stop], data[start:stop], weights, steps[position])

@@ -1,6 +1,8 @@
-"""Sixteen floats as one numba value, so that sums across classes stay in vector registers.
+"""Arithmetic on sixteen floats at a time, so that sums for many classes stay in registers.
 
-LLVM lowers the type to whatever the processor has: one AVX-512 register, two AVX, four NEON.
+LLVM lowers a vector to what the processor has: one AVX-512 register, two AVX or four NEON.
+This uses only numba's documented `intrinsic` and llvmlite's IR builder. Pointers are not checked
+against an array's bounds, and don't keep it alive: it must be an argument, or be used later.
 """
 
 from typing import Any
@@ -8,28 +10,14 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
-from numba.extending import models, register_model
 
 # Its declared type counts the typing context as an argument, which callers do not pass.
 intrinsic: Any = extending.intrinsic
 
 LANES = 16
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
-
-
-class _Lanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
-
-
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-_lanes = _Lanes()
+_POINTER = types.CPointer(types.float32)
+_INT, _FLOAT = ir.IntType(32), ir.FloatType()
+_VECTOR = ir.VectorType(_FLOAT, LANES)
 
 
 def padded_zeros(rows: int, columns: int) -> np.ndarray:
@@ -40,61 +28,79 @@ def padded_zeros(rows: int, columns: int) -> np.ndarray:
     return flat[skip : skip + rows * width].reshape(rows, width)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), _VECTOR.as_pointer())
+def _load(builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
+    return builder.load(builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+
+
+def _store(builder: ir.IRBuilder, address: ir.Value, vector: ir.Value) -> None:
+    builder.store(vector, builder.bitcast(address, _VECTOR.as_pointer()), align=4)
 
 
 @intrinsic
-def load(typing: Any, array: Any, offset: Any) -> Any:
-    """The sixteen floats from flat position `offset` of a C-ordered array."""
+def pointer(typing: Any, address: Any) -> Any:
+    """A pointer to four-byte items, from `array.ctypes.data`."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4)
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], _FLOAT.as_pointer())
 
-    return _lanes(array, types.intp), generate
-
-
-@intrinsic
-def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
-
-    return types.void(array, types.intp, _lanes), generate
+    return _POINTER(types.uintp), generate
 
 
 @intrinsic
-def add_scaled(typing: Any, total: Any, scale: Any, vector: Any) -> Any:
-    """`total + scale * vector`."""
+def at(typing: Any, start: Any, offset: Any) -> Any:
+    """The pointer `offset` items after `start`."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(
-            cgutils.get_null_value(_VECTOR), arguments[1], ir.IntType(32)(0)
-        )
-        everywhere = cgutils.get_null_value(ir.VectorType(ir.IntType(32), LANES))
-        scales = builder.shuffle_vector(first, first, everywhere)
-        product = builder.fmul(scales, arguments[2], flags=("contract",))
-        return builder.fadd(arguments[0], product, flags=("contract",))
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        return builder.gep(arguments[0], [arguments[1]])
 
-    return _lanes(_lanes, types.float32, _lanes), generate
+    return _POINTER(_POINTER, types.intp), generate
 
 
 @intrinsic
 def zeros(typing: Any) -> Any:
-    return _lanes(), lambda *_: cgutils.get_null_value(_VECTOR)
+    """A pointer to a vector of zeros on the stack, which LLVM then keeps in a register."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            address = builder.bitcast(builder.alloca(_VECTOR), _FLOAT.as_pointer())
+        _store(builder, address, _VECTOR(None))
+        return address
+
+    return _POINTER(), generate
 
 
 @intrinsic
-def prefetch(typing: Any, array: Any, offset: Any) -> Any:
-    """Start bringing a position of the array into the cache."""
+def copy(typing: Any, target: Any, source: Any) -> Any:
+    """`target[:16] = source[:16]`."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(
-            _address(context, builder, signature, arguments), cgutils.voidptr_t
-        )
-        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        read, keep_close, is_data = map(cgutils.int32_t, (0, 3, 1))
-        builder.call(function, [address, read, keep_close, is_data])
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
+        _store(builder, arguments[0], _load(builder, arguments[1]))
 
-    return types.void(array, types.intp), generate
+    return types.void(_POINTER, _POINTER), generate
+
+
+@intrinsic
+def add_scaled(typing: Any, target: Any, scale: Any, source: Any) -> Any:
+    """`target[:16] += scale * source[:16]`."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
+        target, scale, source = arguments
+        first = builder.insert_element(_VECTOR(None), scale, _INT(0))
+        scales = builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+        product = builder.fmul(scales, _load(builder, source), flags=("contract",))
+        _store(builder, target, builder.fadd(_load(builder, target), product, flags=("contract",)))
+
+    return types.void(_POINTER, types.float32, _POINTER), generate
+
+
+@intrinsic
+def prefetch(typing: Any, address: Any) -> Any:
+    """Start bringing the memory at a pointer into the cache. Any address is safe."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [arguments[0].type, _INT, _INT, _INT])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        read, keep_close, is_data = map(_INT, (0, 3, 1))
+        builder.call(function, [arguments[0], read, keep_close, is_data])
+
+    return types.void(_POINTER), generate

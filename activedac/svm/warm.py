@@ -1,29 +1,45 @@
-"""LinearSVC's objective (one against the rest, squared hinge), solved from where it last stood."""
+"""LinearSVC's objective (one against the rest, squared hinge), solved from the last solution."""
 
 import numpy as np
 from scipy import sparse
 
-from activedac.svm.kernels import add_rows, descend
+from activedac.svm.averaging import RunningAverage
+from activedac.svm.descent import Problem, add_examples, descend
 from activedac.svm.lanes import padded_zeros
 from activedac.svm.weights import padded, raw
 
-# Old examples revisited for each new one, so that a round's work follows its batch size.
-REVISITS = 100
-FEWEST_REVISITS = 500
-MAX_PASSES = 2000
-COLD_TOLERANCE, WARM_TOLERANCE = 0.005, 0.02
+# The duality gap, as a share of the objective, at which a full solve and a warm round stop.
+FULL_TOLERANCE, WARM_TOLERANCE = 0.005, 0.1
+MAX_PASSES, MAX_SWEEPS = 2000, 5
+# A warm sweep visits this many examples for each new one, so its work follows the batch size.
+VISITS_PER_EXAMPLE, FEWEST_VISITS = 20, 1000
+_LAST_SWEEP = 10_000
+_LEAST_COST = 1e-20  # an example with less is left out, since the step divides by it
+# Weights are averaged over the rounds that brought the last 4% of the examples, but over at most
+# four. A round counts as 100 examples or more, so a small model follows each answer at once.
+_AVERAGED_SHARE, _AVERAGED_ROUNDS, _SMALLEST_ROUND = 0.04, 4, 100
 
 
 class WarmSVM:
-    """Dual coordinate descent over rows of one fixed matrix, keeping its duals between fits."""
+    """A linear SVM over rows of one fixed matrix, which keeps its duals between fits.
+
+    Attributes
+    ----------
+    weights : array
+        Features by padded classes, with the intercepts last, as `linear_scores` takes them.
+    used_columns : int
+        The columns from here on have a scale of 0, and so no weight.
+    """
 
     def __init__(self, matrix: sparse.csr_matrix) -> None:
         self._matrix = raw(matrix)
         self.weights = padded_zeros(matrix.shape[1] + 1, 1)
+        self.used_columns: int = matrix.shape[1]
         self._duals = padded_zeros(0, 1)
-        self._rows = np.empty(0, dtype=np.intp)
-        self._classes = np.empty(0, dtype=np.intp)
-        self._class_count = 0
+        self._unscaled = np.ones(matrix.shape[1], dtype=np.float32)
+        nothing = np.empty(0, dtype=np.intp)
+        self._problem = Problem(nothing, nothing, self._unscaled[:0], 0, self._unscaled, 0)
+        self._average: RunningAverage | None = None
 
     def fit(
         self,
@@ -33,57 +49,115 @@ class WarmSVM:
         cost: float,
         rng: np.random.Generator,
         tolerance: float | None = None,
+        example_weights: np.ndarray | None = None,
+        scales: np.ndarray | None = None,
     ) -> None:
         """Bring the weights up to date with these examples.
 
-        It stops once the duality gap is a small share of the objective or, after a small change,
-        when its revisits are spent. With a `tolerance` for that share, only the gap stops it.
+        Parameters
+        ----------
+        rows, classes : array of int
+            Distinct rows of the matrix, and the class of each, from 0 to `class_count` - 1.
+        cost : float
+            The SVM's C.
+        tolerance : float, optional
+            Solve until the duality gap is this share of the objective. Without it, a fit that
+            changes few of the examples and nothing else does only a little work for each.
+        example_weights : array, optional
+            Multiplies each example's C, as scikit-learn's `sample_weight` does.
+        scales : array, optional
+            Fit as if each column were multiplied by its scale. The weights still apply to the
+            matrix as it is.
         """
-        fresh = self._replace_examples(rows, classes, class_count)
-        count = len(rows)
-
-        def visit(order: np.ndarray) -> float:
-            examples = (self._rows, self._classes, order, class_count)
-            return descend(self._matrix, *examples, cost, self.weights, self._duals)
-
-        allowance = MAX_PASSES * count
-        if tolerance is None and 2 * len(fresh) <= count:
-            visit(rng.permutation(fresh))
-            tolerance = WARM_TOLERANCE
-            allowance = max(REVISITS * len(fresh), FEWEST_REVISITS)
-            if class_count != self._class_count:
-                allowance = max(allowance, 2 * count)
-        for spent in range(0, allowance, count):
-            order = rng.choice(count, min(allowance - spent, count), replace=False)
-            if visit(order) < (tolerance or COLD_TOLERANCE):
-                break
-        self._class_count = class_count
-
-    def _replace_examples(
-        self, rows: np.ndarray, classes: np.ndarray, class_count: int
-    ) -> np.ndarray:
-        """Keep the duals of examples that are unchanged; return the positions of the others."""
-        known = len(self._rows)
-        if class_count > self.weights.shape[1]:
-            self.weights = padded(self.weights, class_count)
-            self._duals = padded(self._duals, class_count)
-        if len(rows) > len(self._duals):
-            grown = padded_zeros(max(len(rows), 2 * known), self.weights.shape[1])
-            grown[:known] = self._duals[:known]
-            self._duals = grown
-        if np.array_equal(rows[:known], self._rows) and np.array_equal(
-            classes[:known], self._classes
-        ):
-            fresh = np.arange(known, len(rows))
+        costs = np.full(len(rows), cost, dtype=np.float32)
+        if example_weights is not None:
+            costs *= example_weights
+        counted = costs > _LEAST_COST
+        rows, classes = rows[counted].astype(np.intp), classes[counted].astype(np.intp)
+        squares = self._unscaled if scales is None else np.square(scales, dtype=np.float32)
+        self.used_columns = len(squares) - int(np.r_[squares[::-1] != 0, True].argmax())
+        problem = Problem(rows, classes, costs[counted], class_count, squares, self.used_columns)
+        if self._average:
+            self._average.restore_latest(self.weights)
+        new_classes = class_count != self._problem.class_count
+        changed = self._move_to(problem)
+        if not len(rows):
+            self._average = None
+        elif tolerance is not None or 2 * len(changed) > len(rows):
+            self._solve(tolerance or FULL_TOLERANCE, rng)
+            self._average = None
         else:
-            _, before, now = np.intersect1d(self._rows, rows, True, return_indices=True)
-            same = self._classes[before] == classes[now]
+            self._catch_up(changed, new_classes, rng)
+            self._update_average(len(changed), restart=new_classes)
+
+    def _solve(self, tolerance: float, rng: np.random.Generator) -> None:
+        count = len(self._problem.rows)
+        for _ in range(MAX_PASSES):
+            if self._visit(rng.permutation(count), np.ones(count)) < tolerance:
+                break
+        self._sweep(min(count, _LAST_SWEEP), rng)
+
+    def _catch_up(self, changed: np.ndarray, new_classes: bool, rng: np.random.Generator) -> None:
+        count = len(self._problem.rows)
+        self._visit(rng.permutation(changed), np.ones(len(changed)))
+        visits = max(VISITS_PER_EXAMPLE * len(changed), min(FEWEST_VISITS, 10 * count))
+        if new_classes:  # every example has something to teach a new class
+            self._sweep(3 * count, rng)
+        for _ in range(MAX_SWEEPS):
+            if self._sweep(visits, rng) < WARM_TOLERANCE:
+                break
+
+    def _sweep(self, visits: int, rng: np.random.Generator) -> float:
+        """Visit random examples with steps that shrink to 0, so that the last leave no mark."""
+        count = len(self._problem.rows)
+        passes = [min(count, left) for left in range(visits, 0, -count)]
+        order = np.concatenate([rng.choice(count, size, replace=False) for size in passes])
+        return self._visit(order, np.linspace(1, 0, visits))
+
+    def _visit(self, order: np.ndarray, step_sizes: np.ndarray) -> float:
+        sizes = step_sizes.astype(np.float32)
+        return descend(self._matrix, self._problem, order, sizes, self.weights, self._duals)
+
+    def _update_average(self, changed: int, restart: bool) -> None:
+        rows = self._problem.rows
+        rounds = min(_AVERAGED_SHARE * len(rows) / max(changed, _SMALLEST_ROUND), _AVERAGED_ROUNDS)
+        if rounds <= 1:
+            self._average = None
+        elif restart or not self._average:
+            self._average = RunningAverage(self._matrix, rows, self.weights)
+        else:
+            self._average.update(self.weights, 1 / rounds)
+
+    def _move_to(self, new: Problem) -> np.ndarray:
+        """Keep the duals of the examples that stay. Return the examples that need a visit."""
+        old, self._problem = self._problem, new
+        self._make_room(len(new.rows), new.class_count)
+        known = len(old.rows)
+        before = now = np.arange(known)
+        if not (
+            np.array_equal(new.rows[:known], old.rows)
+            and np.array_equal(new.classes[:known], old.classes)
+        ):
+            _, before, now = np.intersect1d(old.rows, new.rows, True, return_indices=True)
+            same = old.classes[before] == new.classes[now]
             before, now = before[same], now[same]
             gone = np.delete(np.arange(known), before)
-            add_rows(self._matrix, self._rows[gone], self.weights, -self._duals[gone])
+            add_examples(self._matrix, old, gone, self.weights, -self._duals[gone])
             kept = self._duals[before]
             self._duals[:known] = 0
             self._duals[now] = kept
-            fresh = np.delete(np.arange(len(rows)), now)
-        self._rows, self._classes = rows.astype(np.intp), classes.astype(np.intp)
-        return fresh
+        everything = np.arange(len(new.rows))
+        if np.array_equal(new.squared_scales, old.squared_scales):
+            return np.delete(everything, now[new.costs[now] == old.costs[before]])
+        self.weights[:] = 0
+        add_examples(self._matrix, new, everything, self.weights, self._duals)
+        return everything
+
+    def _make_room(self, examples: int, class_count: int) -> None:
+        if class_count > self.weights.shape[1]:
+            self.weights = padded(self.weights, class_count)
+            self._duals = padded(self._duals, class_count)
+        if examples > len(self._duals):
+            grown = padded_zeros(max(examples, 2 * len(self._duals)), self.weights.shape[1])
+            grown[: len(self._duals)] = self._duals
+            self._duals = grown

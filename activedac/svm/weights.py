@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator
 
-from activedac.svm.kernels import Rows, add_rows, score_rows
+from activedac.svm.kernels import ALL_COLUMNS, Rows, add_rows, score_rows
 from activedac.svm.lanes import padded_zeros
 
 
@@ -27,12 +27,20 @@ def padded(weights: np.ndarray, class_count: int = 0) -> np.ndarray:
 
 
 def linear_scores(
-    matrix: sparse.csr_matrix, rows: np.ndarray, weights: np.ndarray, class_count: int
+    matrix: sparse.csr_matrix,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    class_count: int,
+    used_columns: int = ALL_COLUMNS,
 ) -> np.ndarray:
-    """Decision values, `rows` by classes, from `padded` weights whose last row is the intercept."""
+    """Decision values, `rows` by classes, from `padded` weights whose last row is the intercept.
+
+    If the columns from `used_columns` on have no weight, saying so saves the time for them.
+    """
     if matrix.shape[1] + 1 != len(weights):
         raise ValueError(f"{matrix.shape[1]} features, but weights for {len(weights) - 1}")
-    return score_rows(raw(matrix), np.ascontiguousarray(rows, np.intp), weights)[:, :class_count]
+    rows = np.ascontiguousarray(rows, np.intp)
+    return score_rows(raw(matrix), rows, weights, used_columns)[:, :class_count]
 
 
 def _times(matrix: sparse.csr_matrix, dense: np.ndarray) -> np.ndarray:

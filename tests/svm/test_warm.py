@@ -68,6 +68,81 @@ class TestReachesLinearSVCsObjective:
         assert_optimal(svm, matrix, ROWS, classes, rng)
 
 
+def solved(matrix, classes, rng, svm=None, cost=COST, **options):
+    svm = svm or WarmSVM(matrix)
+    svm.fit(ROWS, classes, 5, cost, rng, tolerance=1e-6, **options)
+    return svm, linear_scores(matrix, ROWS, svm.weights, 5, svm.used_columns)
+
+
+@pytest.mark.parametrize("warm", [False, True])
+class TestAgreesWithLinearSVC:
+    def test_with_example_weights(self, warm, rng):
+        matrix, classes = problem(5)
+        weights = rng.choice([0, 0.2, 1, 4], len(ROWS))
+        svm = solved(matrix, classes, rng)[0] if warm else None
+        reference = LinearSVC(C=COST, tol=1e-8).fit(matrix, classes, sample_weight=weights)
+        found = solved(matrix, classes, rng, svm, example_weights=weights)[1]
+        np.testing.assert_allclose(found, reference.decision_function(matrix), atol=0.01)
+
+    def test_with_scales_and_another_cost(self, warm, rng):
+        matrix, classes = problem(5)
+        scales = np.repeat([2, 0, 0.5, 0], 30)
+        svm = (
+            solved(matrix, (classes + ROWS // 390) % 5, rng, scales=scales[::-1])[0]
+            if warm
+            else None
+        )
+        scaled = matrix.toarray() * scales
+        reference = LinearSVC(C=0.1, tol=1e-8).fit(scaled, classes)
+        svm, found = solved(matrix, classes, rng, svm, cost=0.1, scales=scales)
+        np.testing.assert_allclose(found, reference.decision_function(scaled), atol=0.01)
+        assert svm.used_columns == 90
+        assert not svm.weights[:-1][scales == 0].any()
+
+
+@pytest.mark.parametrize("change", [{"cost": 3}, {"scales": np.full(120, 3)}])
+def test_a_changed_cost_or_scale_is_solved_in_full(change, rng):
+    matrix, classes = problem(5)
+    svm = solved(matrix, classes, rng)[0]
+    svm.fit(ROWS, classes, 5, rng=rng, **{"cost": COST} | change)
+    expected = solved(matrix, classes, rng, **change)[1]
+    assert abs(linear_scores(matrix, ROWS, svm.weights, 5) - expected).mean() < 0.04
+
+
+@pytest.fixture(scope="module")
+def noisy_stream():
+    """Like utterances, the rows share much, so that a step on one moves the scores of all."""
+    rng = np.random.default_rng(0)
+    common = rng.normal(0.3, 0.3, (9000, 20))
+    matrix = sparse.hstack([common, sparse.random(9000, 500, 0.02, random_state=rng)], "csr")
+    classes = (common[:, :4] + rng.normal(0, 0.3, (9000, 4))).argmax(axis=1)
+    return matrix.astype(np.float32), classes
+
+
+def test_warm_rounds_stay_near_the_optimum_and_move_less_than_it(noisy_stream, rng):
+    matrix, classes = noisy_stream
+    warm, exact, held_out = WarmSVM(matrix), WarmSVM(matrix), np.arange(8000, 9000)
+    scores = {warm: [], exact: []}
+    for count in range(6000, 8001, 100):
+        for svm, tolerance in ((warm, None), (exact, 1e-3)):
+            svm.fit(np.arange(count), classes[:count], 4, 0.15, rng, tolerance)
+            scores[svm].append(linear_scores(matrix, held_out, svm.weights, 4))
+    moves = {svm: abs(np.diff(scores[svm][5:], axis=0)).mean() for svm in scores}
+    assert abs(scores[warm][-1] - scores[exact][-1]).mean() < 0.06
+    assert moves[warm] < moves[exact]
+    warm.fit(np.arange(8000), classes[:8000], 4, 0.15, rng, tolerance=1e-3)
+    np.testing.assert_allclose(warm.weights, exact.weights, atol=0.02)
+
+
+def test_a_warm_round_does_not_lean_to_the_examples_that_it_saw_last(noisy_stream, rng):
+    matrix, classes = noisy_stream
+    svm, rows, intercepts = WarmSVM(matrix), np.arange(2000), []
+    for count in range(1800, 2000, 10):
+        svm.fit(rows[:count], classes[:count], 4, 0.15, rng)
+        intercepts.append(linear_scores(matrix, rows, svm.weights, 4).mean(axis=0))
+    assert np.std(intercepts, axis=0).max() < 0.015
+
+
 @given(st.integers(1, 30), st.integers(1, 20), st.integers(2, 120), st.floats(0, 1))
 def test_kernels_agree_with_numpy(height, width, class_count, density):
     rng = np.random.default_rng(height)

@@ -9,7 +9,7 @@ Measure = Callable[[np.ndarray], np.ndarray]
 
 # The shortest list holds BREADTH rows for each row of a batch, and each further list WIDENING
 # times as many. After LIFETIME uses, a list is chosen again from the next longer one.
-BREADTH, WIDENING, LIFETIME = 20, 4, 4
+BREADTH, WIDENING, LIFETIME = 10, 4, 4
 SMALLEST = 500
 # All lists are dropped when the labels have grown by this factor, since the model has changed.
 GROWTH = 2
