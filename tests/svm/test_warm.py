@@ -119,19 +119,23 @@ def noisy_stream():
     return matrix.astype(np.float32), classes
 
 
-def test_warm_rounds_stay_near_the_optimum_and_move_less_than_it(noisy_stream, rng):
+def test_averaged_rounds_move_less_and_stay_near_the_optimum(noisy_stream, rng, monkeypatch):
     matrix, classes = noisy_stream
-    warm, exact, held_out = WarmSVM(matrix), WarmSVM(matrix), np.arange(8000, 9000)
-    scores = {warm: [], exact: []}
-    for count in range(6000, 8001, 100):
-        for svm, tolerance in ((warm, None), (exact, 1e-3)):
-            svm.fit(np.arange(count), classes[:count], 4, 0.15, rng, tolerance)
-            scores[svm].append(linear_scores(matrix, held_out, svm.weights, 4))
-    moves = {svm: abs(np.diff(scores[svm][5:], axis=0)).mean() for svm in scores}
-    assert abs(scores[warm][-1] - scores[exact][-1]).mean() < 0.06
-    assert moves[warm] < moves[exact]
-    warm.fit(np.arange(8000), classes[:8000], 4, 0.15, rng, tolerance=1e-3)
-    np.testing.assert_allclose(warm.weights, exact.weights, atol=0.02)
+
+    def scores_after(svm, count, tolerance=None):
+        svm.fit(np.arange(count), classes[:count], 4, 0.15, rng, tolerance)
+        return linear_scores(matrix, np.arange(8000, 9000), svm.weights, 4)
+
+    def rounds(svm):
+        return np.array([scores_after(svm, count) for count in range(6000, 8001, 100)])[5:]
+
+    svm, optimum = WarmSVM(matrix), scores_after(WarmSVM(matrix), 8000, 1e-5)
+    averaged = rounds(svm)
+    assert abs(averaged[-1] - optimum).mean() < 0.06
+    np.testing.assert_allclose(scores_after(svm, 8000, 1e-5), optimum, atol=0.01)
+    monkeypatch.setattr("activedac.svm.warm._AVERAGED_ROUNDS", 1)
+    plain = rounds(WarmSVM(matrix))
+    assert abs(np.diff(averaged, axis=0)).mean() < 0.6 * abs(np.diff(plain, axis=0)).mean()
 
 
 def test_a_warm_round_does_not_lean_to_the_examples_that_it_saw_last(noisy_stream, rng):
