@@ -26,7 +26,7 @@ export async function openAt(place) {
   const { list } = state;
   if (place >= list.hits.length && list.hasMore) await list.loadMore();
   if (!list.hits[place]) return false;
-  state.opened = await api.get("item", { row: list.hits[place].row });
+  state.opened = await list.itemAt(place);
   list.place = place;
   scrollTo(0, 0); // On a phone, the list is below the conversation.
   return true;

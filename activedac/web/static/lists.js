@@ -1,7 +1,6 @@
 // The lists that a person can go through: own answers, search hits, similar rows and review.
 
 import * as api from "./api.js";
-import { sentence } from "./dom.js";
 import { state } from "./state.js";
 
 class List {
@@ -32,6 +31,17 @@ class List {
     return this;
   }
 
+  // Fetched afresh, since someone may have answered it after the list was made.
+  async itemAt(place) {
+    const hit = this.hits[place];
+    const item = await api.get("item", { row: hit.row });
+    if (this.kind !== "review") return item;
+    // A review has its own suggestion, and shows answers that a second opinion would not.
+    const acts = item.acts.toSorted((a, b) => (b === hit.acts[0]) - (a === hit.acts[0]));
+    const { reason, ranked, because, answers } = hit;
+    return { ...item, acts, reason, ranked, because, ...(item.act ? {} : { answers }) };
+  }
+
   // A hit keeps its place when it is answered, even if it no longer matches the search.
   record(answer) {
     const hit = this.hits.find(({ row }) => row === answer.row);
@@ -50,21 +60,18 @@ class List {
 const searching = (filters) => (offset) => api.get("search", { ...filters, offset });
 
 export const ownAnswers = () =>
-  new List("own", ["Your answers"], searching({ by: state.annotator })).loadMore();
+  new List("own", "Your answers", searching({ by: state.annotator })).loadMore();
 
 export function search(filters) {
   const terms = Object.values(filters).filter(Boolean).join(", ");
-  return new List("search", sentence`Search for “${terms}”`, searching(filters)).loadMore();
+  return new List("search", `Search for “${terms}”`, searching(filters)).loadMore();
 }
 
 export const like = (act) =>
-  new List("like", sentence`Rows like “${act}”`, async () => {
-    const { hits } = await api.get("like", { act });
-    return { hits, total: hits.length };
-  }).loadMore();
+  new List("like", `Rows like “${act}”`, () => api.get("like", { act })).loadMore();
 
 export const review = () =>
-  new List("review", ["Review"], async () => {
+  new List("review", "Review", async () => {
     const hits = await api.get("review");
     return { hits, total: hits.length };
   }).loadMore();

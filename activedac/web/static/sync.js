@@ -35,7 +35,7 @@ export function takeNext({ item, status }) {
 export async function refetch() {
   takeNext(await api.post("next"));
   tagSetVersion = state.status.acts_version;
-  if (state.opened) state.opened = await api.get("item", { row: state.opened.row });
+  if (state.opened) state.opened = await state.list.itemAt(state.list.place);
   else if (state.list?.kind !== "search") await showOwnAnswers();
   draw();
 }

@@ -40,6 +40,7 @@ function editor(act, acts) {
   part("[name=examples]").value = examples.join("\n");
   part("[name=other]").append(...others.map((other) => new Option(other.name, other.name)));
 
+  made.ontoggle = () => made.open && made.scrollIntoView({ block: "nearest" });
   part(".describe").onsubmit = () =>
     change("acts/describe", {
       name,

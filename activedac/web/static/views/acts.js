@@ -6,6 +6,7 @@ import { actNames, shown, state } from "../state.js";
 
 // While every act has a key, the keys are fixed. With more acts, they go to the likeliest.
 export const KEYS = [..."1234567890-="];
+const hasFewActs = () => actNames().length <= KEYS.length;
 
 // `options` are {act, isNew}. While something is typed, Enter gives the one at `selected`.
 export const choice = { options: [], selected: 0 };
@@ -22,7 +23,7 @@ export function clearTyped() {
 function optionsFor(item) {
   if (!item) return [];
   if (typed()) return matches(item.acts, typed());
-  return (actNames().length <= KEYS.length ? actNames() : item.acts).map((act) => ({ act }));
+  return (hasFewActs() ? actNames() : item.acts).map((act) => ({ act }));
 }
 
 export function drawActs(selected) {
@@ -32,6 +33,9 @@ export function drawActs(selected) {
   choice.selected = selected ?? (choice.options[0]?.isNew && actNames().length ? -1 : 0);
   const buttons = choice.options.map((option, place) => button(option, place, item));
   const hint = element("p", "note", "No acts yet. Type the first one's name.");
+  // The box keeps its height while someone types, so that nothing else moves.
+  $("acts").style.height = typed() ? `${$("acts").offsetHeight}px` : "";
+  $("acts").classList.toggle("few", hasFewActs());
   $("acts").replaceChildren(...(item && !buttons.length ? [hint] : buttons));
   $("acts").scrollTop = 0;
   if (typed()) buttons[choice.selected]?.scrollIntoView({ block: "nearest" });

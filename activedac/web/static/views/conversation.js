@@ -26,7 +26,7 @@ export function drawConversation() {
   $("conversation").classList.toggle("unnamed", !item?.conversation.some((turn) => turn.speaker));
   $("place").replaceChildren(...(item ? place(item) : []));
   $("verdicts").replaceChildren(...(state.opened ? verdicts(item) : []));
-  $("reasons").replaceChildren(...(state.showsWhy && item?.ranked ? reasons(item) : []));
+  $("reasons").replaceChildren(...(state.showsWhy && item ? reasons(item) : []));
   placeTarget();
 }
 
@@ -52,23 +52,23 @@ function turns({ conversation, row }) {
 function place(item) {
   if (!state.opened) return sentence`Dialogue ${item.dialogue}`;
   const { title, place, total, hits } = state.list;
-  return [...title, `: ${number(place + 1)} of ${number(Math.max(total, hits.length))}`];
+  return [`${title}: ${number(place + 1)} of ${number(Math.max(total, hits.length))}`];
 }
 
 function verdicts(item) {
-  const { hits, place } = state.list;
   const given = item.answers.map(({ annotator, act, is_decision }) => {
     const who = userText(annotator || "The data");
     return element("span", "verdict", who, is_decision ? " decided " : " ", tag(act));
   });
   if (!given.length && item.act) given.push(element("span", "verdict", "The data ", tag(item.act)));
-  const notes = [REASONS[hits[place].reason], wouldDecide() && "Your choice will stand."];
+  const notes = [REASONS[item.reason], wouldDecide() && "Your choice will stand."];
   const note = element("span", "note", notes.filter(Boolean).join(" "));
   return given.length ? [...given, note] : [];
 }
 
-function reasons({ acts: [suggested], because }) {
-  if (!because?.length) return sentence`The model has given no reasons for “${suggested}” here.`;
+function reasons({ ranked, acts: [suggested], because }) {
+  if (!ranked) return ["The model has no suggestion for this item."];
+  if (!because.length) return sentence`The model suggests “${suggested}”, but names no cue.`;
   return sentence`The model suggests “${suggested}”: ${because.join("; ")}.`;
 }
 

@@ -26,7 +26,7 @@ export function drawList() {
   const { kind, title, hits, total, hasMore } = state.list;
   document.body.classList.toggle("listing", kind !== "own");
   setChoices(actFilter, actNames());
-  $("list-title").replaceChildren(...title);
+  $("list-title").textContent = title;
   $("list-size").textContent = number(Math.max(total, hits.length));
   $("like").hidden = !actFilter.value;
   $("more").hidden = !hasMore;

@@ -17,6 +17,6 @@ export function draw() {
   $("earlier").disabled = !state.list.hits.length;
   $("split").hidden = !item;
   $("join").hidden = !item?.is_part;
-  $("why").hidden = !item?.ranked;
+  $("why").hidden = !state.showsWhy && !item?.because.length;
   $("why").setAttribute("aria-pressed", state.showsWhy);
 }
