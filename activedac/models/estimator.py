@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
+from activedac.models.description import describe_model
 from activedac.models.inputs import UNLABELLED, encode_labels
 from activedac.models.model import Model, Scored
 from activedac.models.settings import ModelSettings
@@ -95,7 +96,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         classifier.model_ = model
         return classifier
 
-    def fit(self, X: Any, y: Any = None, *, random_rows: Sequence[int] = ()) -> Self:
+    def fit(self, X: Any, y: Any = None, *, random_rows: Sequence[int] | np.ndarray = ()) -> Self:
         """Learn the acts.
 
         Parameters
@@ -169,6 +170,10 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
             raise UserError("No row has a label, so there is nothing to score.")
         weights = None if sample_weight is None else np.asarray(sample_weight)[known]
         return float(np.average(predicted[known] == acts[classes[known]], weights=weights))
+
+    def describe(self) -> str:
+        """When and on how many labels it was trained, its settings and its held-out accuracy."""
+        return "\n".join(describe_model(self._fitted()))
 
     def save(self, path: str | Path) -> None:
         """Write the model to exactly `path`, whole or not at all."""

@@ -35,14 +35,3 @@ class TrainingRecord:
     hard_labels: bool = False
     sequence_gain: float | None = None
     block_shares: dict[str, float] = field(default_factory=dict)
-
-    def describe_accuracy(self) -> str:
-        """The held-out accuracy in a sentence."""
-        if self.held_out_accuracy is None:
-            return "There were too few labels to hold any out."
-        line = (
-            f"Accuracy on {self.held_out_labels:,} held-out labels: {self.held_out_accuracy:.1%}."
-        )
-        if self.hard_labels:
-            line += " They are harder than the unlabelled utterances, so expect more on those."
-        return line

@@ -1,3 +1,7 @@
+import json
+from datetime import date
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,3 +84,45 @@ def test_a_project_is_trained_on_and_never_replaced(talk):
     out = pd.read_csv("out.csv")
     assert out["text"].tolist() == talk["text"].tolist()
     assert np.mean(out["predicted_act"] == talk["act"].to_numpy()) > 0.9
+
+
+def test_a_projects_settings_are_the_defaults():
+    assert activedac("init calls.project --data talk.csv --solver liblinear --before 1") == 0
+    for options, before in [("", 1), ("--before 0", 0)]:
+        assert activedac(f"train calls.project --out model {options}") == 0
+        settings = load_model("model").model_.settings
+        assert (settings.solver, settings.before) == ("liblinear", before)
+
+
+def test_only_what_a_command_wrote_is_replaced_without_force(talk, capsys):
+    assert activedac("train talk.csv --features paper --out model") == 0
+    talk.assign(act="").to_csv("new.csv", index=False)
+    assert activedac("init calls.project --data new.csv") == 0
+    assert activedac("suggest calls.project -n 5 --out sheet.csv") == 0
+    pd.read_csv("sheet.csv").assign(act="inform").to_csv("sheet.csv", index=False)
+    for _ in range(2):
+        assert activedac("predict model new.csv --out edited.csv") == 0
+    pd.read_csv("edited.csv").assign(notes="mine").to_csv("edited.csv", index=False)
+    for work in map(Path, ("sheet.csv", "talk.csv", "edited.csv")):
+        before = work.read_bytes()
+        for command in ("predict model new.csv", "train demo --features paper"):
+            assert activedac(f"{command} --out {work}") == 1
+            assert "--force" in capsys.readouterr().err
+        assert work.read_bytes() == before
+    assert activedac("predict model new.csv --out edited.csv --force") == 0
+    assert "notes" not in pd.read_csv("edited.csv")
+    assert activedac("train talk.csv --features paper --out sheet.csv --force") == 0
+    assert len(load_model("sheet.csv").classes_) == talk["act"].nunique()
+    assert activedac("predict model new.csv --out new.csv --force") == 1
+    assert activedac("predict model new.csv --out calls.project --force") == 1
+
+
+def test_evaluate_says_what_the_model_is_and_how_it_does(capsys):
+    assert activedac("train talk.csv --sequence --out model") == 0
+    trained = capsys.readouterr().out
+    assert "Accuracy on 300 held-out labels" in trained and "second stage" in trained
+    assert activedac("evaluate model demo --out scores") == 0
+    printed, scores = capsys.readouterr().out, json.loads(Path("scores/scores.json").read_text())
+    assert f"Accuracy: {scores['accuracy']:.1%} (95% interval" in printed
+    assert f"trained on {date.today()}" in printed and "300 labels" in printed
+    assert "Warning: This data overlaps" in printed and 280 <= scores["overlap"] <= 300

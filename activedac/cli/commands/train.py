@@ -6,15 +6,11 @@ from typing import Any
 import click
 
 from activedac.cli import options
-from activedac.cli.data import (
-    check_model_path,
-    load_data_or_project,
-    names_project,
-    read_options,
-)
+from activedac.cli.data import check_model_path, load_data_or_project, names_project, read_options
 from activedac.cli.output import say
 from activedac.models.settings import ModelSettings
 from activedac.readers import ReadOptions
+from activedac.wording import counted
 
 
 @click.command()
@@ -35,15 +31,25 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
 
     DATA is a corpus, file, folder or project. A project's own settings are the defaults.
     """
+    from activedac.models.description import describe_results
     from activedac.models.estimator import DialogueActClassifier
-    from activedac.project import read_model_settings
+    from activedac.project import Project
 
-    reading = read_options(given)
-    check_model_path(out, force, data, reading.side_table)
-    stored = read_model_settings(Path(data).expanduser()) if names_project(data) else {}
-    settings = stored | options.given_for(ModelSettings, given)
-    classifier = DialogueActClassifier(**settings, random_state=seed)
+    reading, settings = read_options(given), options.given_for(ModelSettings, given)
+    check_model_path(out, force, data, reading.side_table, settings.get("start_from"))
     corpus = load_data_or_project(data, reading)
-    classifier.fit(corpus).save(out)
-    labels = sum(map(bool, corpus.acts))
-    say(f"Trained on {labels:,} labels of {len(classifier.classes_)} acts. Saved {out}.")
+    classifier = DialogueActClassifier(**settings, random_state=seed)
+    if not names_project(data):
+        classifier.fit(corpus)
+    else:
+        with Project.open(options.path(data)) as project:
+            if settings or seed:
+                classifier.set_params(**project.settings.for_model() | settings)
+                classifier.fit(corpus, random_rows=project.random_rows())
+            else:
+                classifier = project.train()  # from the features that it has cached
+    classifier.save(out)
+    for line in describe_results(classifier.model_):
+        say(line)
+    labels = counted(sum(map(bool, corpus.acts)), "label")
+    say(f"Trained on {labels} of {len(classifier.classes_)} acts. Saved {out}.")

@@ -1,0 +1,55 @@
+"""`activedac evaluate`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from activedac.cli import options
+from activedac.cli.data import read_options
+from activedac.cli.model_data import load_model_and_data
+from activedac.cli.output import say
+from activedac.readers import ReadOptions
+
+
+@click.command()
+@click.argument("model", type=options.path)
+@click.argument("data")
+@click.option(
+    "--out",
+    type=options.path,
+    metavar="DIR",
+    help="A folder for scores.json, acts.csv and report.html.",
+)
+@options.force
+@options.from_settings(ReadOptions)
+def command(model: Path, data: str, out: Path | None, force: bool, **given: Any) -> None:
+    """Score a model on labelled data that it was not trained on.
+
+    MODEL is a file that `train` wrote. DATA is a corpus, file, folder or project.
+    """
+    from activedac.cli.terminal import invocation, print_table
+    from activedac.models.description import describe_model
+    from activedac.report.evaluation import page, tables
+    from activedac.studies.evaluation import Evaluation
+
+    reading = read_options(given)
+    if out:
+        page.check_folder(out, force, (data, model, reading.side_table))
+    evaluation = Evaluation.of(*load_model_and_data(model, data, reading))
+    for line in (*describe_model(evaluation.model), ""):
+        say(line)
+    for title, table in {
+        "Acts, in percent": tables.acts_table(evaluation),
+        "The commonest confusions": tables.confusions_table(evaluation),
+        "By confidence, in percent": tables.coverage_table(evaluation),
+    }.items():
+        if not table.empty:
+            print_table(table, title)
+    for line in (*tables.summary(evaluation), *tables.warnings(evaluation)):
+        say(line)
+    if out:
+        page.write_evaluation(evaluation, out, invocation(), force)
+        say(f"Wrote {', '.join(page.FILES)} in {out}.")
+    else:
+        say("Add --out DIR for a report with the surest mistakes and each act's strongest cues.")

@@ -1,0 +1,27 @@
+"""A saved model together with the data that a command applies it to."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from activedac.cli.data import load_data_or_project
+from activedac.errors import UserError
+from activedac.readers import ReadOptions
+from activedac.wording import listed
+
+if TYPE_CHECKING:
+    from activedac.dialogue import Corpus
+    from activedac.models.model import Model
+
+
+def load_model_and_data(path: Path, data: str, reading: ReadOptions) -> tuple["Model", "Corpus"]:
+    """Open the model, and read the data as its training data was read."""
+    from activedac.models.storage import read_model
+    from activedac.readers.python_input import as_utterances
+
+    model = read_model(path)
+    corpus = load_data_or_project(data, reading)
+    names = model.dense_names
+    gave_dense = reading.dense_columns or reading.side_table
+    if names and gave_dense and as_utterances(corpus, names).dense is None:
+        raise UserError(f"The model's dense columns are {listed(names)}. Use those names.")
+    return model, corpus

@@ -1,0 +1,54 @@
+"""What a model says about itself, and about data that differs from what it was trained on."""
+
+from dataclasses import asdict
+
+from activedac.dialogue import Utterances
+from activedac.models.model import Model
+from activedac.wording import counted, listed
+
+
+def describe_model(model: Model) -> list[str]:
+    """When and on what it was trained, its settings, and how it did on held-out labels."""
+    record, acts = model.record, counted(len(model.acts), "act")
+    settings = {name: value for name, value in asdict(model.settings).items() if value is not None}
+    shown = [f"{name}={value}" for name, value in settings.items() if value is not False]
+    if model.dense_names:
+        shown.append(f"dense columns {listed(model.dense_names)}")
+    if model.sentences:
+        shown.append("turns split into sentences")
+    settings_line = f"Settings: {', '.join(shown)}."
+    if record is None:
+        return [f"A model of {acts}. Its file doesn't say how it was trained.", settings_line]
+    origin = (
+        f"A model of {acts}, trained on {record.date} by activedac {record.release}, with "
+        f"{counted(record.labels, 'label')} among {counted(record.utterances, 'utterance')}."
+    )
+    return [origin, settings_line, *describe_results(model)]
+
+
+def describe_results(model: Model) -> list[str]:
+    """What training found: the held-out accuracy, and which parts of the model mattered."""
+    if (record := model.record) is None:
+        return []
+    if record.held_out_accuracy is None:
+        lines = ["There were too few labels to hold any out."]
+    else:
+        labels = counted(record.held_out_labels, "held-out label")
+        caveat = " They are harder than the unlabelled utterances, so expect more on those."
+        lines = [
+            f"Accuracy on {labels}: {record.held_out_accuracy:.1%}." + caveat * record.hard_labels
+        ]
+    if record.sequence_gain is not None:
+        lines.append(f"The second stage accounts for {100 * record.sequence_gain:.1f} points.")
+    elif model.settings.sequence:
+        lines.append("The second stage was left out: it didn't help on held-out dialogues.")
+    return lines
+
+
+def describe_differences(model: Model, utterances: Utterances) -> list[str]:
+    """What the model was trained with and has to do without in these utterances."""
+    lines = []
+    if model.dense_names and utterances.dense is None:
+        names = listed(model.dense_names)
+        lines.append(f"The data lacks the dense columns {names}, so only its text is used.")
+    return lines

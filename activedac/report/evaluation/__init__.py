@@ -1,0 +1,1 @@
+"""The summary, tables, figures and files of a model's evaluation."""

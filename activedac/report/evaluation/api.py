@@ -1,0 +1,59 @@
+"""What `activedac evaluate` does, from Python."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+from sklearn.utils.validation import check_is_fitted
+
+from activedac.dialogue import Corpus
+from activedac.models.estimator import DialogueActClassifier, load_model
+from activedac.readers import ReadOptions, load
+from activedac.report.evaluation import page, tables
+from activedac.studies.evaluation import Evaluation
+
+
+def evaluate(
+    model: DialogueActClassifier | str | Path,
+    data: Any,
+    *,
+    out: str | Path | None = None,
+    force: bool = False,
+    **options: Any,
+) -> Evaluation:
+    """Score a trained model on labelled data. It warns if the model was trained on some of it.
+
+    Parameters
+    ----------
+    model : DialogueActClassifier, str or Path
+        A fitted classifier, or its file.
+    data : str, Path, table or Corpus
+        Anything that `load_corpus` reads or returns, with acts.
+    out : str or Path, optional
+        A folder for scores.json, acts.csv and report.html.
+    force : bool
+        Replace those files, whatever they hold.
+    **options
+        How to read the data, as for `load_corpus`.
+
+    Returns
+    -------
+    Evaluation
+        With `scores`, `intervals` and the data frames `per_act`, `coverage` and `mistakes`.
+
+    Examples
+    --------
+    >>> classifier = DialogueActClassifier().fit(["Is it far?", "It is far."], ["ask", "tell"])
+    >>> evaluate(classifier, {"text": ["Is it late?"], "act": ["ask"]}).scores["accuracy"]
+    1.0
+    """
+    classifier = load_model(model) if isinstance(model, str | Path) else model
+    check_is_fitted(classifier)
+    corpus = data if isinstance(data, Corpus) else load(data, ReadOptions(**options))
+    evaluation = Evaluation.of(classifier.model_, corpus)
+    if overlap := tables.overlap_sentence(evaluation):
+        warnings.warn(overlap, stacklevel=2)
+    if out is not None:
+        command = f"activedac.evaluate(model, {corpus.name!r})"
+        page.write_evaluation(evaluation, Path(out).expanduser(), command, force)
+    return evaluation
