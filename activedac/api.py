@@ -66,10 +66,10 @@ def run_curves(
         return Comparison(manifest, run_trials(study, options, None, progress))
     from activedac.report.curves.page import write_report
 
-    folder = ResultsFolder.claim(options.out, manifest, OUTPUTS, options.overwrite)
+    folder = ResultsFolder.claim(options.out, manifest, OUTPUTS, options)
     comparison = Comparison(manifest, run_trials(study, options, folder, progress))
-    comparison.write_tables(folder.path)
-    write_report(comparison, folder.path)
+    comparison.write_tables(folder)
+    write_report(comparison, folder)
     return comparison
 
 
@@ -78,6 +78,7 @@ def compare(
     *,
     out: str | Path | None = None,
     overwrite: bool = False,
+    force: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     tagset: str | None = None,
@@ -88,7 +89,7 @@ def compare(
     With `out`, results and the report are saved there, and an interrupted call resumes.
     """
     corpus = data if isinstance(data, Corpus) else load_corpus(data, tagset=tagset)
-    options = RunOptions(jobs, scheduler, None if out is None else Path(out), overwrite)
+    options = RunOptions(jobs, scheduler, None if out is None else Path(out), overwrite, force)
     study = CurveStudy(corpus, **settings)
     shown = settings | study.manifest["settings"]
     given = "".join(f", {name}={shown[name]!r}" for name in settings)

@@ -3,24 +3,39 @@
 import hashlib
 import json
 import re
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
+
 from activedac.errors import UserError
-from activedac.files import atomic_path
+from activedac.files import atomic_path, check_output, output
+from activedac.readers import write_table
+from activedac.studies.options import RunOptions
 from activedac.studies.study import Trial, TrialResult
 
 FORMAT_VERSION = 2
 MANIFEST, TRIALS = "settings.json", "trials"
+_WRITER, _HASH_LENGTH = "study", 12
 _EXTENSIBLE_IN_FORMAT_1 = ["strategy", "batch_size", "before", "cost", "folds_run", "own_parts"]
+_FILES_IN_FORMAT_1 = (
+    r"(curves|full|statistics|stopping|scores|baselines|classes|significance|epochs)\.csv"
+    r"|(curves|batch_size|bandit|tasks|classes)\.png|summary\.json|report\.html"
+)
 
 
 def short_hash(content: Any) -> str:
-    """Twelve hex digits that identify JSON content."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
+    """A few hex digits that identify JSON content."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:_HASH_LENGTH]
+
+
+def checksum(path: Path) -> str:
+    """A few hex digits that identify a file's content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:_HASH_LENGTH]
 
 
 def default_path(manifest: dict[str, Any]) -> Path:
@@ -41,6 +56,7 @@ class ResultsFolder:
 
     path: Path
     manifest: dict[str, Any]
+    force: bool = False
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -59,30 +75,53 @@ class ResultsFolder:
 
     @classmethod
     def claim(
-        cls, path: Path, manifest: dict[str, Any], outputs: Sequence[str], overwrite: bool
+        cls, path: Path, manifest: dict[str, Any], outputs: Sequence[str], options: RunOptions
     ) -> Self:
-        """Record `manifest` in a folder, or refuse if it holds `outputs` of other settings."""
-        manifest = json.loads(json.dumps({"format_version": FORMAT_VERSION, **manifest}))
+        """Take a folder for a study that will write the files named in `outputs`.
+
+        Results of other settings are replaced only with `overwrite`, and a file that the user
+        edited or put there only with `force`.
+        """
         if path.exists() and not path.is_dir():
             raise UserError(f"{path} is a file. Give `out` a folder.")
-        present = [path / name for name in (*outputs, TRIALS) if (path / name).exists()]
-        ours = (path / MANIFEST).exists()
-        if present and not ours:
-            raise UserError(
-                f"{present[0]} exists and is not an activedac result. Choose another `out`."
-            )
-        stored = cls.open(path).manifest["settings"] if ours else {}
-        if overwrite:
-            for old in present:
-                shutil.rmtree(old) if old.is_dir() else old.unlink()
-        elif present and (changed := _changed_settings(stored, manifest)):
+        manifest = json.loads(json.dumps({"format_version": FORMAT_VERSION, **manifest}))
+        earlier = _earlier_manifest(path, options.force)
+        folder = cls(path, manifest | {"files": earlier.get("files", {})}, options.force)
+        results = [file for file in path.glob("*") if folder._is_unedited(file.name)]
+        results += path.glob(f"{TRIALS}/fold*-{'?' * _HASH_LENGTH}.json")
+        changed = _changed_settings(earlier["settings"], manifest) if earlier and results else []
+        if changed and not (options.overwrite or options.force):
             raise UserError(
                 f"{path} holds results of other settings or data ({', '.join(changed[:4])}). "
                 "Choose another `out`, or replace them with `overwrite=True`."
             )
-        write_json(path / MANIFEST, manifest, indent=2)
-        # Workers are reused between calls, and stay in the directory that they started in.
-        return cls(path.absolute(), manifest)
+        for name in outputs:
+            check_output(path / name, _WRITER, options.force or folder._is_unedited(name))
+        if changed or options.overwrite:
+            for file in results:
+                file.unlink()
+        write_json(path / MANIFEST, folder.manifest, indent=2)
+        return folder
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Path]:
+        """Yield a temporary path, which becomes the file `name` unless the user has edited that.
+
+        Checksums are kept in the manifest, so that they hold when the folder is moved.
+        """
+        with output(self.path / name, _WRITER, self.force or self._is_unedited(name)) as partial:
+            yield partial
+            self.manifest["files"][name] = checksum(partial)
+            write_json(self.path / MANIFEST, self.manifest, indent=2)
+
+    def write_table(self, name: str, table: pd.DataFrame) -> None:
+        """Write `name`.csv."""
+        with self.writing(f"{name}.csv") as partial:
+            write_table(table, partial, for_excel=False)
+
+    def _is_unedited(self, name: str) -> bool:
+        recorded, file = self.manifest["files"].get(name), self.path / name
+        return recorded is not None and file.is_file() and recorded == checksum(file)
 
     def save_trial(self, result: TrialResult) -> None:
         """Keep a finished trial."""
@@ -100,6 +139,20 @@ class ResultsFolder:
         settings, extensible = self.manifest["settings"], self.manifest["extensible"]
         fixed = {name: value for name, value in settings.items() if name not in extensible}
         return self.path / TRIALS / f"fold{trial['fold']}-{short_hash([fixed, trial])}.json"
+
+
+def _earlier_manifest(path: Path, force: bool) -> dict[str, Any]:
+    """The manifest that the folder holds, or an empty one."""
+    try:
+        manifest = ResultsFolder.open(path).manifest if (path / MANIFEST).exists() else {}
+    except UserError:
+        if force:
+            return {}
+        raise
+    if manifest.get("format_version") == 1:  # It kept no checksums, so no edit can be seen.
+        written = (f for f in path.iterdir() if re.fullmatch(_FILES_IN_FORMAT_1, f.name))
+        manifest["files"] = {file.name: checksum(file) for file in written}
+    return manifest
 
 
 def _changed_settings(stored: dict[str, Any], manifest: dict[str, Any]) -> list[str]:

@@ -15,6 +15,7 @@ class RunOptions:
     scheduler: Annotated[str | None, "Run on the Dask scheduler at this address."] = None
     out: Annotated[Path | None, "The results folder; else one under results/."] = None
     overwrite: Annotated[bool, "Replace results of other settings in --out."] = False
+    force: Annotated[bool, "Also replace files that you edited or put there."] = False
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1 and self.jobs != -1:

@@ -1,6 +1,7 @@
 """Running a study's trials, resuming from those that its folder already holds."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 from activedac.studies.folder import ResultsFolder, short_hash
 from activedac.studies.options import RunOptions
@@ -22,7 +23,8 @@ def run_trials(
     done = {short_hash(result["trial"]): result for result in saved}
     progress(len(done), len(study.trials))
     if waiting := [trial for trial in study.trials if short_hash(trial) not in done]:
-        for result in run_on_workers(study, waiting, options, folder):
-            done[short_hash(result["trial"])] = result
-            progress(len(done), len(study.trials))
+        with closing(run_on_workers(study, waiting, options, folder)) as results:
+            for result in results:
+                done[short_hash(result["trial"])] = result
+                progress(len(done), len(study.trials))
     return [done[short_hash(trial)] for trial in study.trials]

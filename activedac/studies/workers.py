@@ -1,10 +1,16 @@
 """Spreading trials over processes or a Dask cluster, through joblib."""
 
+import os
 import pickle
+import threading
+import time
 import uuid
-from collections.abc import Iterator
+import warnings
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -20,7 +26,7 @@ _TRIALS_PER_TASK = 6
 _IDLE_WORKER_BYTES = 400_000_000
 # With less work than this in all, starting processes costs more than it saves.
 _WORTH_PROCESSES = 60_000
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _WATCH_SECONDS = 10, 0.5
 
 # A worker unpickles a study once, so that the study's last matrices serve its next task.
 _studies: dict[str, Study] = {}
@@ -28,7 +34,7 @@ _studies: dict[str, Study] = {}
 
 def run_on_workers(
     study: Study, trials: list[Trial], options: RunOptions, folder: ResultsFolder | None
-) -> Iterator[TrialResult]:
+) -> Generator[TrialResult, None, None]:
     """Yield each trial's result, in any order. Each is saved in `folder` as early as can be."""
     processes, scheduler = process_count(study, len(trials), options.jobs), options.scheduler
     if processes == 1 and not scheduler:
@@ -38,12 +44,18 @@ def run_on_workers(
     # A cluster shares no disk with us, so each of its trials comes back before it is saved.
     their_folder, our_folder = (None, folder) if scheduler else (folder, None)
     task_size = 1 if scheduler else min(_TRIALS_PER_TASK, -(-len(trials) // processes))
-    with _cluster(scheduler, pickled) if scheduler else parallel_config(n_jobs=processes):
-        for results in Parallel(batch_size=1, return_as="generator_unordered")(
-            delayed(_run_task)(token, pickled, task, their_folder)
+    directory = None if scheduler else Path.cwd()
+    with _cluster(scheduler, pickled) if scheduler else _processes(processes):
+        finished = Parallel(batch_size=1, return_as="generator_unordered")(
+            delayed(_run_task)(token, pickled, task, their_folder, directory)
             for task in _tasks(study, trials, task_size)
-        ):
-            yield from (_saved(result, our_folder) for result in results)
+        )
+        try:
+            for results in finished:
+                yield from (_saved(result, our_folder) for result in results)
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that the other tasks are cancelled
+                finished.close()
 
 
 def process_count(study: Study, trial_count: int, jobs: int | None) -> int:
@@ -64,8 +76,14 @@ def _tasks(study: Study, trials: list[Trial], size: int) -> Iterator[list[Trial]
 
 
 def _run_task(
-    token: str, pickled: np.ndarray, trials: list[Trial], folder: ResultsFolder | None
+    token: str,
+    pickled: np.ndarray,
+    trials: list[Trial],
+    folder: ResultsFolder | None,
+    directory: Path | None,
 ) -> list[TrialResult]:
+    if directory:  # Processes are reused between calls, and paths may be relative.
+        os.chdir(directory)
     if (study := _studies.get(token)) is None:
         _studies.clear()
         study = _studies[token] = pickle.loads(pickled.data)
@@ -79,9 +97,34 @@ def _saved(result: TrialResult, folder: ResultsFolder | None) -> TrialResult:
 
 
 @contextmanager
+def _processes(count: int) -> Iterator[None]:
+    try:
+        with parallel_config(
+            "loky", n_jobs=count, initializer=_end_with_parent, initargs=(os.getpid(),)
+        ):
+            yield
+    except BrokenExecutor as error:
+        raise UserError(
+            "A worker process was killed or crashed, perhaps for lack of memory.\n"
+            "Try fewer `jobs`. A study with a results folder resumes where it stopped."
+        ) from error
+
+
+def _end_with_parent(parent: int) -> None:
+    """Make a worker end when its parent has, even if that was killed and could not clean up."""
+
+    def watch() -> None:
+        while (present := psutil.Process().parent()) and present.pid == parent:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
 def _cluster(address: str, pickled: np.ndarray) -> Iterator[None]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise UserError('`scheduler` needs Dask. Install it: pip install ".[dask]"') from error
     try:
@@ -95,5 +138,10 @@ def _cluster(address: str, pickled: np.ndarray) -> Iterator[None]:
             client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
         except TimeoutError as error:
             raise UserError(f"The scheduler at {address} has no workers. Start some.") from error
-        with parallel_config(backend="dask", n_jobs=-1, scatter=[pickled]):
-            yield
+        try:
+            with parallel_config(backend="dask", n_jobs=-1, scatter=[pickled]):
+                yield
+        except KilledWorker as error:
+            raise UserError(
+                f"A trial killed several workers of {address}. Give the workers more memory."
+            ) from error

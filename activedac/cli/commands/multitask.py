@@ -26,10 +26,9 @@ from activedac.studies.options import RunOptions
     metavar="MODEL",
     help="Save a model of the schedule that validates best.",
 )
-@options.force
 @options.from_settings(RunOptions)
 @options.from_settings(ReadOptions)
-def command(data: str, save: Path | None, force: bool, **given: Any) -> None:
+def command(data: str, save: Path | None, **given: Any) -> None:
     """Train on the acts and on auxiliary tasks, and compare ways to choose the task.
 
     The same command resumes an interrupted run.
@@ -48,7 +47,7 @@ def command(data: str, save: Path | None, force: bool, **given: Any) -> None:
     model = ModelSettings(**options.given_for(ModelSettings, given))
     running, reading = RunOptions(**options.given_for(RunOptions, given)), read_options(given)
     if save:
-        check_model_path(save, force, data, reading.side_table)
+        check_model_path(save, running.force, data, reading.side_table)
     reading = replace(reading, tagset=reading.tagset or multitask_tagset(data))
     study = MultitaskStudy(load_data_or_project(data, reading), settings, model)
     say(f"Tasks: {', '.join(map(str, study.tasks))}.")
@@ -57,11 +56,11 @@ def command(data: str, save: Path | None, force: bool, **given: Any) -> None:
     if save and save.resolve() in [(out / name).resolve() for name in ("", MANIFEST, *OUTPUTS)]:
         raise UserError(f"The results need the name {save}. Give --save another.")
     manifest = study.manifest | {"command": invocation()}
-    folder = ResultsFolder.claim(out, manifest, OUTPUTS, running.overwrite)
+    folder = ResultsFolder.claim(out, manifest, OUTPUTS, running)
     with progress_bar(f"Split by {study.splitter.split.unit}") as progress:
         results = MultitaskResults.of_trials(manifest, run_trials(study, running, folder, progress))
-    results.write_tables(out)
-    write_report(results, out)
+    results.write_tables(folder)
+    write_report(results, folder)
     print_table(tables.overall_table(results), "Test scores: mean ± deviation")
     print(f"{tables.verdict(results)}\nResults are in {out}; open {out / 'report.html'}")
     if save:

@@ -1,29 +1,28 @@
 """The pictures and the report of a learning-curve study."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from activedac.report.acts import confusion_table
 from activedac.report.curves import figures, tables
-from activedac.report.page import write_page
+from activedac.report.page import render_page
 from activedac.report.style import save_figure
 from activedac.studies.curves.results import CurveResults
+from activedac.studies.folder import ResultsFolder
 
 
-def write_report(results: CurveResults, directory: Path) -> None:
+def write_report(results: CurveResults, folder: ResultsFolder) -> None:
     drawn = {"curves": figures.curves_figure(results)}
     if "batch_size" in results.swept:
         drawn["batch_size"] = figures.batch_size_figure(results)
     if figures.choosing_series(results):
         drawn["bandit"] = figures.bandit_figure(results)
-    pictures = {name: directory / f"{name}.png" for name in drawn}
+    pictures = {name: folder.path / f"{name}.png" for name in drawn}
     for name, figure in drawn.items():
-        save_figure(figure, pictures[name])
+        with folder.writing(f"{name}.png") as partial:
+            save_figure(figure, partial)
     best, manifest = tables.best_series(results), results.manifest
     facts = {**results.settings, **manifest["versions"]}
-    write_page(
-        directory / "report.html",
+    page = render_page(
         "curves.html",
         title=f"Learning curves on {manifest['data']['name']}",
         verdict=tables.verdict(results),
@@ -42,3 +41,5 @@ def write_report(results: CurveResults, directory: Path) -> None:
         acts=tables.acts_table(results),
         facts=pd.DataFrame([(k, str(v)) for k, v in facts.items()], columns=["Name", "Value"]),
     )
+    with folder.writing("report.html") as partial:
+        partial.write_text(page, encoding="utf-8", errors="replace")

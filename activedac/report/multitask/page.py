@@ -1,15 +1,14 @@
 """The report of a multi-task study, with the paper's figures 3 and 4."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from activedac.report.multitask import tables
-from activedac.report.page import write_page
+from activedac.report.page import render_page
 from activedac.report.shares import draw_shares
 from activedac.report.style import line_style, save_figure, styled
+from activedac.studies.folder import ResultsFolder
 from activedac.studies.multitask.results import SVM, MultitaskResults
 
 _MOST_ACTS = 24
@@ -58,13 +57,14 @@ def classes_figure(results: MultitaskResults) -> Figure:
     return figure
 
 
-def write_report(results: MultitaskResults, directory: Path) -> None:
+def write_report(results: MultitaskResults, folder: ResultsFolder) -> None:
     chooser = next((m for m in ("bandit", "uniform") if m in results.methods), "single")
-    save_figure(tasks_figure(results, chooser), directory / "tasks.png")
-    save_figure(classes_figure(results), directory / "classes.png")
+    drawn = {"tasks": tasks_figure(results, chooser), "classes": classes_figure(results)}
+    for name, figure in drawn.items():
+        with folder.writing(f"{name}.png") as partial:
+            save_figure(figure, partial)
     facts = [(name, str(value)) for name, value in results.settings.items()]
-    write_page(
-        directory / "report.html",
+    page = render_page(
         "multitask.html",
         title=f"Multi-task training on {results.data['name']}",
         verdict=tables.verdict(results),
@@ -78,9 +78,11 @@ def write_report(results: MultitaskResults, directory: Path) -> None:
         modality=tables.modality_table(results) if results.data["has_text_only"] else None,
         shares=tables.share_table(results),
         chooser=chooser,
-        tasks=directory / "tasks.png",
-        classes=directory / "classes.png",
+        tasks=folder.path / "tasks.png",
+        classes=folder.path / "classes.png",
         most_acts=_MOST_ACTS,
         validation=validation_figure(results),
         facts=pd.DataFrame(facts, columns=["Setting", "Value"]),
     )
+    with folder.writing("report.html") as partial:
+        partial.write_text(page, encoding="utf-8", errors="replace")

@@ -2,14 +2,12 @@
 
 import json
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.files import atomic_path
 from activedac.studies.curves.comparison import compare_series, stopping_table
 from activedac.studies.curves.series import Series
 from activedac.studies.curves.sweep import trials_of
@@ -93,10 +91,10 @@ class CurveResults:
         """At the end of the curve, summed over folds; rows are gold acts."""
         return np.sum([from_cells(t["confusion"], len(self.acts)) for t in series.trials], axis=0)
 
-    def write_tables(self, directory: Path) -> None:
+    def write_tables(self, folder: ResultsFolder) -> None:
+        """Write the data frames as CSV, and summary.json."""
         for name in _TABLES:
-            with atomic_path(directory / f"{name}.csv") as partial:
-                getattr(self, name).to_csv(partial, index=False, lineterminator="\n")
+            folder.write_table(name, getattr(self, name))
         summary = {
             **self.manifest,
             "format_version": FORMAT_VERSION,
@@ -107,7 +105,8 @@ class CurveResults:
             ],
             "statistics": json.loads(self.statistics.to_json(orient="records")),
         }
-        write_json(directory / "summary.json", summary, indent=2)
+        with folder.writing("summary.json") as partial:
+            write_json(partial, summary, indent=2)
 
 
 def _points(series: list[Series]) -> pd.DataFrame:

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from activedac.readers import write_table
 from activedac.studies import metrics
+from activedac.studies.folder import ResultsFolder
 from activedac.studies.statistics import paired_p_value, welch_p_value
 from activedac.studies.study import TrialResult
 
@@ -117,7 +116,7 @@ class MultitaskResults:
                 )
         return pd.DataFrame(rows)
 
-    def write_tables(self, directory: Path) -> None:
+    def write_tables(self, folder: ResultsFolder) -> None:
         """Write each table as CSV."""
         for name in _TABLES:
-            write_table(getattr(self, name), directory / f"{name}.csv", for_excel=False)
+            folder.write_table(name, getattr(self, name))
