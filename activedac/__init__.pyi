@@ -8,5 +8,6 @@ from .models.estimator import DialogueActClassifier as DialogueActClassifier
 from .models.estimator import load_model as load_model
 from .models.live import LiveTagger as LiveTagger
 from .project import Project as Project
+from .report.evaluation.api import evaluate as evaluate
 
 __version__: str
