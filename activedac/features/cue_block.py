@@ -28,7 +28,7 @@ class Cues(Block):
     description = "its wording and context"
 
     def __init__(
-        self, recipe: Recipe, limit: int | None = 120_000, sample_size: int | None = 250_000
+        self, recipe: Recipe, limit: int | None = 120_000, sample_size: int | None = 100_000
     ) -> None:
         self.recipe, self.limit, self.sample_size = recipe, limit, sample_size
 
@@ -50,5 +50,4 @@ class Cues(Block):
         self.vocabulary = Vocabulary.from_arrays(arrays)
 
     def column_names(self) -> list[str]:
-        """Each cue's hash, since its words are not kept."""
-        return [f"{key:016x}" for key in self.vocabulary.keys.view(np.uint64).tolist()]
+        return self.vocabulary.names()

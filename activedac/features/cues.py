@@ -105,6 +105,16 @@ def source_row(links: np.ndarray, row: int, source: int) -> int:
 
 
 @kernel()
+def source_rows(links: np.ndarray, rows: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """`source_row` for each of `rows` by each of `sources`."""
+    found = np.empty((len(rows), len(sources)), dtype=np.int64)
+    for position, row in enumerate(rows):
+        for column, source in enumerate(sources):
+            found[position, column] = source_row(links, row, source)
+    return found
+
+
+@kernel()
 def _most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
     """An upper bound on the number of keys that `rows` have."""
     total = len(rows) * len(recipe.joints)

@@ -7,10 +7,11 @@ from activedac.features.analysis import REACH, Analysis, sample_stretches
 from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
 from activedac.features.recipes import phrase_recipe, word_recipe
 from activedac.features.spaces import RANK, learn_spaces
-from activedac.features.surroundings import PARTS, project, surroundings
+from activedac.features.surroundings import PARTS, add_vectors, project, surroundings
 from activedac.features.vocabulary import Vocabulary
 
 _WIDTH = 64
+_CHUNK_ROWS = 4096
 _VOCABULARY_LIMIT = 8000
 _SAMPLE_ROWS, _COMPONENT_ROWS = 250_000, 20_000
 
@@ -59,7 +60,7 @@ class Embedding(Block):
         self.phrase_vectors, self.word_vectors = learn_spaces(
             analysis, rows, phrases, words, self.words.sequence(analysis, rows)
         )
-        uncentred = np.hstack([phrases @ self.phrase_vectors, words @ self.word_vectors])
+        uncentred = self._text_vectors(analysis, rows)
         self.text_centre = uncentred.mean(axis=0, dtype=np.float64).astype(np.float32)
         # Only `rows` get a vector here, so that held-out text shapes nothing.
         vectors = np.zeros((len(utterances), 3 * RANK), dtype=np.float32)
@@ -82,16 +83,21 @@ class Embedding(Block):
         return self.components.shape[1]
 
     def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
-        everything = np.arange(len(utterances))
-        phrases, words = (part.matrix(analysis, everything) for part in (self.phrases, self.words))
-        vectors = np.hstack([phrases @ self.phrase_vectors, words @ self.word_vectors])
-        vectors = self._standardised(vectors)
+        vectors = self._standardised(self._text_vectors(analysis, np.arange(len(utterances))))
 
         def transform(chunk: np.ndarray) -> np.ndarray:
             parts = surroundings(vectors, analysis, chunk, self.window, self.decays)
             return project(parts - self.centre, self.components)
 
         return transform
+
+    def _text_vectors(self, analysis: Analysis, rows: np.ndarray) -> np.ndarray:
+        vectors = np.zeros((len(rows), 3 * RANK), dtype=np.float32)
+        for start in range(0, len(rows), _CHUNK_ROWS):
+            chunk, sums = rows[start : start + _CHUNK_ROWS], vectors[start:]
+            add_vectors(*self.phrases.sparse_rows(analysis, chunk), self.phrase_vectors, sums, 0)
+            add_vectors(*self.words.sparse_rows(analysis, chunk), self.word_vectors, sums, RANK)
+        return vectors
 
     def _standardised(self, vectors: np.ndarray) -> np.ndarray:
         """Centre utterances' vectors in place, and give the first two spaces length one."""

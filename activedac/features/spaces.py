@@ -14,6 +14,7 @@ from activedac.svm import operator
 
 RANK = 24
 _CONTEXT_COLUMNS = 1500
+_NEARBY = (-2, -1, 1, 2)
 _SMOOTHING = 20.0
 _PROBES, _ITERATIONS = 32, 4
 
@@ -37,11 +38,7 @@ def learn_spaces(
 
 
 def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_matrix:
-    """A row for each entry of `columns`, empty where that is negative."""
-    kept = columns >= 0
-    indptr = np.concatenate([[0], np.cumsum(kept)])
-    ones = np.ones(indptr[-1], dtype=np.float32)
-    return sparse.csr_matrix((ones, columns[kept], indptr), shape=(len(columns), width))
+    return sparse.identity(width, np.float32, "csr")[columns]
 
 
 def _neighbours_cues(
@@ -56,18 +53,27 @@ def _neighbours_cues(
     reply = np.where(following == own_next[:-1], -1, following)
     common = phrases[:, :_CONTEXT_COLUMNS]
     common.resize(len(rows) + 1, common.shape[1])  # an empty last row, which -1 picks
-    neighbours = (own, other, own_next[:-1], reply)
-    return sparse.hstack([common[neighbour] for neighbour in neighbours], format="csr")
+    # Four rows in turn, each shifted to columns of its own, are one row of the result.
+    picked = common[np.column_stack([own, other, own_next[:-1], reply]).ravel()]
+    shifts = np.tile(np.arange(4, dtype=np.int32) * common.shape[1], len(rows))
+    picked.indices += np.repeat(shifts, np.diff(picked.indptr))
+    arrays = picked.data, picked.indices, picked.indptr[::4].copy()
+    return sparse.csr_matrix(arrays, shape=(len(rows), 4 * common.shape[1]))
 
 
 def _usage(words: sparse.csr_matrix, sequence: np.ndarray) -> np.ndarray:
     """Vectors that are close for words used between the same words, shorter for common ones."""
     common = np.where(sequence < 0, _CONTEXT_COLUMNS, np.minimum(sequence, _CONTEXT_COLUMNS - 1))
-    around = [_one_hot(np.roll(common, step), _CONTEXT_COLUMNS + 1) for step in (-2, -1, 1, 2)]
-    counts = (_one_hot(sequence, words.shape[1]).T @ sparse.hstack(around, format="csr")).sqrt()
-    vectors = _leading_vectors(
-        operator(counts.tocsr()), _totals(counts, 1) + 1, _totals(counts, 0) + 1
-    )[0]
+    width, spoken = len(_NEARBY) * (_CONTEXT_COLUMNS + 1), sequence >= 0
+    cells = [
+        sequence[spoken] * width + place * (_CONTEXT_COLUMNS + 1) + np.roll(common, step)[spoken]
+        for place, step in enumerate(_NEARBY)
+    ]
+    distinct, times = np.unique(np.concatenate(cells), return_counts=True)
+    counts = sparse.csr_matrix(
+        (np.sqrt(times, dtype=np.float32), np.divmod(distinct, width)), (words.shape[1], width)
+    )
+    vectors = _leading_vectors(operator(counts), _totals(counts, 1) + 1, _totals(counts, 0) + 1)[0]
     lengths = np.linalg.norm(vectors, axis=1) * (_totals(words, 0) + 200) ** 0.25
     return (vectors / np.maximum(lengths, 1e-9)[:, None]).astype(np.float32)
 

@@ -8,30 +8,35 @@ from scipy import sparse
 from activedac.features.block import SparseRows, Transform
 from activedac.svm.compiler import kernel
 
-_CHUNK_ROWS = 2048
+_CHUNK_ROWS = 1024
+_MOST_ROOM_A_ROW = 600
 
 
-def stack(blocks: Sequence[tuple[Transform, int]], rows: np.ndarray) -> sparse.csr_matrix:
-    """The matrix of `rows`, from each block's transform and width.
+def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> sparse.csr_matrix:
+    """The matrix of `rows`, from each block's transform (None leaves it empty) and width.
 
     A row's entries come block by block, and a dense block keeps its zeros. The solver relies on
     both.
     """
     offsets = np.cumsum([0, *(width for _, width in blocks)])
+    used = [(pair[0], offset) for pair, offset in zip(blocks, offsets, strict=False) if pair[0]]
     indptr = np.zeros(len(rows) + 1, dtype=np.int32)
     indices, data = np.empty(0, dtype=np.int32), np.empty(0, dtype=np.float32)
     for start in range(0, len(rows), _CHUNK_ROWS):
         chunk = rows[start : start + _CHUNK_ROWS]
         stop = start + len(chunk)
-        parts = [transform(chunk) for transform, _ in blocks]
+        parts = [(transform(chunk), offset) for transform, offset in used]
         ends = np.full(len(chunk) + 1, indptr[start], dtype=np.int64)
-        for part in parts:
+        for part, _ in parts:
             is_sparse = isinstance(part, SparseRows)
             ends += part.indptr if is_sparse else np.arange(len(ends)) * part.shape[1]
         indptr[start : stop + 1] = ends
-        if ends[-1] > len(data):
-            _resize(indices, data, min(ends[-1] * len(rows) // stop, 2 * ends[-1]))
-        for part, offset in zip(parts, offsets, strict=False):
+        if start == 0:  # room that is never written to costs no memory
+            room = ends[-1] + (len(rows) - stop) * min(2 * ends[-1] // stop, _MOST_ROOM_A_ROW)
+            indices, data = np.empty(room, dtype=np.int32), np.empty(room, dtype=np.float32)
+        elif ends[-1] > len(data):
+            _resize(indices, data, ends[-1] * 5 // 4)
+        for part, offset in parts:
             if isinstance(part, SparseRows):
                 _write_sparse(*part, offset, ends, indices, data)
             else:

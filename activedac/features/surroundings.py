@@ -1,4 +1,4 @@
-"""Compiled running means of the vectors of the utterances around a row."""
+"""Compiled loops of the embedding: utterances' vectors, and running means around a row."""
 
 import numpy as np
 
@@ -11,6 +11,24 @@ EXCHANGE, USAGE, TOPIC = range(3)
 PARTS = 8
 OWN_EXCHANGE, OWN_USAGE, HEARD, OWN_MEAN, SHARED_MEAN, TOPIC_MEAN = range(6)
 OWN_AHEAD, OTHERS_AHEAD = range(6, PARTS)
+
+
+@kernel(nogil=True)
+def add_vectors(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    vectors: np.ndarray,
+    sums: np.ndarray,
+    first_column: int,
+) -> None:
+    """Add a CSR matrix times `vectors` to the columns of `sums` from `first_column` on."""
+    for row in range(len(indptr) - 1):
+        total = sums[row, first_column:]
+        for entry in range(indptr[row], indptr[row + 1]):
+            scale, vector = data[entry], vectors[indices[entry]]
+            for column in range(np.uintp(len(vector))):
+                total[column] += scale * vector[column]
 
 
 @kernel(fastmath=True, nogil=True)

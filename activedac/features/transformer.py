@@ -1,6 +1,6 @@
 """Utterances to a sparse matrix, as a scikit-learn transformer over a list of blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from typing import Any, Self
 
@@ -13,15 +13,16 @@ from threadpoolctl import threadpool_limits
 from activedac.errors import UserError
 from activedac.features.analysis import Analysis, analyse
 from activedac.features.block import Arrays, Block, under_prefix, with_prefix
+from activedac.features.content import Characters, Words
 from activedac.features.cue_block import Cues
 from activedac.features.cues import compile_recipe
 from activedac.features.embedding import Embedding
 from activedac.features.encoder import Encoded
 from activedac.features.numeric import Numeric
 from activedac.features.recipes import default_cues, paper_cues
+from activedac.features.roles import Roles
 from activedac.features.settings import FeatureSettings
 from activedac.features.stacking import stack
-from activedac.features.vocabulary import Vocabulary
 from activedac.readers.python_input import as_utterances
 
 # How the names of arrays in model format 1 start, and how they start now.
@@ -39,7 +40,9 @@ def default_blocks(settings: FeatureSettings) -> list[Block]:
     given = [Numeric(), Encoded(settings.encoder)] if settings.encoder else [Numeric()]
     if settings.features == "paper":
         return [Cues(compile_recipe(paper_cues(*window)), limit=None, sample_size=None), *given]
-    return [Cues(compile_recipe(default_cues(*window))), Embedding(*window), *given]
+    cues, embedding = Cues(compile_recipe(default_cues(*window))), Embedding(*window)
+    # The solver is fastest with dense blocks together, and often unused ones at the end.
+    return [cues, embedding, Roles(embedding, *window), *given, Words(), Characters()]
 
 
 class DialogueFeatures(TransformerMixin, BaseEstimator):
@@ -55,6 +58,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         The name or folder of a sentence encoder, whose vectors become one more block.
     blocks : sequence of Block, optional
         Unfitted blocks to use in place of those that the other parameters select.
+    extra_blocks : sequence of Block
+        Unfitted blocks to add to those.
 
     Attributes
     ----------
@@ -75,18 +80,21 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         after: int = FeatureSettings.after,
         encoder: str | None = None,
         blocks: Sequence[Block] | None = None,
+        extra_blocks: Sequence[Block] = (),
     ) -> None:
         self.features = features
         self.before = before
         self.after = after
         self.encoder = encoder
         self.blocks = blocks
+        self.extra_blocks = extra_blocks
 
     @classmethod
     def from_settings(cls, settings: FeatureSettings, extra: Sequence[Block] = ()) -> Self:
         """An unfitted transformer with the blocks that `settings` select, and `extra` ones."""
-        blocks = [*default_blocks(settings), *extra] if extra else None
-        return cls(settings.features, settings.before, settings.after, settings.encoder, blocks)
+        return cls(
+            settings.features, settings.before, settings.after, settings.encoder, None, extra
+        )
 
     def fit(
         self,
@@ -121,16 +129,26 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         return self
 
     def transform(
-        self, X: Any, rows: np.ndarray | None = None, analysis: Analysis | None = None
+        self,
+        X: Any,
+        rows: np.ndarray | None = None,
+        analysis: Analysis | None = None,
+        skip: Collection[str] = (),
     ) -> sparse.csr_matrix:
-        """The matrix for `rows` of X (default: all). The other rows still serve as context."""
+        """The matrix for `rows` of X (default: all). The other rows still serve as context.
+
+        The blocks named in `skip` are not computed, and their columns are empty.
+        """
         if not hasattr(self, "blocks_"):  # the full check is too slow for live tagging
             check_is_fitted(self)
         utterances = as_utterances(X)
         analysis = analysis or analyse(utterances)
         rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
-        blocks = self.blocks_.values()
-        return stack([(b.prepare(utterances, analysis, rows), b.width) for b in blocks], rows)
+        transforms = [
+            (None if name in skip else block.prepare(utterances, analysis, rows), block.width)
+            for name, block in self.blocks_.items()
+        ]
+        return stack(transforms, rows)
 
     def fit_transform(
         self,
@@ -174,6 +192,15 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
             columns[name] = slice(start, start := start + block.width)
         return columns
 
+    def unused_blocks(self, weights: np.ndarray) -> list[str]:
+        """The blocks whose rows of `weights` are all zero, for `transform` to skip."""
+        return [name for name, columns in self.block_columns.items() if not weights[columns].any()]
+
+    def unknown_speakers(self, X: Any) -> list[str]:
+        """The speakers of X whose role is estimated, since their names are not the learned ones."""
+        roles = self.blocks_.get(Roles.name)
+        return roles.unknown_speakers(as_utterances(X)) if isinstance(roles, Roles) else []
+
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Everything that was learned, as numeric arrays."""
         arrays: dict[str, np.ndarray] = {}
@@ -203,19 +230,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
 
     def _unfitted_blocks(self) -> list[Block]:
         settings = FeatureSettings(self.features, self.before, self.after, encoder=self.encoder)
-        return default_blocks(settings) if self.blocks is None else deepcopy(list(self.blocks))
-
-    @property
-    def dense_centre_(self) -> np.ndarray:
-        return np.zeros(self.numeric_width)
-
-    @property
-    def cues_(self) -> Vocabulary:
-        return self.blocks_["cues"].vocabulary
-
-    @cues_.setter
-    def cues_(self, vocabulary: Vocabulary) -> None:
-        self.blocks_["cues"].vocabulary = vocabulary
+        chosen = default_blocks(settings) if self.blocks is None else self.blocks
+        return deepcopy([*chosen, *self.extra_blocks])
 
 
 def _current_name(name: str) -> str:

@@ -31,7 +31,12 @@ class ModelSettings(FeatureSettings):
         """An unfitted transformer with every block that these settings ask for."""
         from activedac.features.transformer import DialogueFeatures
 
-        return DialogueFeatures.from_settings(self)
+        if not self.start_from:
+            return DialogueFeatures.from_settings(self)
+        from activedac.models.start_from import StartFrom
+
+        source = StartFrom(self.start_from, self.before, self.after)
+        return DialogueFeatures.from_settings(self, [source])
 
     @staticmethod
     def of(source: Any, **changes: Any) -> "ModelSettings":

@@ -1,0 +1,129 @@
+"""TF-IDF blocks, for acts that depend on what an utterance is about, such as intents.
+
+Saved models rely on how the keys are made here.
+"""
+
+import unicodedata
+from abc import abstractmethod
+from functools import cache
+
+import numpy as np
+
+from activedac.dialogue import Utterances
+from activedac.features.analysis import Analysis, Stream, mix, sample_stretches
+from activedac.features.block import Arrays, Block, SparseRows, Transform
+from activedac.features.cues import SELF, Grams, compile_recipe, cue_keys
+from activedac.features.key_index import KeyedRows, KeyIndex, commonest
+from activedac.svm.compiler import kernel
+
+_LIMIT, _SAMPLE_ROWS = 30_000, 50_000
+_ROW_LENGTH = 0.5
+_GRAM = 4
+_SPACE = ord(" ")
+
+
+class TfIdf(Block):
+    """Terms that are present, weighted by inverse document frequency, in rows of equal length."""
+
+    @abstractmethod
+    def terms(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> KeyedRows:
+        """Each row's terms."""
+
+    def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
+        rows = sample_stretches(rows, _SAMPLE_ROWS)
+        keys, counts = commonest(self.terms(utterances, analysis, rows).keys, _LIMIT)
+        self.index = KeyIndex(keys)
+        self.idf = np.log((len(rows) + 1) / (counts.clip(max=len(rows)) + 1), dtype=np.float32) + 1
+
+    @property
+    def width(self) -> int:
+        return len(self.index)
+
+    def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
+        def transform(chunk: np.ndarray) -> SparseRows:
+            found = self.index.look_up(self.terms(utterances, analysis, chunk))
+            _weigh(*found, self.idf)
+            return found
+
+        return transform
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {"keys": self.index.keys, "idf": self.idf}
+
+    def load_arrays(self, arrays: Arrays) -> None:
+        self.index, self.idf = KeyIndex(arrays["keys"]), arrays["idf"]
+        if self.idf.shape != (self.width,) or not (self.idf > 0).all():
+            raise ValueError(f"the block {self.name} is malformed")
+
+    def column_names(self) -> list[str]:
+        return self.index.names()
+
+
+class Words(TfIdf):
+    """The utterance's words and pairs of words."""
+
+    name = "words"
+    description = "its words"
+    recipe = compile_recipe(
+        [Grams(1, SELF, Stream.WORDS, 1, scaled=False), Grams(0.7, SELF, Stream.WORDS, 2, False)]
+    )
+
+    def terms(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> KeyedRows:
+        return KeyedRows(*cue_keys(analysis, self.recipe, rows))
+
+
+class Characters(TfIdf):
+    """Character 4-grams within words, which match across inflections, compounds and typos."""
+
+    name = "characters"
+    description = "parts of its words"
+
+    def terms(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> KeyedRows:
+        texts = [f"{unicodedata.normalize('NFKC', t).casefold()} " for t in utterances.text[rows]]
+        points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        indptr, keys = _character_grams(points, lengths, _is_letter())
+        return KeyedRows(indptr, keys, np.ones(len(keys), dtype=np.float32))
+
+
+@cache
+def _is_letter() -> np.ndarray:
+    """By code point: letters, their accents and digits. Higher points than these all count."""
+    return np.array([unicodedata.category(chr(point))[0] in "LMN" for point in range(0x3100)])
+
+
+@kernel(nogil=True)
+def _character_grams(
+    points: np.ndarray, lengths: np.ndarray, is_letter: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The n-grams of each word with a space on either side. Each text ends with a space."""
+    indptr = np.zeros(len(lengths) + 1, dtype=np.int64)
+    keys = np.empty(len(points), dtype=np.int64)
+    start = written = 0
+    for row, length in enumerate(lengths):
+        first, second, third, seen = 0, 0, _SPACE, 1
+        for point in points[start : start + length]:
+            in_word = point >= len(is_letter) or is_letter[point]
+            last = np.int64(point) if in_word else _SPACE
+            seen += 1
+            if seen >= _GRAM:
+                keys[written] = mix(mix(0, first << 32 | second), third << 32 | last)
+                written += 1
+            first, second, third = second, third, last
+            if not in_word:
+                seen = 1
+        start += length
+        indptr[row + 1] = written
+    return indptr, keys[:written]
+
+
+@kernel(nogil=True)
+def _weigh(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray) -> None:
+    for row in range(len(indptr) - 1):
+        entries, total = range(np.uintp(indptr[row]), np.uintp(indptr[row + 1])), 1e-12
+        for entry in entries:
+            data[entry] *= idf[indices[entry]]
+            total += data[entry] ** 2
+        scale = np.float32(_ROW_LENGTH / np.sqrt(total))
+        for entry in entries:
+            data[entry] *= scale
