@@ -7,6 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from activedac.errors import UserError
+from activedac.models.block_weights import (
+    FEWEST_LABELS,
+    USUAL_COST,
+    BlockWeights,
+    learn_block_weights,
+    weighting_sample,
+)
 from activedac.models.external import ExternalClassifier
 from activedac.models.settings import ModelSettings
 from activedac.svm import WarmSVM, best_classes, linear_scores, padded
@@ -17,14 +24,15 @@ ABSENT = -1e4
 _SOFTMAX_SCALE = np.float32(4)
 
 
-def default_cost(features: str, labels: int) -> float:
+def default_cost(features: str, labels: int, learned: float = USUAL_COST) -> float:
     """The SVM's C when the user gives none. Chosen on validation dialogues."""
     if features == "paper":
         return 0.03 if labels <= 30_000 else 0.01
-    return 0.15
+    return learned
 
 
 def check_act_count(count: int) -> None:
+    """Refuse more acts than `MAX_ACTS`."""
     if count > MAX_ACTS:
         raise UserError(
             f"There are {count:,} distinct acts, and the limit is {MAX_ACTS:,}. Check that the "
@@ -33,9 +41,30 @@ def check_act_count(count: int) -> None:
 
 
 class Learner:
-    """A linear SVM, or a clone of `estimator`. Score column `k` always belongs to `acts[k]`.
+    """A linear SVM, or a clone of `estimator`, on blocks that are weighted to suit the labels.
 
-    `blocks` gives the columns of each block of features, as `DialogueFeatures.block_columns` does.
+    Parameters
+    ----------
+    matrix : CSR matrix
+        The pool. It is never copied or changed.
+    settings : ModelSettings, optional
+    blocks : dict of str to slice, optional
+        `DialogueFeatures.block_columns`. Without it, and for the `paper` features, the matrix is
+        used as it is.
+    estimator : scikit-learn classifier, optional
+
+    Attributes
+    ----------
+    acts : list of str
+        Column `k` of any scores belongs to `acts[k]`.
+    counts : ndarray
+        The number of labelled rows of each act.
+    scales : ndarray
+        The factor on each column of `matrix`, from its block's weight.
+    cost : float
+        The C in use.
+    weights : ndarray
+        The SVM's weights as `linear_scores` takes them. They apply to the unscaled matrix.
     """
 
     def __init__(
@@ -46,22 +75,34 @@ class Learner:
         estimator: Any = None,
     ) -> None:
         self.matrix, self.settings = matrix, settings or ModelSettings()
-        self.blocks, self.estimator = blocks, estimator
+        self.blocks, self.estimator = blocks or {}, estimator
         self.is_warm = self.settings.solver == "warm" and estimator is None
         self.acts: list[str] = []
-        self.counts = np.zeros(0, dtype=np.intp)  # labelled rows of each act
-        self.weights = np.zeros((0, 0), dtype=np.float32)  # as `linear_scores` takes them
+        self.counts = np.zeros(0, dtype=np.intp)
         self.scales = np.ones(matrix.shape[1], dtype=np.float32)
         self.cost = self.settings.cost or default_cost(self.settings.features, 0)
+        self.weights = np.zeros((0, 0), dtype=np.float32)
+        self._block_weights = BlockWeights()
+        self._weighted_on = b""
+        self._parent: Learner | None = None
         self._external: ExternalClassifier | None = None
         self._svm = WarmSVM(matrix) if self.is_warm else None
 
     def untrained(self) -> "Learner":
-        return Learner(self.matrix, self.settings, self.blocks, self.estimator)
+        """A new learner like this one. If this one is fitted, it shares its block weights and C."""
+        other = Learner(self.matrix, self.settings, self.blocks, self.estimator)
+        other._parent = self if self.acts else None
+        return other
 
     @property
     def can_discriminate(self) -> bool:
+        """Whether it has examples of at least two acts."""
         return bool(np.count_nonzero(self.counts) > 1)
+
+    @property
+    def block_shares(self) -> dict[str, float]:
+        """Each block's share of the weighted variance; empty if no weights were learned."""
+        return dict(self._block_weights.shares)
 
     def fit(
         self,
@@ -70,21 +111,47 @@ class Learner:
         acts: Sequence[str],
         rng: np.random.Generator,
         tolerance: float | None = None,
+        sample_weight: np.ndarray | None = None,
     ) -> "Learner":
-        """Learn that `rows[i]` is `acts[classes[i]]`. `tolerance` is the warm solver's."""
+        """Learn that `rows[i]` is `acts[classes[i]]`.
+
+        `tolerance` is the warm solver's. `sample_weight[i]` multiplies the C of example `i`.
+        """
         check_act_count(len(acts))
         self.acts = list(acts)
         self.counts = np.bincount(classes, minlength=len(acts))
-        self.cost = self.settings.cost or default_cost(self.settings.features, len(rows))
+        counted = slice(None) if sample_weight is None else sample_weight > 0
+        self._weigh_blocks(rows[counted], classes[counted])
+        self.cost = self.settings.cost or default_cost(
+            self.settings.features, len(rows), self._block_weights.cost
+        )
         self._external = None
         if not self.can_discriminate:
             self.weights = padded(np.zeros((self.matrix.shape[1] + 1, 0)), len(acts))
         elif self._svm:
-            self._svm.fit(rows, classes, len(acts), self.cost, rng, tolerance)
+            examples = rows, classes, len(acts)
+            self._svm.fit(*examples, self.cost, rng, tolerance, sample_weight, self.scales)
             self.weights = self._svm.weights
         else:
-            self._fit_external(rows, classes, int(rng.integers(2**31)), None)
+            self._fit_external(rows, classes, int(rng.integers(2**31)), sample_weight)
         return self
+
+    def _weigh_blocks(self, rows: np.ndarray, classes: np.ndarray) -> None:
+        if self._parent:
+            self._block_weights, self.scales = self._parent._block_weights, self._parent.scales
+            return
+        if len(self.blocks) < 2 or self.settings.features == "paper":
+            return
+        sample = weighting_sample(rows)
+        rows, classes = rows[sample], classes[sample]
+        if (examples := rows.tobytes() + classes.tobytes()) == self._weighted_on:
+            return
+        self._weighted_on, self._block_weights = examples, BlockWeights()
+        if len(rows) >= FEWEST_LABELS and np.ptp(classes):
+            self._block_weights = learn_block_weights(self.matrix[rows], classes, self.blocks)
+        self.scales = np.ones_like(self.scales)
+        for name, scale in self._block_weights.scales.items():
+            self.scales[self.blocks[name]] = scale
 
     def _fit_external(
         self, rows: np.ndarray, classes: np.ndarray, seed: int, sample_weight: np.ndarray | None
@@ -93,11 +160,17 @@ class Learner:
 
         estimator = LinearSVC(C=self.cost, dual=True) if self.estimator is None else self.estimator
         fitted = ExternalClassifier(estimator, self.acts)
-        fitted.fit(self.matrix[rows], classes, seed, sample_weight)
+        fitted.fit(self._scaled(self.matrix, rows), classes, seed, sample_weight)
         if self.estimator is None:
-            self.weights = padded(fitted.linear_weights())
+            self.weights = padded(fitted.linear_weights() * np.append(self.scales, 1)[:, None])
         else:
             self._external = fitted
+
+    def _scaled(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> sparse.csr_matrix:
+        scaled = matrix[rows]
+        scaled.data = scaled.data * self.scales[scaled.indices]
+        scaled.eliminate_zeros()
+        return scaled
 
     def scores(self, rows: np.ndarray, matrix: sparse.csr_matrix | None = None) -> np.ndarray:
         """Decision values, rows by acts, for rows of the pool or of another `matrix`."""
@@ -105,7 +178,7 @@ class Learner:
         if self._external is None:
             scores = linear_scores(matrix, rows, self.weights, len(self.acts))
         else:
-            scores = self._external.scores(matrix[rows])
+            scores = self._external.scores(self._scaled(matrix, rows))
         if not self.counts.all():
             scores[:, self.counts == 0] = ABSENT
         return scores
