@@ -5,21 +5,24 @@ Saved models rely on how the keys are made here.
 
 import unicodedata
 from abc import abstractmethod
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from activedac.dialogue import Utterances
-from activedac.features.analysis import Analysis, Stream, mix, sample_stretches
+from activedac.features.analysis import NEXT, PREVIOUS, Analysis, Stream, mix, sample_stretches
 from activedac.features.block import Arrays, Block, SparseRows, Transform
 from activedac.features.cues import SELF, Grams, compile_recipe, cue_keys
 from activedac.features.key_index import KeyedRows, KeyIndex, commonest
 from activedac.svm.compiler import kernel
 
 _LIMIT, _SAMPLE_ROWS = 30_000, 50_000
-_ROW_LENGTH = 0.5
+# Content matters little in a conversation, and much for texts that stand alone. These lengths of
+# a row are only where the learned weights start from.
+_LENGTH_IN_DIALOGUE, _LENGTH_ALONE = 0.4, 1.6
 _GRAM = 4
 _SPACE = ord(" ")
+_normalise = partial(unicodedata.normalize, "NFKC")
 
 
 class TfIdf(Block):
@@ -34,6 +37,8 @@ class TfIdf(Block):
         keys, counts = commonest(self.terms(utterances, analysis, rows).keys, _LIMIT)
         self.index = KeyIndex(keys)
         self.idf = np.log((len(rows) + 1) / (counts.clip(max=len(rows)) + 1), dtype=np.float32) + 1
+        alone = np.mean(analysis.links[rows][:, [PREVIOUS, NEXT]].max(axis=1) < 0) > 0.5
+        self.row_length = np.array([_LENGTH_ALONE if alone else _LENGTH_IN_DIALOGUE])
 
     @property
     def width(self) -> int:
@@ -42,16 +47,17 @@ class TfIdf(Block):
     def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
         def transform(chunk: np.ndarray) -> SparseRows:
             found = self.index.look_up(self.terms(utterances, analysis, chunk))
-            _weigh(*found, self.idf)
+            _weigh(*found, self.idf, self.row_length.item())
             return found
 
         return transform
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        return {"keys": self.index.keys, "idf": self.idf}
+        return {"keys": self.index.keys, "idf": self.idf, "row_length": self.row_length}
 
     def load_arrays(self, arrays: Arrays) -> None:
         self.index, self.idf = KeyIndex(arrays["keys"]), arrays["idf"]
+        self.row_length = arrays["row_length"]
         if self.idf.shape != (self.width,) or not (self.idf > 0).all():
             raise ValueError(f"the block {self.name} is malformed")
 
@@ -79,9 +85,10 @@ class Characters(TfIdf):
     description = "parts of its words"
 
     def terms(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> KeyedRows:
-        texts = [f"{unicodedata.normalize('NFKC', t).casefold()} " for t in utterances.text[rows]]
-        points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        texts = list(map(str.casefold, map(_normalise, utterances.text[rows])))
+        joined = " ".join([*texts, ""]).encode("utf-32-le", "surrogatepass")
+        points = np.frombuffer(joined, np.uint32)
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
         indptr, keys = _character_grams(points, lengths, _is_letter())
         return KeyedRows(indptr, keys, np.ones(len(keys), dtype=np.float32))
 
@@ -118,12 +125,14 @@ def _character_grams(
 
 
 @kernel(nogil=True)
-def _weigh(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray) -> None:
+def _weigh(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray, length: float
+) -> None:
     for row in range(len(indptr) - 1):
         entries, total = range(np.uintp(indptr[row]), np.uintp(indptr[row + 1])), 1e-12
         for entry in entries:
             data[entry] *= idf[indices[entry]]
             total += data[entry] ** 2
-        scale = np.float32(_ROW_LENGTH / np.sqrt(total))
+        scale = np.float32(length / np.sqrt(total))
         for entry in entries:
             data[entry] *= scale

@@ -80,13 +80,15 @@ def _usage(words: sparse.csr_matrix, sequence: np.ndarray) -> np.ndarray:
 
 def _correlate(cues: sparse.csr_matrix, context: sparse.csr_matrix) -> np.ndarray:
     """Directions in `cues` that best predict `context`: canonical correlation, done diagonally."""
-    cue_mass, context_mass = (
-        np.bincount(matrix.indices, matrix.data**2, matrix.shape[1]) + _SMOOTHING
-        for matrix in (cues, context)
-    )
+    cue_mass, context_mass = _squared_totals(cues), _squared_totals(context)
     counts = operator(cues).T @ operator(context)
     vectors, singular_values = _leading_vectors(counts, cue_mass, context_mass)
     return (vectors * np.sqrt(singular_values / cue_mass[:, None])).astype(np.float32)
+
+
+def _squared_totals(matrix: sparse.csr_matrix) -> np.ndarray:
+    squares = sparse.csr_matrix((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    return _totals(squares, 0).astype(float) + _SMOOTHING
 
 
 def _totals(matrix: sparse.csr_matrix, axis: int) -> np.ndarray:

@@ -37,7 +37,11 @@ _MARK_FLAGS = {
 
 def tokenize(text: str) -> list[str]:
     """Words, punctuation and transcription codes. Scripts without spaces go by character."""
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("’", "'"))
+    return _TOKEN.findall(_normalised(text))
+
+
+def _normalised(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
 
 
 def _flags(token: str, folded: str) -> int:
@@ -51,7 +55,7 @@ def _flags(token: str, folded: str) -> int:
     return _MARK_FLAGS.get(token, 0)
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 17)
 def _token_code(token: str) -> int:
     folded = token.casefold()
     digest = blake2b(folded.encode(errors="surrogatepass"), digest_size=5).digest()
@@ -61,4 +65,11 @@ def _token_code(token: str) -> int:
 @lru_cache(maxsize=1 << 12)
 def encode(text: str) -> bytes:
     """The codes of a text's tokens, as packed 64-bit integers."""
-    return array("q", map(_token_code, tokenize(text))).tobytes()
+    text = _normalised(text)
+    # Only a token in angle brackets can hold a space. Pieces between spaces mostly repeat.
+    return b"".join(map(_encode_piece, [text] if "<" in text else text.split(" ")))
+
+
+@lru_cache(maxsize=1 << 17)
+def _encode_piece(piece: str) -> bytes:
+    return array("q", map(_token_code, _TOKEN.findall(piece))).tobytes()
