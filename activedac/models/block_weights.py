@@ -31,12 +31,12 @@ _PRIORS = {
     "characters": _Prior(least_share=0.1),
 }
 # The noise as a share of the acts' variance. Repeated rows would drive it to 0.
-_USUAL_NOISE, _NOISE_SPREAD, _LEAST_NOISE = 0.4, 1.0, 0.05
+_USUAL_NOISE, _NOISE_SPREAD, _LEAST_NOISE = 0.5, 1.0, 0.05
 # The blocks are scaled to this total variance, at which `USUAL_COST` suits the usual noise.
 _TOTAL_VARIANCE = 4.5
 USUAL_COST, _MOST_COST = 0.15, 0.5
 
-FEWEST_LABELS, _MOST_LABELS = 20, 1280
+FEWEST_LABELS, _LABELS_TO_DROP, _MOST_LABELS = 20, 80, 1280
 # The likelihood takes cubic time, so it is summed over a few small groups of labels.
 _GROUP_SIZE, _MOST_GROUPS = 250, 2
 _STEPS = 15
@@ -82,9 +82,12 @@ def learn_block_weights(
         targets = [_centred_targets(classes[group]) for group in groups]
         weights, noise = _most_probable(kernels, targets, priors, variances)
     shares = weights * variances / (weights @ variances)
-    weights[shares < [prior.least_share for prior in priors]] = 0
+    if len(classes) >= _LABELS_TO_DROP:
+        weights[shares < [prior.least_share for prior in priors]] = 0
     weights /= weights @ variances
-    cost = np.clip(USUAL_COST * (_USUAL_NOISE / noise) ** 0.5, USUAL_COST, _MOST_COST)
+    # Less regularisation pays when labels are few, and when the blocks explain them well.
+    scarcity = _GROUP_SIZE * _MOST_GROUPS / len(classes)
+    cost = np.clip(USUAL_COST * np.sqrt(scarcity * _USUAL_NOISE / noise), USUAL_COST, _MOST_COST)
     return BlockWeights(
         dict(zip(blocks, np.sqrt(_TOTAL_VARIANCE * weights).tolist(), strict=True)),
         dict(zip(blocks, (weights * variances).tolist(), strict=True)),
