@@ -176,7 +176,8 @@ class Learner:
         """Decision values, rows by acts, for rows of the pool or of another `matrix`."""
         matrix = self.matrix if matrix is None else matrix
         if self._external is None:
-            scores = linear_scores(matrix, rows, self.weights, len(self.acts))
+            used = self._svm.used_columns if self._svm else matrix.shape[1]
+            scores = linear_scores(matrix, rows, self.weights, len(self.acts), used)
         else:
             scores = self._external.scores(self._scaled(matrix, rows))
         if not self.counts.all():

@@ -153,7 +153,7 @@ def test_dense_columns_may_be_missing(demo_corpus, rng):
     features = DialogueFeatures().fit(both)
     matrix = features.transform(both)
     assert same(matrix[::2], features.transform(plain)[::2])
-    assert matrix[1::2, -3:-1].toarray().all()
+    assert matrix[1::2, features.block_columns["numeric"]].toarray()[:, :2].all()
 
 
 def test_works_in_a_pipeline(demo_corpus):
