@@ -7,6 +7,7 @@ python experiments/labelling.py estimate   how often the accuracy interval holds
 
 import argparse
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -115,7 +116,7 @@ def speed(folder: Path, data: str, items: int) -> None:
 
 
 def cache(folder: Path, data: str) -> None:
-    """Each command with no features cached, then again after more answers."""
+    """Each command with no features cached, then again, then after more answers."""
     corpus = load(data)
     path = unlabelled_project(folder / "cache.project", corpus)
     answer_offline(path, corpus.acts, 300, size=100)
@@ -137,13 +138,16 @@ def cache(folder: Path, data: str) -> None:
 
     for command in ("suggest", "export", "label"):
         with Project.open(path) as project:
-            cache_path(project.identity).unlink(missing_ok=True)
-        first = seconds(command)
+            shutil.rmtree(cache_path(project.identity), ignore_errors=True)
+        first, second = seconds(command), seconds(command)
         with Project.open(path, "script") as project:
             for hit in project.search(status="unanswered", limit=20).hits:
                 project.answer(hit.row, corpus.acts[hit.row])
-        second = seconds(command)
-        print(f"{command}: {first:.1f} s, then {second:.1f} s: {first / second:.1f} times faster")
+        later = seconds(command)
+        print(
+            f"{command}: {first:.1f} s; again {second:.1f} s ({first / second:.1f} times faster); "
+            f"after more answers {later:.1f} s ({first / later:.1f} times faster)"
+        )
 
 
 def estimate(folder: Path, data: str, trials: int, size: int = 20_000, labels: int = 1000) -> None:

@@ -23,6 +23,3 @@ def read_model_settings(path: str | Path) -> dict[str, Any]:
     """A project's `ModelSettings`, by name."""
     with Project.open(path, verify=False) as project:
         return project.settings.for_model()
-
-
-Store = answers = views = None  # `label` still imports these names.

@@ -25,7 +25,7 @@ def trained_model(db: Database, engine: Engine) -> "Model":
     from activedac.models.settings import ModelSettings
     from activedac.models.training import train
 
-    pool, (features, matrix) = engine.pool, engine.features
+    pool = engine.pool
     return train(
         pool.utterances,
         corpus.standing_answers(db, pool)["act"],
@@ -33,8 +33,8 @@ def trained_model(db: Database, engine: Engine) -> "Model":
         dense_names=db.get("dense_names"),
         sentences=db.get("sentences", False),
         random_rows=pool.present(audit.sample(db)[1]),
-        features=features,
-        matrix=matrix,
+        features=engine.features.transformer(),
+        matrix=engine.features.matrix,
     )
 
 
@@ -55,7 +55,7 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
         name=db.path.name,
         settings=engine.settings,
         utterances=pool.utterances,
-        features=lambda: engine.features,
+        features=lambda: (engine.features.transformer(), engine.features.matrix),
         acts=[name for name, _ in state["counts"]],
         labels=labels,
         answers=given[~is_decision].reset_index(drop=True),

@@ -9,7 +9,7 @@ from activedac.active.loop import Loop
 from activedac.active.stopping import Monitor, Reading
 from activedac.models.learner import Learner, chunks
 from activedac.project.estimate import estimate
-from activedac.project.feature_cache import Fitted, fitted_features
+from activedac.project.feature_cache import PoolFeatures, pool_features
 from activedac.project.ranking import rank_acts
 from activedac.project.store import acts, audit, queue
 from activedac.project.store.corpus import read_pool
@@ -43,17 +43,17 @@ class Engine:
         return (db.get("data_version", 0), db.settings()) != (self.pool.version, self.settings)
 
     @cached_property
-    def features(self) -> Fitted:
-        return fitted_features(self._identity, self.pool.utterances, self.settings)
+    def features(self) -> PoolFeatures:
+        return pool_features(self._identity, self.pool.utterances, self.settings)
 
     def _loop(self, purpose: str) -> Loop:
         """Each purpose keeps its own warm start. Only choosing uses the project's solver."""
         if (version := self._db.last_id("act_changes")) != self._acts_version:
             self._loops, self._monitor, self._acts_version = {}, None, version
         if purpose not in self._loops:
-            features, matrix = self.features
+            matrix, blocks = self.features.matrix, self.features.block_columns
             solver = self.settings.solver if purpose == "choosing" else "warm"
-            learner = Learner(matrix, replace(self.settings, solver=solver), features.block_columns)
+            learner = Learner(matrix, replace(self.settings, solver=solver), blocks)
             self._loops[purpose] = Loop(learner, self.settings.for_loop(), self.pool.utterances)
         return self._loops[purpose]
 

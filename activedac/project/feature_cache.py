@@ -1,84 +1,119 @@
 """A project's features, kept in the user's cache so that the next command need not build them.
 
-Each project has one file of plain arrays. It is used only if the data, the settings and the code
+Each project has one folder of plain arrays. It is used only if the data, the settings and the code
 are the same, and it may be deleted at any time.
 """
 
 import hashlib
 import json
+import shutil
 import zipfile
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 import activedac
 from activedac.dialogue import Utterances
-from activedac.features.block import under_prefix, with_prefix
 from activedac.features.settings import FeatureSettings
-from activedac.features.transformer import DialogueFeatures
 from activedac.files import atomic_path, cache_folder
 from activedac.models.settings import ModelSettings
 from activedac.project.ids import file_stamp
 
+if TYPE_CHECKING:
+    from activedac.features.transformer import DialogueFeatures
+
 MAX_BYTES = 5 * 2**30
-Fitted = tuple[DialogueFeatures, sparse.csr_matrix]
+_MATRIX_PARTS = ("data", "indices", "indptr")
+
+
+@dataclass(frozen=True, eq=False)
+class PoolFeatures:
+    """The matrix of a project's utterances.
+
+    `transformer()` gives the fitted features. It imports scikit-learn, which most work can spare.
+    """
+
+    matrix: sparse.csr_matrix
+    block_columns: dict[str, slice]
+    transformer: Callable[[], "DialogueFeatures"]
 
 
 def cache_path(identity: str) -> Path:
-    return cache_folder() / "features" / f"{hashlib.sha256(identity.encode()).hexdigest()}.npz"
+    return cache_folder() / "features" / hashlib.sha256(identity.encode()).hexdigest()
 
 
-def fitted_features(identity: str, utterances: Utterances, settings: ModelSettings) -> Fitted:
-    """Features fitted to the utterances of the project `identity`, and their matrix."""
-    path, key = cache_path(identity), _key(utterances, settings)
+def pool_features(identity: str, utterances: Utterances, settings: ModelSettings) -> PoolFeatures:
+    """Features fitted to the utterances of the project `identity`."""
+    folder, key = cache_path(identity), _key(utterances, settings)
     with suppress(OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
-        return _read(path, key, settings)
-    features = settings.make_features()
-    matrix = features.fit_transform(utterances)
+        return _read(folder, key, settings)
+    transformer = settings.make_features()
+    matrix = transformer.fit_transform(utterances)
+    features = PoolFeatures(matrix, transformer.block_columns, lambda: transformer)
     with suppress(OSError):  # A cache that is full or read-only only costs time.
-        _write(path, key, features, matrix)
-    return features, matrix
+        _write(folder, key, features)
+    return features
+
+
+@cache
+def code_digest() -> str:
+    """A hash of this package's source, so that an upgrade or an edit never meets old results."""
+    sources = sorted(Path(activedac.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
 def _key(utterances: Utterances, settings: ModelSettings) -> str:
     chosen = {field.name: getattr(settings, field.name) for field in fields(FeatureSettings)}
     files = [file_stamp(name) for name in (settings.encoder, settings.start_from) if name]
-    spoken = (utterances.text, utterances.dialogue, utterances.speaker)
-    described = [activedac.__version__, chosen, files, [column.tolist() for column in spoken]]
-    digest = hashlib.sha256(json.dumps(described).encode())
+    spoken = [c.tolist() for c in (utterances.text, utterances.dialogue, utterances.speaker)]
+    digest = hashlib.sha256(json.dumps([code_digest(), chosen, files, spoken]).encode())
     if utterances.dense is not None:
         digest.update(np.ascontiguousarray(utterances.dense))
-    package = Path(activedac.__file__).parent
-    for source in sorted([*package.glob("features/**/*.py"), *package.glob("models/*.py")]):
-        digest.update(source.read_bytes())
     return digest.hexdigest()
 
 
-def _read(path: Path, key: str, settings: ModelSettings) -> Fitted:
-    with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-        if stored["key"] != key:
-            raise KeyError(key)
-        features = settings.make_features().load_arrays(under_prefix("features", stored))
-        data, indices, starts = (stored[name] for name in ("data", "indices", "indptr"))
-    matrix = sparse.csr_matrix((data, indices, starts), shape=(len(starts) - 1, features.width))
+def _checksums(arrays: list[np.ndarray]) -> list[int]:
+    """Compiled code checks no bounds, so it must never get a damaged matrix."""
+    return [int(array.view(np.uint32).sum(dtype=np.uint32)) for array in arrays]
+
+
+def _read(folder: Path, key: str, settings: ModelSettings) -> PoolFeatures:
+    with (folder / f"{key}.npz").open("rb") as file, np.load(file, allow_pickle=False) as stored:
+        arrays = dict(stored)
+    shape, checksums, blocks = json.loads(str(arrays.pop("layout")))
+    # Mapping the files, copy on write, is many times faster than reading them.
+    parts = [np.asarray(np.load(folder / f"{key}.{part}.npy", "c")) for part in _MATRIX_PARTS]
+    if _checksums(parts) != checksums:
+        raise ValueError("the matrix is damaged")
     with suppress(OSError):
-        path.touch()
-    return features, matrix
+        folder.touch()
+    return PoolFeatures(
+        sparse.csr_matrix(tuple(parts), shape=shape),
+        {name: slice(*ends) for name, ends in blocks.items()},
+        cache(lambda: settings.make_features().load_arrays(arrays)),
+    )
 
 
-def _write(path: Path, key: str, features: DialogueFeatures, matrix: sparse.csr_matrix) -> None:
-    arrays = with_prefix("features", features.to_arrays())
-    arrays |= {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
-    room = MAX_BYTES - sum(array.nbytes for array in arrays.values())
-    if room < 0:
+def _write(folder: Path, key: str, features: PoolFeatures) -> None:
+    parts = [getattr(features.matrix, part) for part in _MATRIX_PARTS]
+    arrays = features.transformer().to_arrays()
+    shutil.rmtree(folder, ignore_errors=True)
+    if (room := MAX_BYTES - sum(array.nbytes for array in (*parts, *arrays.values()))) < 0:
         return
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)
-    for other in sorted(path.parent.iterdir(), key=lambda file: -file.stat().st_mtime):
-        if (room := room - other.stat().st_size) < 0:
-            other.unlink()
-    with atomic_path(path) as partial:
-        np.savez(partial, key=key, **arrays)  # type: ignore[arg-type]
+    folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for other in sorted(folder.parent.glob("*/"), key=lambda path: -path.stat().st_mtime):
+        if (room := room - sum(file.stat().st_size for file in other.iterdir())) < 0:
+            shutil.rmtree(other, ignore_errors=True)
+    for name, part in zip(_MATRIX_PARTS, parts, strict=True):
+        with atomic_path(folder / f"{key}.{name}.npy") as partial:
+            np.save(partial, part)
+    blocks = {name: (int(at.start), int(at.stop)) for name, at in features.block_columns.items()}
+    layout = json.dumps([features.matrix.shape, _checksums(parts), blocks])
+    with atomic_path(folder / f"{key}.npz") as partial:
+        np.savez(partial, layout=layout, **arrays)  # type: ignore[arg-type]

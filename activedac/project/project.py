@@ -295,16 +295,16 @@ class Project(Labelling):
 
     def answers(self) -> "pd.DataFrame":
         """Each person's current answer to each utterance, and the decisions, oldest first."""
-        from activedac.project.sheets import exporting
+        from activedac.project.sheets import export_table
 
-        return exporting.answer_table(self._db)
+        return export_table.answer_table(self._db)
 
     def export(self) -> "pd.DataFrame":
         """Every utterance in the data's order, with its act, who gave it, and predictions."""
-        from activedac.project.sheets import exporting
+        from activedac.project.sheets import export_table
 
         with self._using_engine() as engine:
-            return exporting.full_table(self._db, engine)
+            return export_table.full_table(self._db, engine)
 
     def export_to(self, path: str | Path, force: bool = False, answers: bool = False) -> Written:
         """Write `export`, or `answers`, as a table. A name in .project gets a sound copy."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from activedac.errors import UserError
+from activedac.wording import counted, listed
 
 LABELLED, SKIPPED, PENDING, UNASKED = "labelled", "skipped", "pending", "unasked"
 # The status of a turn that was split, and of parts that were joined again.
@@ -152,6 +153,17 @@ class Added:
     edited: list[str]
     renamed: list[str]
     new_acts: list[str]
+
+    def describe(self) -> list[str]:
+        """The same in sentences."""
+        amounts = counted(self.dialogues, "dialogue"), counted(self.utterances, "utterance")
+        details = {
+            f"Skipped {self.known:,} that the project has already.": self.known,
+            f"Skipped, though slightly edited: {listed(self.edited)}.": self.edited,
+            f"Renamed, since their ids were taken: {listed(self.renamed)}.": self.renamed,
+            f"New acts: {listed(self.new_acts)}.": self.new_acts,
+        }
+        return [f"Added {' with '.join(amounts)}.", *(line for line in details if details[line])]
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,9 @@ def is_cached(demo, tmp_path, monkeypatch):
         utterances = replace(utterances, speaker=utterances.speaker.copy())
         utterances.speaker[3] = speaker
         chosen = ModelSettings(**settings)
-        features, matrix = feature_cache.fitted_features(identity, utterances, chosen)
-        assert not (features.transform(utterances) != matrix).nnz
+        found = feature_cache.pool_features(identity, utterances, chosen)
+        assert not (found.transformer().transform(utterances) != found.matrix).nnz
+        assert found.block_columns == found.transformer().block_columns
         return len(built) == before
 
     return is_cached
@@ -36,15 +37,15 @@ def test_features_are_reused_only_for_the_same_data_and_settings(is_cached, tmp_
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(is_cached, tmp_path, monkeypatch):
     is_cached()
-    (path,) = (tmp_path / "features").iterdir()
-    path.write_bytes(path.read_bytes()[:-9000] + b"\1" * 5000 + path.read_bytes()[-4000:])
-    assert [is_cached(), is_cached()] == [False, True]
+    for path in list(feature_cache.cache_path("p").iterdir()):
+        path.write_bytes(path.read_bytes()[:-40] + b"\1" * 40)
+        assert [is_cached(), is_cached()] == [False, True]
     monkeypatch.setattr(feature_cache, "cache_folder", lambda: path)
     assert [is_cached(), is_cached()] == [False, False]
 
 
 def test_the_least_recently_used_projects_make_room(is_cached, tmp_path, monkeypatch):
     is_cached("p")
-    (path,) = (tmp_path / "features").iterdir()
-    monkeypatch.setattr(feature_cache, "MAX_BYTES", path.stat().st_size * 2.5)
+    size = sum(path.stat().st_size for path in feature_cache.cache_path("p").iterdir())
+    monkeypatch.setattr(feature_cache, "MAX_BYTES", size * 2.5)
     assert list(map(is_cached, "qprpq")) == [False, True, False, True, False]

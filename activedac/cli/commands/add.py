@@ -10,7 +10,6 @@ from activedac.cli.data import read_options
 from activedac.cli.output import say
 from activedac.project import Project
 from activedac.readers import ReadOptions
-from activedac.wording import counted, listed
 
 
 @click.command()
@@ -22,16 +21,5 @@ def command(project: Path, data: str, **given: Any) -> None:
     with Project.open(project) as opened:
         corpus = opened.read(data, read_options(given))
         project_options.say_what_was_read(corpus)
-        added = opened.add(corpus)
-        known = f" Skipped {added.known:,} that the project has already." if added.known else ""
-        say(
-            f"Added {counted(added.dialogues, 'dialogue')} with "
-            f"{counted(added.utterances, 'utterance')}.{known}"
-        )
-        if added.edited:
-            say(f"These differ a little from the project's, which stay: {listed(added.edited)}.")
-        if added.renamed:
-            say(f"Some ids were taken, so those dialogues are now {listed(added.renamed)}.")
-        if added.new_acts:
-            say(f"New acts: {', '.join(added.new_acts)}.")
-        say(opened.summary())
+        for line in (*opened.add(corpus).describe(), opened.summary()):
+            say(line)

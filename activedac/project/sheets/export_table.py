@@ -1,20 +1,66 @@
-"""The columns of an export: the data's own, with ids and the standing answers."""
+"""A project as a table: every utterance with its act and a prediction, or everyone's answers."""
 
-import hashlib
 import re
-from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from activedac.dialogue import NO_ACT
 from activedac.project.ids import ID, OWN_ID, make_id
 from activedac.project.records import LABELLED
-from activedac.project.store.corpus import Pool, source_table, standing_answers
+from activedac.project.store.corpus import (
+    Pool,
+    current_answers,
+    read_pool,
+    source_table,
+    standing_answers,
+)
 from activedac.project.store.database import Database
 from activedac.readers.cells import unique_names
 
+if TYPE_CHECKING:
+    from activedac.project.engine import Engine
+
 PREDICTIONS = ["predicted_act", "confidence"]
 AUTHORSHIP = ["annotator", "time", "status"]
+
+
+def full_table(db: Database, engine: "Engine") -> pd.DataFrame:
+    """Predictions are for unlabelled rows only: on the others, a model only repeats the act."""
+    table = labelled_table(db, engine.pool)
+    unlabelled = table["act"].to_numpy() == NO_ACT
+    predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
+    if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
+        from activedac.project.analysis import trained_model
+
+        acts, sureness = trained_model(db, engine).predict(
+            engine.pool.utterances, engine.features.matrix
+        )
+        predicted[unlabelled] = acts[unlabelled]
+        confidence[unlabelled] = np.round(sureness[unlabelled], 4)
+    return table.assign(predicted_act=predicted, confidence=confidence).sort_index()
+
+
+def answer_table(db: Database) -> pd.DataFrame:
+    pool, fingerprint = read_pool(db), db.get("fingerprint")
+    given = current_answers(db, pool)
+    positions = given["position"].to_numpy(np.intp)
+    spoken = pool.utterances.take(positions)
+    return pd.DataFrame(
+        {
+            ID: [make_id(fingerprint, number) for number in pool.numbers[positions]],
+            "dialogue": spoken.dialogue,
+            "speaker": spoken.speaker,
+            "text": spoken.text,
+            "act": given["act"],
+            "annotator": given["annotator"],
+            "time": given["time"],
+            "kind": np.select(
+                [given["is_decision"], given["act"] == NO_ACT], ["decision", "skip"], "answer"
+            ),
+        }
+    )
 
 
 def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
@@ -51,9 +97,3 @@ def _with_names_freed(table: pd.DataFrame, act_column: str | None) -> pd.DataFra
         is_act = column == act_column and column not in needed
         names[column] = "act" if is_act else unique_names([*table, f"input_{column}"])[-1]
     return table.rename(columns=names)
-
-
-def predictions_digest(ids: Iterable[str], predicted: Iterable[str]) -> str:
-    """A hash that tells whether an export's predictions were edited. Sorting does not change it."""
-    lines = sorted(f"{id_} {act}" for id_, act in zip(ids, predicted, strict=True))
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()

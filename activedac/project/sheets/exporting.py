@@ -1,80 +1,70 @@
-"""Exports: every utterance with its act and predictions, everyone's answers, or a copy."""
+"""Writing an export: a table, or a copy of the project."""
 
+import hashlib
+import json
+import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
 from activedac.files import check_output, is_project, is_written_by, mark_written, output
-from activedac.project.analysis import trained_model
-from activedac.project.engine import Engine
-from activedac.project.ids import ID, OWN_ID, make_id
+from activedac.project.feature_cache import code_digest
+from activedac.project.ids import ID, OWN_ID, file_stamp
 from activedac.project.records import Written
-from activedac.project.sheets.export_table import labelled_table, predictions_digest
+from activedac.project.sheets.export_memo import ExportMemo, predictions_digest, recall, remember
+from activedac.project.sheets.export_table import answer_table
 from activedac.project.sheets.reading import EXPORT
-from activedac.project.sheets.replacing import digest_path, may_replace, writer_name
-from activedac.project.store import corpus, opening, queue
+from activedac.project.sheets.replacing import may_replace, writer_name
+from activedac.project.store import opening, queue
 from activedac.project.store.database import Database
 from activedac.readers import write_table
-
-
-def full_table(db: Database, engine: Engine) -> pd.DataFrame:
-    """Predictions are for unlabelled rows only: on the others, a model only repeats the act."""
-    table = labelled_table(db, engine.pool)
-    unlabelled = table["act"].to_numpy() == NO_ACT
-    predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
-    if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
-        acts, sureness = trained_model(db, engine).predict(
-            engine.pool.utterances, engine.features[1]
-        )
-        predicted[unlabelled] = acts[unlabelled]
-        confidence[unlabelled] = np.round(sureness[unlabelled], 4)
-    return table.assign(predicted_act=predicted, confidence=confidence).sort_index()
-
-
-def answer_table(db: Database) -> pd.DataFrame:
-    pool, fingerprint = corpus.read_pool(db), db.get("fingerprint")
-    given = corpus.current_answers(db, pool)
-    positions = given["position"].to_numpy(np.intp)
-    spoken = pool.utterances.take(positions)
-    return pd.DataFrame(
-        {
-            ID: [make_id(fingerprint, number) for number in pool.numbers[positions]],
-            "dialogue": spoken.dialogue,
-            "speaker": spoken.speaker,
-            "text": spoken.text,
-            "act": given["act"],
-            "annotator": given["annotator"],
-            "time": given["time"],
-            "kind": np.select(
-                [given["is_decision"], given["act"] == NO_ACT], ["decision", "skip"], "answer"
-            ),
-        }
-    )
 
 
 def write(
     db: Database, path: Path, export: Callable[[], pd.DataFrame], force: bool, answers: bool
 ) -> Written:
+    """Write what `export` gives or, with `answers`, everyone's answers."""
+    total, writer = queue.counts(db)["total"], writer_name(db, EXPORT)
     if path.suffix.lower() == ".project" and not answers:
         _write_copy(db, path, force)
-        return Written(queue.counts(db)["total"])
+        return Written(total)
     force = may_replace(db, path, EXPORT, force)
-    table = answer_table(db) if answers else export()
-    with output(path, writer_name(db, EXPORT), force) as partial:
-        write_table(table, partial)
-    if answers:
-        return Written(len(table))
-    predicted = table["predicted_act"].tolist()
-    with suppress(OSError):
-        digest = predictions_digest(table[OWN_ID if OWN_ID in table else ID].tolist(), predicted)
-        digest_path(db, path).parent.mkdir(parents=True, exist_ok=True)
-        digest_path(db, path).write_text(digest)
-    return Written(len(table), predicted=len(table) - predicted.count(NO_ACT))
+    with output(path, writer, force) as partial:
+        if answers:
+            write_table(table := answer_table(db), partial)
+            return Written(len(table))
+        state = _state(db, path.suffix.lower())
+        memo = _copy_earlier(db, state, partial) or _write_table(export(), state, partial)
+    remember(db, path, memo)
+    return Written(total, predicted=memo.predicted)
+
+
+def _state(db: Database, suffix: str) -> str:
+    """A hash that changes whenever an export could."""
+    settings, logs = db.settings(), list(map(db.last_id, ("answers", "act_changes", "items")))
+    project = [db.path.resolve(), file_stamp(db.path), settings, logs, db.get("data_version")]
+    files = [file_stamp(name) for name in (settings.encoder, settings.start_from) if name]
+    described = json.dumps([code_digest(), suffix, project, files], default=str)
+    return hashlib.sha256(described.encode()).hexdigest()
+
+
+def _copy_earlier(db: Database, state: str, target: Path) -> ExportMemo | None:
+    """If nothing has changed since an export that is still untouched, copy that."""
+    for path, memo in recall(db).items():
+        if memo.state == state and is_written_by(Path(path), writer_name(db, EXPORT)):
+            shutil.copyfile(path, target)
+            return memo
+    return None
+
+
+def _write_table(table: pd.DataFrame, state: str, target: Path) -> ExportMemo:
+    write_table(table, target)
+    ids, predicted = table[OWN_ID if OWN_ID in table else ID], table["predicted_act"].tolist()
+    digest = predictions_digest(ids.tolist(), predicted)
+    return ExportMemo(digest, len(predicted) - predicted.count(NO_ACT), state)
 
 
 def _write_copy(db: Database, path: Path, force: bool) -> None:

@@ -1,21 +1,19 @@
 """Whether a sheet or export that someone has saved again holds anything that the project lacks."""
 
-import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from activedac.errors import UserError
-from activedac.files import cache_folder, check_output, is_project, is_written_by, mark_written
+from activedac.files import check_output, is_project, is_written_by
 from activedac.project.ids import ID, OWN_ID, PROJECT
 from activedac.project.records import LABELLED, SKIPPED, UnknownRow
 from activedac.project.sheets import layout
+from activedac.project.sheets.export_memo import predictions_digest, recall
 from activedac.project.sheets.export_table import (
     AUTHORSHIP,
     PREDICTIONS,
     labelled_table,
-    predictions_digest,
 )
 from activedac.project.sheets.lines import read_lines
 from activedac.project.sheets.reading import EXPORT, Sheet, read_sheet
@@ -31,12 +29,6 @@ def writer_name(db: Database, command: str) -> str:
     return f"{command} {db.get('identity')}"
 
 
-def digest_path(db: Database, export: Path) -> Path:
-    """Where the `predictions_digest` of an export is remembered."""
-    key = os.fsencode(export.resolve()) + db.get("identity").encode()
-    return cache_folder() / "exports" / hashlib.sha256(key).hexdigest()
-
-
 def may_replace(db: Database, path: Path, command: str, force: bool) -> bool:
     """Raise if the command may not write to `path`. Return the `force` to write with."""
     writer = writer_name(db, command)
@@ -50,8 +42,7 @@ def may_replace(db: Database, path: Path, command: str, force: bool) -> bool:
             raise UserError(
                 f"{path} {unsaved}.\nChoose another name, or replace it with `force=True`."
             )
-        mark_written(path, writer)
-        force = not is_written_by(path, writer)  # The cache may be read-only.
+        force = True
     check_output(path, writer, force, [db.path])
     check_writable(path)
     return force
@@ -110,8 +101,7 @@ def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
 def _export_cells(db: Database, sheet: Sheet) -> Cells:
     """Each cell that differs from today's export, but for those that change as people work."""
     digest = predictions_digest(sheet.ids, sheet.column("predicted_act"))
-    path = digest_path(db, sheet.path)
-    if not path.is_file() or path.read_text() != digest:
+    if digest not in (memo.digest for memo in recall(db).values()):
         raise UserError("This project did not write these predictions.")
     ours = labelled_table(db, corpus.read_pool(db))
     key = OWN_ID if OWN_ID in ours else ID
