@@ -1,60 +1,70 @@
 """What `activedac run` does, from Python."""
 
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
+from typing import Any
 
 from activedac.dialogue import Corpus
-from activedac.errors import UserError
 from activedac.readers import ReadOptions, load
-from activedac.report.curves import tables
-from activedac.studies.curves.results import OUTPUTS, CurveResults
+from activedac.report.curves.comparison import Comparison
+from activedac.studies.curves.results import TABLE_FILES
 from activedac.studies.curves.study import CurveStudy
 from activedac.studies.folder import ResultsFolder
+from activedac.studies.multitask.results import MultitaskResults
 from activedac.studies.options import RunOptions
 from activedac.studies.runner import Progress, run_trials
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
+def compare(
+    data: Any,
+    *,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Simulate active learning on labelled data, and compare the learning curves of settings.
 
-class Comparison(CurveResults):
-    """Results as data frames (`curves`, `full`, `statistics`, `stopping`) and as figures."""
+    Parameters
+    ----------
+    data : str, path, data frame or Corpus
+        Whatever `load_corpus` takes or returns.
+    out : str or path, optional
+        A folder for the results and the report. With it, an interrupted call resumes.
+    overwrite : bool
+        Replace results of other settings in `out`.
+    force : bool
+        Also replace files in `out` that you edited or put there.
+    jobs : int, optional
+        The number of processes. By default, as many as cores and memory allow.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on.
+    **settings
+        The options of `activedac run`, with `_` for `-`. A list of values, or a dict of names and
+        values, sweeps a setting. `strategy` and `oracle` also take functions, `classifier` a
+        scikit-learn classifier, and `features` a scikit-learn transformer.
 
-    @property
-    def verdict(self) -> str:
-        return tables.verdict(self)
+    Returns
+    -------
+    Comparison
 
-    def plot(self, metric: str = "accuracy") -> "Figure":
-        """The learning curves, in `accuracy`, `macro_f1` or `uar`."""
-        from activedac.report.curves.figures import METRIC_NAMES, curves_figure
-
-        if metric not in METRIC_NAMES:
-            raise UserError(f"Unknown metric {metric!r}. Use one of {', '.join(METRIC_NAMES)}.")
-        return curves_figure(self, metric)
-
-    def plot_batch_sizes(self) -> "Figure":
-        from activedac.report.curves.figures import batch_size_figure
-
-        return batch_size_figure(self)
-
-    def plot_bandit(self) -> "Figure":
-        from activedac.report.curves.figures import bandit_figure, choosing_series
-
-        if not choosing_series(self):
-            raise UserError("No arm was chosen in these results. Run the strategy `bandit`.")
-        return bandit_figure(self)
-
-
-def load_corpus(data: str | Path | pd.DataFrame, **options: Any) -> Corpus:
-    """Read a named corpus, a file, a folder or a data frame. Options are `ReadOptions`' fields."""
-    return load(data, ReadOptions(**options))
-
-
-def load_results(directory: str | Path) -> Comparison:
-    """Open what `run` or `compare` saved."""
-    return Comparison.load(ResultsFolder.open(Path(directory)))
+    Examples
+    --------
+    >>> results = compare("demo", strategy=["margin", "random"], budget=200, max_folds=2)
+    >>> results.statistics["name"].tolist()
+    ['margin', 'random']
+    """
+    options = RunOptions(
+        jobs, scheduler, None if out is None else Path(out).expanduser(), overwrite, force
+    )
+    reading = {f.name: settings.pop(f.name) for f in fields(ReadOptions) if f.name in settings}
+    corpus = data if isinstance(data, Corpus) else load_corpus(data, **reading)
+    study = CurveStudy(corpus, **settings)
+    shown = reading | {n: study.manifest["settings"].get(n, settings[n]) for n in settings}
+    given = "".join(f", {name}={value!r}" for name, value in shown.items())
+    return run_curves(study, options, f"activedac.compare({corpus.name!r}{given})")
 
 
 def run_curves(
@@ -64,33 +74,59 @@ def run_curves(
     manifest = study.manifest | {"command": command}
     if options.out is None:
         return Comparison(manifest, run_trials(study, options, None, progress))
-    from activedac.report.curves.page import write_report
+    from activedac.report.curves.page import curve_report_files, write_curve_report
 
-    folder = ResultsFolder.claim(options.out, manifest, OUTPUTS, options)
+    files = [*TABLE_FILES, *curve_report_files(manifest)]
+    folder = ResultsFolder.claim(options.out, manifest, files, options)
     comparison = Comparison(manifest, run_trials(study, options, folder, progress))
     comparison.write_tables(folder)
-    write_report(comparison, folder)
+    write_curve_report(comparison, folder)
     return comparison
 
 
-def compare(
-    data: str | Path | pd.DataFrame | Corpus,
-    *,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-    force: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    tagset: str | None = None,
-    **settings: Any,
-) -> Comparison:
-    """Cross-validated learning curves. `settings` are `run`'s options, with `_` for `-`.
+def load_corpus(data: Any, **options: Any) -> Corpus:
+    """Read dialogues and their acts.
 
-    With `out`, results and the report are saved there, and an interrupted call resumes.
+    Parameters
+    ----------
+    data : str, path or data frame
+        A named corpus such as "switchboard", a file, a folder, or a table in memory.
+    **options
+        The command line's options for reading data, with `_` for `-`, such as `text_column`,
+        `act_column`, `dense_columns` and `tagset`.
+
+    Returns
+    -------
+    Corpus
+        Its `utterances` carry no labels, `acts` has the label of each, and `table` the source's
+        own columns.
+
+    Examples
+    --------
+    >>> len(load_corpus("demo"))
+    1247
     """
-    corpus = data if isinstance(data, Corpus) else load_corpus(data, tagset=tagset)
-    options = RunOptions(jobs, scheduler, None if out is None else Path(out), overwrite, force)
-    study = CurveStudy(corpus, **settings)
-    shown = settings | study.manifest["settings"]
-    given = "".join(f", {name}={shown[name]!r}" for name in settings)
-    return run_curves(study, options, f"activedac.compare({corpus.name!r}{given})")
+    return load(data, ReadOptions(**options))
+
+
+def load_results(directory: str | Path) -> Comparison | MultitaskResults:
+    """Open a results folder, from this release or an earlier one.
+
+    Parameters
+    ----------
+    directory : str or path
+        What `out` named for `compare`, `activedac run` or `activedac multitask`.
+
+    Returns
+    -------
+    Comparison or MultitaskResults
+        The second is for a multi-task study.
+
+    Examples
+    --------
+    >>> load_results("results/demo").curves.head()  # doctest: +SKIP
+    """
+    folder = ResultsFolder.open(Path(directory).expanduser())
+    return (Comparison if "folds_run" in folder.manifest["settings"] else MultitaskResults).load(
+        folder
+    )

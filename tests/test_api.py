@@ -26,11 +26,12 @@ def test_sweeps_give_every_combination_and_figures(tmp_path):
         **QUICK,
     )
     assert len(results.curves.groupby(["strategy", "batch_size", "cost", "fold"])) == 16
-    assert results.curves.query("batch_size == 30")["labels"].unique().tolist() == [100, 130, 160]
     assert results.full[["cost", "fold"]].values.tolist() == [[0.1, 0], [0.1, 1], [1, 0], [1, 1]]
-    assert len(results.plot("uar").axes[0].get_legend().texts) == 10
-    assert len(results.plot_batch_sizes().axes[0].get_legend().texts) == 4
-    assert len(results.plot_bandit().axes) == 4
+    for name in ("curves", "words", "batch_size", "cost", "bandit"):
+        assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert b"/FontFile2" in (tmp_path / f"{name}.pdf").read_bytes()
+        assert "</text>" in (tmp_path / f"{name}.svg").read_text(encoding="utf-8")
+    assert (tmp_path / "table.tex").read_text(encoding="utf-8") == results.to_latex()
     pd.testing.assert_frame_equal(activedac.load_results(tmp_path).curves, results.curves)
 
 

@@ -4,12 +4,15 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import pandas as pd
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from activedac.cli.output import say
 
 
 def invocation() -> str:
@@ -22,7 +25,7 @@ def invocation() -> str:
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a function that takes the number of trials done and their total."""
     columns = (
-        progress.TextColumn("{task.description}"),
+        progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TextColumn("trials,"),
@@ -47,9 +50,20 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def print_table(frame: pd.DataFrame, title: str) -> None:
-    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    """Print formatted cells. None of them is read as markup."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for position, column in enumerate(frame.columns):
-        table.add_column(Text(column), justify="right" if position else "left", overflow="fold")
+        table.add_column(_text(column), justify="right" if position else "left", overflow="fold")
     for row in frame.itertuples(index=False):
-        table.add_row(*(Text(str(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 120).print(table)
+        table.add_row(*map(_text, row))
+    Console(width=None if sys.stdout.isatty() else 160).print("", _text(title), table, "", sep="\n")
+
+
+def print_verdict(verdict: str, out: Path) -> None:
+    """Print a study's verdict, and where its results are."""
+    for line in [*verdict.split("\n"), f"Results are in {out}; open {out / 'report.html'}"]:
+        say(line)
+
+
+def _text(cell: object) -> Text:
+    return Text("".join(c if c.isprintable() else " " for c in str(cell)))

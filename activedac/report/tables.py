@@ -1,9 +1,22 @@
-"""Numbers as the cells of a table."""
+"""Numbers as the cells of a table, and a table of such cells as Markdown or LaTeX."""
+
+import re
 
 import numpy as np
+import pandas as pd
+
+SIGNIFICANT = 0.05
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
+    # At the start of a row, these would be read as arguments of the line break before it.
+    | {"[": "{[}", "*": "{*}"}
+)
 
 
 def percent(value: float, interval: float = np.nan, sign: str = "", digits: int = 1) -> str:
+    """A share from 0 to 1 in percent, with half its interval if there is one. NaN is blank."""
     if np.isnan(value):
         return ""
     spread = "" if np.isnan(interval) else f" ± {100 * interval:.{digits}f}"
@@ -11,8 +24,35 @@ def percent(value: float, interval: float = np.nan, sign: str = "", digits: int 
 
 
 def p_value(value: float) -> str:
-    return "" if np.isnan(value) else "< 0.001" if value < 0.001 else f"{value:.3f}"
+    """Three decimals. A significant value is never rounded up to the threshold."""
+    if np.isnan(value):
+        return ""
+    shown = min(value, SIGNIFICANT - 0.001) if value < SIGNIFICANT else value
+    return "< 0.001" if value < 0.001 else f"{shown:.3f}"
 
 
 def count(value: float, missing: str = "not reached") -> str:
+    """A whole number, or `missing` for NaN."""
     return missing if np.isnan(value) else f"{value:,.0f}"
+
+
+def to_markdown(table: pd.DataFrame) -> str:
+    """A pipe table in which every cell stays plain text."""
+    header, *rows = (
+        [re.sub(r"[\\`*_\[\]|&$~]|<(?! )", r"\\\g<0>", cell) for cell in row]
+        for row in _lines(table)
+    )
+    rule = [":--", *["--:"] * (len(header) - 1)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+
+
+def to_latex(table: pd.DataFrame) -> str:
+    """A tabular for the package booktabs, in which every cell stays plain text."""
+    header, *rows = (" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in _lines(table))
+    start = rf"\begin{{tabular}}{{l{'r' * (table.shape[1] - 1)}}}"
+    lines = [start, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _lines(table: pd.DataFrame) -> list[list[str]]:
+    return [[" ".join(str(c).split()) for c in row] for row in (table.columns, *table.to_numpy())]

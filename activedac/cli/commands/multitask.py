@@ -33,13 +33,13 @@ def command(data: str, save: Path | None, **given: Any) -> None:
 
     The same command resumes an interrupted run.
     """
-    from activedac.cli.terminal import invocation, print_table, progress_bar
+    from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
     from activedac.models.storage import save_model
     from activedac.readers import multitask_tagset
     from activedac.report.multitask import tables
-    from activedac.report.multitask.page import write_report
+    from activedac.report.multitask.page import MULTITASK_REPORT_FILES, write_multitask_report
     from activedac.studies.folder import MANIFEST, ResultsFolder, default_path
-    from activedac.studies.multitask.results import OUTPUTS, MultitaskResults
+    from activedac.studies.multitask.results import TABLE_FILES, MultitaskResults
     from activedac.studies.multitask.study import MultitaskStudy
     from activedac.studies.runner import run_trials
 
@@ -52,17 +52,20 @@ def command(data: str, save: Path | None, **given: Any) -> None:
     study = MultitaskStudy(load_data_or_project(data, reading), settings, model)
     say(f"Tasks: {', '.join(map(str, study.tasks))}.")
 
-    out = running.out or default_path(study.manifest)
-    if save and save.resolve() in [(out / name).resolve() for name in ("", MANIFEST, *OUTPUTS)]:
+    out, files = (
+        running.out or default_path(study.manifest),
+        [*TABLE_FILES, *MULTITASK_REPORT_FILES],
+    )
+    if save and save.resolve() in [(out / name).resolve() for name in ("", MANIFEST, *files)]:
         raise UserError(f"The results need the name {save}. Give --save another.")
     manifest = study.manifest | {"command": invocation()}
-    folder = ResultsFolder.claim(out, manifest, OUTPUTS, running)
+    folder = ResultsFolder.claim(out, manifest, files, running)
     with progress_bar(f"Split by {study.splitter.split.unit}") as progress:
         results = MultitaskResults.of_trials(manifest, run_trials(study, running, folder, progress))
     results.write_tables(folder)
-    write_report(results, folder)
+    write_multitask_report(results, folder)
     print_table(tables.overall_table(results), "Test scores: mean ± deviation")
-    print(f"{tables.verdict(results)}\nResults are in {out}; open {out / 'report.html'}")
+    print_verdict(tables.verdict(results), out)
     if save:
         save_model(study.final_model(results.best_method), save)
         say(f"Saved a model trained by {results.best_method}, which validated best, to {save}.")

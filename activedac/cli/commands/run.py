@@ -30,7 +30,7 @@ def command(data: str, **given: Any) -> None:
     A LIST with commas sweeps its setting. The same command resumes an interrupted run.
     """
     from activedac.api import run_curves
-    from activedac.cli.terminal import invocation, print_table, progress_bar
+    from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
     from activedac.report.curves import tables
     from activedac.studies.curves.study import CurveStudy
     from activedac.studies.folder import default_path
@@ -43,5 +43,7 @@ def command(data: str, **given: Any) -> None:
     with progress_bar(folds) as progress:
         comparison = run_curves(study, replace(running, out=out), invocation(), progress)
     print_table(tables.budget_table(comparison), "Accuracy / macro-F1 (%)")
-    print_table(tables.savings_table(comparison), "Against the baseline")
-    print(f"{comparison.verdict}\nResults are in {out}; open {out / 'report.html'}")
+    print_table(tables.baseline_table(comparison), tables.baseline_title(comparison))
+    if len(comparison.series) > 2:
+        print_table(tables.leads_table(comparison), f"The lead of {comparison.best.name}")
+    print_verdict(comparison.verdict, out)

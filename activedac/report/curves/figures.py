@@ -1,89 +1,112 @@
 """The figures of a learning-curve study."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from activedac.report.shares import draw_shares
-from activedac.report.style import line_style, styled
-from activedac.studies.curves.comparison import shared_labels
+from activedac.report.curves.panels import add_legend, new_figure, panels, value_labels, value_style
+from activedac.report.labels import can_draw
+from activedac.report.shares import SHARE_TITLE, draw_shares
+from activedac.report.style import styled
 from activedac.studies.curves.results import CurveResults
-from activedac.studies.curves.series import Series
+from activedac.studies.curves.series import METRICS, Series, in_words
 from activedac.studies.statistics import half_interval
 
-METRIC_NAMES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
-_LEGEND_INSIDE = 6
+X_TITLES = {"labels": "Labelled utterances", "words": "Words read"}
+_MOST_BANDS = 3
+_LONGEST_TITLE = 40
 
 
 @styled
-def curves_figure(results: CurveResults, metric: str = "accuracy") -> Figure:
-    """Mean curves with 95% bands across folds, under the whole pool's score."""
-    crowded = len(results.series) + len(results.whole_pool) > _LEGEND_INSIDE
-    figure = Figure(figsize=(8.5 if crowded else 6.5, 4.2))
-    axes = figure.subplots()
+def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "labels") -> Figure:
+    """Mean curves under the whole pool's score, with 95% bands where few share a panel."""
+    by_line, *by_panel = results.swept or ["strategy"]
+    has_bands = len({one.setting[by_line] for one in results.series}) <= _MOST_BANDS
+    figure = new_figure(_title(results, has_bands), X_TITLES[x], f"{METRICS[metric]} (%)")
     floors = []
-    for index, one in enumerate(results.series):
-        scores, style = 100 * one.at(one.labels, metric), line_style(index)
-        mean, half = scores.mean(axis=0), half_interval(scores)
-        every = (0.03 * (index % 4), 0.12) if len(mean) > 20 else 1
-        axes.plot(one.labels, mean, label=one.name, markevery=every, **style)
-        axes.fill_between(
-            one.labels, mean - half, mean + half, color=style["color"], alpha=0.15, lw=0
+    for axes, group in panels(figure, results, results.series, by_panel):
+        for index, one in enumerate(group):
+            style = value_style(results, by_line, one.describe([by_line]))
+            places = one.labels if x == "labels" else one.at(one.labels, x).mean(axis=0)
+            scores = 100 * one.at(one.labels, metric)
+            mean, half = scores.mean(axis=0), half_interval(scores)
+            every = (0.03 * (index % 4), 0.15) if len(mean) > 20 else 1
+            axes.plot(places, mean, markevery=every, **style)
+            if has_bands:
+                colour = style["color"]
+                axes.fill_between(places, mean - half, mean + half, color=colour, alpha=0.13, lw=0)
+            floors.append(mean[len(mean) // 50 :].min() - 1)
+        _draw_whole_pool(axes, results, group, by_line, metric)
+        axes.set_xlim(left=0)
+        axes.xaxis.set_major_locator(
+            MaxNLocator(4 if by_panel else 6, steps=[1, 2, 5, 10], integer=True)
         )
-        floors.append(mean[len(mean) // 50] - 1)
-    for index, whole in enumerate(results.whole_pool):
-        level, dashes = 100 * whole.final(metric).mean(), (0, (1 + 3 * index, 2))
-        axes.axhline(level, color="#444", lw=1.2, ls=dashes, label=f"{whole.name} ({level:.1f})")
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     # The first few rounds would squeeze the rest of a long curve into a corner.
-    axes.set_ylim(max(min(floors), 0), None)
-    axes.set_ylim(top=min(axes.get_ylim()[1], 100.2))
-    axes.set_xlim(left=0)
-    folds = len(results.settings["folds_run"])
-    spread = f"mean of {folds} folds, with 95% intervals" if folds > 1 else "one fold"
-    axes.set(xlabel="Labelled utterances", ylabel=f"{METRIC_NAMES[metric]} (%)")
-    axes.set_title(f"{results.manifest['data']['name']}: {spread}", loc="left", fontsize=10)
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    if crowded:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    else:
-        axes.legend(loc="lower right")
+    axes.set_ylim(max(min(floors), 0), min(axes.get_ylim()[1], 100.2))
+    add_legend(figure)
     return figure
 
 
+def _draw_whole_pool(
+    axes: Axes, results: CurveResults, group: list[Series], by_line: str, metric: str
+) -> None:
+    for whole in results.whole_pool:
+        if any(whole.setting.items() <= one.setting.items() for one in group):
+            colour, label = "#444", "whole pool"
+            if by_line in whole.setting:
+                style = value_style(results, by_line, whole.describe([by_line]))
+                colour, label = style["color"], f"whole pool, {style['label']}"
+            axes.axhline(100 * whole.final(metric).mean(), c=colour, lw=1.2, ls=":", label=label)
+
+
 @styled
-def batch_size_figure(results: CurveResults) -> Figure:
-    """Mean accuracy along the curve against batch size."""
-    figure = Figure(figsize=(6.5, 4))
-    axes = figure.subplots()
-    labels = shared_labels(results.series)
-    lines: dict[str, list[Series]] = {}
-    for one in sorted(results.series, key=lambda one: one.setting["batch_size"]):
-        lines.setdefault(one.name_without("batch_size"), []).append(one)
-    sizes = sorted(results.settings["batch_size"])
-    for index, (name, line) in enumerate(lines.items()):
-        areas = 100 * np.array([one.area(labels) for one in line]).T
-        errors = np.nan_to_num(half_interval(areas))
-        axes.errorbar(sizes, areas.mean(axis=0), errors, label=name, capsize=3, **line_style(index))
-    axes.set(xscale="log", xlabel="Batch size", ylabel="Mean accuracy along the curve (%)")
-    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
-    axes.xaxis.set_minor_locator(NullLocator())
-    axes.legend()
+def setting_figure(results: CurveResults, setting: str) -> Figure:
+    """Mean accuracy along the curve against the values of one setting, with 95% intervals."""
+    others = [name for name in results.swept if name != setting]
+    by_line, *by_panel = others or ["strategy"]
+    x_title = in_words(setting).capitalize()
+    figure = new_figure(_title(results, True), x_title, "Mean accuracy along the curve (%)")
+    names = {one.setting[setting]: one.describe([setting]) for one in results.series}
+    are_numbers = all(type(value) in (int, float) for value in names)
+    values, labels = sorted(names) if are_numbers else list(names), value_labels(results, setting)
+    for axes, group in panels(figure, results, results.series, by_panel):
+        lines: dict[str, list[Series]] = {}
+        for one in sorted(group, key=lambda one: values.index(one.setting[setting])):
+            lines.setdefault(one.describe([by_line]), []).append(one)
+        for index, (name, line) in enumerate(lines.items()):
+            areas = 100 * np.array([one.area(results.budgets) for one in line]).T
+            places = np.arange(len(values)) + 0.15 * ((index + 0.5) / len(lines) - 0.5)
+            errors, style = np.nan_to_num(half_interval(areas)), value_style(results, by_line, name)
+            axes.errorbar(places, areas.mean(axis=0), errors, capsize=3, elinewidth=0.8, **style)
+        ticks = [f"{value:,}" if are_numbers else labels[names[value]] for value in values]
+        axes.set_xticks(range(len(values)), ticks)
+        axes.set_xlim(-0.4, len(values) - 0.6)
+    add_legend(figure)
     return figure
 
 
 def choosing_series(results: CurveResults) -> list[Series]:
+    """The series that chose among arms."""
     return [one for one in results.series if any(trial["played"] for trial in one.trials)]
 
 
 @styled
 def bandit_figure(results: CurveResults) -> Figure:
     """Each arm's share over time, for every setting that chooses among arms."""
-    choosing = choosing_series(results)
-    figure = Figure(figsize=(8, 3.2 * len(choosing)))
-    for axes, one in zip(figure.subplots(len(choosing), squeeze=False).flat, choosing, strict=True):
-        draw_shares(
-            axes, [trial["played"] for trial in one.trials], results.settings["arms"], "Round"
-        )
-        axes.set_title(one.name, loc="left", fontsize=10)
+    figure = new_figure(_title(results, False), "Round", SHARE_TITLE)
+    styles = {arm: value_style(results, "strategy", arm) for arm in results.settings["arms"]}
+    settings = list(dict.fromkeys(["strategy", *results.swept]))
+    for axes, (one,) in panels(figure, results, choosing_series(results), settings):
+        draw_shares(axes, [trial["played"] for trial in one.trials], styles)
+    add_legend(figure)
     return figure
+
+
+def _title(results: CurveResults, has_intervals: bool) -> str:
+    name, folds = results.manifest["data"]["name"], results.describe_folds()
+    if len(results.settings["folds_run"]) > 1:
+        folds = f"mean of {folds}" + (", with 95% intervals" if has_intervals else "")
+    fits = len(name) <= _LONGEST_TITLE and can_draw(name)
+    return f"{name}: {folds}" if fits else folds.capitalize()

@@ -1,45 +1,54 @@
-"""The pictures and the report of a learning-curve study."""
+"""The figures and the report of a learning-curve study."""
 
-import pandas as pd
+from typing import Any
 
 from activedac.report.acts import confusion_table
 from activedac.report.curves import figures, tables
-from activedac.report.page import render_page
-from activedac.report.style import save_figure
+from activedac.report.curves.panels import value_labels
+from activedac.report.curves.verdict import verdict
+from activedac.report.files import report_files, write_report
+from activedac.report.labels import label_key
 from activedac.studies.curves.results import CurveResults
+from activedac.studies.curves.series import METRICS, in_words
+from activedac.studies.curves.sweep import swept_settings
 from activedac.studies.folder import ResultsFolder
 
 
-def write_report(results: CurveResults, folder: ResultsFolder) -> None:
+def _plotted_settings(manifest: dict[str, Any]) -> list[str]:
+    return [name for name in swept_settings(manifest) if name != "strategy"]
+
+
+def curve_report_files(manifest: dict[str, Any]) -> list[str]:
+    """The files that `write_curve_report` may write for a study."""
+    return report_files(["curves", "words", "bandit", *_plotted_settings(manifest)])
+
+
+def write_curve_report(results: CurveResults, folder: ResultsFolder) -> None:
+    """Write the figures, the main table and report.html."""
+    manifest, plotted = results.manifest, _plotted_settings(results.manifest)
     drawn = {"curves": figures.curves_figure(results)}
-    if "batch_size" in results.swept:
-        drawn["batch_size"] = figures.batch_size_figure(results)
+    drawn["words"] = figures.curves_figure(results, x="words")
+    drawn |= {name: figures.setting_figure(results, name) for name in plotted}
     if figures.choosing_series(results):
         drawn["bandit"] = figures.bandit_figure(results)
-    pictures = {name: folder.path / f"{name}.png" for name in drawn}
-    for name, figure in drawn.items():
-        with folder.writing(f"{name}.png") as partial:
-            save_figure(figure, partial)
-    best, manifest = tables.best_series(results), results.manifest
-    facts = {**results.settings, **manifest["versions"]}
-    page = render_page(
+    write_report(
+        folder,
         "curves.html",
+        drawn,
+        tables.main_table(results),
         title=f"Learning curves on {manifest['data']['name']}",
-        verdict=tables.verdict(results),
-        command=manifest["command"],
-        data=manifest["data"],
-        folds=len(results.settings["folds_run"]),
-        pictures=pictures,
+        verdict=verdict(results),
+        results=results,
+        key="".join(label_key(value_labels(results, name)) for name in ["strategy", *plotted]),
+        plotted={name: in_words(name) for name in plotted},
         macro_f1=figures.curves_figure(results, "macro_f1"),
-        confused=confusion_table(results.confusion(best), results.acts),
-        best=best.name,
         budgets=tables.budget_table(results),
-        savings=tables.savings_table(results),
-        area=tables.scores_table(results, "area"),
-        finals={name: tables.scores_table(results, m) for m, name in figures.METRIC_NAMES.items()},
+        baseline_title=tables.baseline_title(results),
+        baseline=tables.baseline_table(results),
+        leads=tables.leads_table(results),
+        finals={name: tables.final_table(results, metric) for metric, name in METRICS.items()},
         stopping=tables.stopping_table(results),
         acts=tables.acts_table(results),
-        facts=pd.DataFrame([(k, str(v)) for k, v in facts.items()], columns=["Name", "Value"]),
+        confused=confusion_table(results.confusion(results.best), results.acts),
+        facts=results.settings | manifest["versions"],
     )
-    with folder.writing("report.html") as partial:
-        partial.write_text(page, encoding="utf-8", errors="replace")

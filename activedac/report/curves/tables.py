@@ -1,128 +1,122 @@
-"""A study's results in words and formatted cells, for the terminal and the report alike."""
+"""A study's learning curves as formatted tables, for the terminal and the report alike."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from activedac.report.acts import per_act_table
 from activedac.report.tables import count, p_value, percent
 from activedac.studies import metrics
-from activedac.studies.curves.comparison import baseline_of, shared_labels
+from activedac.studies.curves.budgets import ROUND_NUMBERS
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import Series
-from activedac.studies.statistics import paired_p_value
 
-_MILESTONES = np.array([200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000])
-_SIGNIFICANT = 0.05
+_MILESTONES = 3
 
 
-def best_series(results: CurveResults) -> Series:
-    return results.series[int(results.statistics["area"].argmax())]
+def _milestones(results: CurveResults) -> list[int]:
+    """A few round budgets along the curve, and the last."""
+    budgets = results.budgets
+    inside = [n for n in ROUND_NUMBERS if n in budgets[1:] and n < 0.8 * budgets[-1]]
+    chosen = np.linspace(len(inside) // 3, len(inside) - 1, _MILESTONES).astype(int)
+    return [*sorted({inside[place] for place in chosen if inside}), int(budgets[-1])]
 
 
-def verdict(results: CurveResults) -> str:
-    best = best_series(results)
-    row = results.statistics.iloc[results.series.index(best)]
-    if len(results.series) == 1:
-        whole = percent(results.whole_pool[0].final("accuracy").mean())
-        return (
-            f"{best.name} reached {percent(row['accuracy'])}% accuracy with {best.labels[-1]:,} "
-            f"labels, against {whole}% with the whole pool."
-        )
-    rival, p = baseline_of(best, results.series), row["area_p"]
-    labels = shared_labels(results.series)
-    if rival is best:
-        others = [one for one in results.series if one is not best]
-        rival = max(others, key=lambda one: one.area(labels).mean())
-        p = min(paired_p_value(best.area(labels) - rival.area(labels)) * len(others), 1)
-    lead = percent((best.area(labels) - rival.area(labels)).mean(), digits=2)
-    gap = f"{lead} points of mean accuracy"
-    if np.isnan(p):
-        return f"{best.name} led {rival.name} by {gap}, on one fold: too few for a test."
-    test = f"p {'' if p < 0.001 else '= '}{p_value(p)}"
-    if p >= _SIGNIFICANT:
-        return f"No clear winner: {best.name} led {rival.name} by {gap} ({test})."
-    saving = ""
-    if row["labels_saved"] > 0:
-        saving = (
-            f", and reached {percent(row['target'])}% with {count(row['labels_needed'])} labels "
-            f"where {rival.name} needed {count(row['labels_needed'] + row['labels_saved'])}"
-        )
-    close = [
-        one.name
-        for one in results.series
-        if one is not best and paired_p_value(best.area(labels) - one.area(labels)) >= _SIGNIFICANT
-    ]
-    ties = f"; its lead over {' and '.join(close)} may be chance" if close else ""
-    return f"{best.name} did best: it beat {rival.name} by {gap} ({test}){saving}{ties}."
+def _scores_at(one: Series, labels: int, *names: str) -> str:
+    """Blank where the series was not measured."""
+    scores = (percent(one.at(np.array([labels]), name).mean()) for name in names)
+    return " / ".join(scores) if labels in one.measured else ""
 
 
 def budget_table(results: CurveResults) -> pd.DataFrame:
-    """Accuracy / macro-F1 at a few numbers of labels."""
-    labels = shared_labels(results.series)
-    inside = _MILESTONES[(labels[0] <= _MILESTONES) & (labels[-1] * 0.8 > _MILESTONES)]
-    budgets = (
-        [*inside[np.unique(np.linspace(len(inside) // 3, len(inside) - 1, 3).astype(int))]]
-        if len(inside)
-        else []
+    """Accuracy / macro-F1 at a few numbers of labels, and with the whole pool."""
+    budgets, rows = _milestones(results), []
+    for one in results.series:
+        whole = next(w for w in results.whole_pool if w.setting.items() <= one.setting.items())
+        full = " / ".join(percent(whole.final(name).mean()) for name in ("accuracy", "macro_f1"))
+        rows.append(
+            [one.name, *(_scores_at(one, n, "accuracy", "macro_f1") for n in budgets), full]
+        )
+    return pd.DataFrame(rows, columns=["Labels", *(f"{n:,}" for n in budgets), "Whole pool"])
+
+
+def labels_needed(results: CurveResults, row: Any) -> str:
+    """The labels that a row of `statistics` needed to reach the target, with their interval."""
+    if np.isnan(row.labels_needed) or len(results.settings["folds_run"]) == 1:
+        return count(row.labels_needed)
+    span = f"{count(row.labels_needed_low, 'never')} to {count(row.labels_needed_high, 'never')}"
+    return f"{count(row.labels_needed)} ({span})"
+
+
+def baseline_title(results: CurveResults) -> str:
+    """What `baseline_table` compares with, and its target."""
+    statistics = results.statistics
+    baselines = statistics["baseline"].unique()
+    against = (
+        baselines[0]
+        if len(baselines) == 1
+        else f"{results.manifest['passive']} with the same other settings"
     )
-    budgets.append(labels[-1])
-
-    def cell(accuracy: np.ndarray, macro_f1: np.ndarray) -> str:
-        return f"{percent(accuracy.mean())} / {percent(macro_f1.mean())}"
-
-    rows = [
-        [
-            one.name,
-            *(cell(one.at(np.array([n])), one.at(np.array([n]), "macro_f1")) for n in budgets),
-        ]
-        for one in results.series
-    ]
-    rows += [
-        [
-            whole.name,
-            *[""] * (len(budgets) - 1),
-            cell(whole.final("accuracy"), whole.final("macro_f1")),
-        ]
-        for whole in results.whole_pool
-    ]
-    return pd.DataFrame(rows, columns=["Labels", *(f"{budget:,}" for budget in budgets)])
+    return f"Against {against}; the target is {percent(statistics['target'][0])}% accuracy"
 
 
-def savings_table(results: CurveResults) -> pd.DataFrame:
-    def needed(row: Any) -> str:
-        if np.isnan(row.labels_needed) or len(results.settings["folds_run"]) == 1:
-            return count(row.labels_needed)
-        span = f"{count(row.labels_needed_low)} to {count(row.labels_needed_high, 'never')}"
-        return f"{count(row.labels_needed)} ({span})"
-
+def baseline_table(results: CurveResults) -> pd.DataFrame:
+    """Each setting's mean accuracy along the curve, and what it gains over its baseline."""
     return pd.DataFrame(
         {
             "Setting": row.name,
-            "Baseline": row.baseline,
+            "Mean accuracy (%)": percent(row.shared_area, row.shared_area_interval, digits=2),
+            "Gain": percent(row.area_gain, row.area_gain_interval, "+", 2),
+            "p": p_value(row.area_p),
             "Error cut (%)": percent(row.error_reduction),
-            "Target (%)": percent(row.target),
-            "Labels to target": needed(row),
+            "Labels to target": labels_needed(results, row),
             "Labels saved": count(row.labels_saved, ""),
         }
         for row in results.statistics.itertuples()
     )
 
 
-def scores_table(results: CurveResults, measure: str) -> pd.DataFrame:
+def main_table(results: CurveResults) -> pd.DataFrame:
+    """For a paper: accuracy at a few budgets, then the comparison with the baseline."""
+    table, target = baseline_table(results), percent(results.statistics["target"][0])
+    for place, budget in enumerate(_milestones(results), 1):
+        cells = [_scores_at(one, budget, "accuracy") for one in results.series]
+        table.insert(place, f"{budget:,} labels", cells)
+    table = table.drop(columns=["Error cut (%)", "Labels saved"])
+    return table.rename(columns={"Labels to target": f"Labels to {target}%"})
+
+
+def leads_of_best(results: CurveResults) -> pd.DataFrame:
+    """The rows of `pairs` in which the best setting is ahead."""
+    return results.pairs[results.pairs["ahead"] == results.best.name]
+
+
+def leads_table(results: CurveResults) -> pd.DataFrame:
+    """The best setting against each one that differs from it in one thing."""
+    rows = [
+        (row.behind, percent(row.lead, row.lead_interval, "+", 2), p_value(row.p))
+        for row in leads_of_best(results).itertuples()
+    ]
+    return pd.DataFrame(rows, columns=["Over", "Lead in mean accuracy", "p"])
+
+
+def final_table(results: CurveResults, metric: str) -> pd.DataFrame:
+    """Each setting's score at the end of the curve, against its baseline."""
     return pd.DataFrame(
         {
             "Setting": row["name"],
             "Baseline": row["baseline"],
-            "Score (%)": percent(row[measure], row[f"{measure}_interval"], digits=2),
-            "Gain": percent(row[f"{measure}_gain"], row[f"{measure}_gain_interval"], "+", 2),
-            "p": p_value(row[f"{measure}_p"]),
+            "Score (%)": percent(row[metric], row[f"{metric}_interval"], digits=2),
+            "Gain": percent(row[f"{metric}_gain"], row[f"{metric}_gain_interval"], "+", 2),
+            "p": p_value(row[f"{metric}_p"]),
         }
         for row in results.statistics.to_dict("records")
     )
 
 
 def stopping_table(results: CurveResults) -> pd.DataFrame:
+    """Where each rule would have stopped each setting."""
     return pd.DataFrame(
         {
             "Setting": row.name,
@@ -137,16 +131,11 @@ def stopping_table(results: CurveResults) -> pd.DataFrame:
 
 
 def acts_table(results: CurveResults) -> pd.DataFrame:
-    """Precision and recall of the best setting, and F1 of all, commonest act first."""
-    best = best_series(results)
-    scores = {
-        one: metrics.per_class(results.confusion(one))
-        for one in [*results.series, *results.whole_pool]
-    }
-    support = scores[best]["support"]
-    columns = {"Act": results.acts, "Test rows": [f"{count:,}" for count in support]}
-    for metric in ("precision", "recall"):
-        columns[f"{metric.capitalize()}: {best.name}"] = [percent(v) for v in scores[best][metric]]
-    for one, own in scores.items():
-        columns[f"F1: {one.name}"] = [percent(value) for value in own["f1"]]
-    return pd.DataFrame(columns).iloc[np.argsort(-support, kind="stable")]
+    """Each act's scores for the best setting, then its F1 for every other."""
+    counts = results.confusion(results.best)
+    table = per_act_table(counts, [*results.acts, "(not in the data)"][: len(counts)])
+    for one in [*results.series, *results.whole_pool]:
+        if one is not results.best:
+            f1 = pd.Series(metrics.per_class(results.confusion(one))["f1"])
+            table[f"F1: {one.name}"] = f1.reindex(table.index).map(percent)
+    return table

@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from activedac.report.tables import p_value
+from activedac.report.tables import SIGNIFICANT, p_value
 from activedac.studies.multitask.results import METRICS, SVM, MultitaskResults
 
 NAMES = {"uar": "UAR", "macro_f1": "Macro-F1", "accuracy": "Accuracy"}
-_SIGNIFICANT = 0.05
 # He, Chen and Schuller's tables 1 and 3, by the number of acts: UAR, macro-F1 and accuracy.
 _PUBLISHED = {
     8: [
@@ -23,15 +22,18 @@ _PUBLISHED = {
 
 
 def spread(values: pd.Series) -> str:
+    """The mean, with the standard deviation if there are several values."""
     return f"{values.mean():.3f}" + (f" ± {values.std():.3f}" if len(values) > 1 else "")
 
 
 def published_rows(results: MultitaskResults) -> list[list[str]]:
+    """The paper's scores, if the study follows its data and split."""
     comparable = results.data["as_paper"] and results.settings["split"] == "utterance"
     return _PUBLISHED.get(len(results.data["acts"]), []) if comparable else []
 
 
 def overall_table(results: MultitaskResults) -> pd.DataFrame:
+    """Each method's test scores."""
     rows = [
         [method, *(spread(results.scores_of(method)[metric]) for metric in METRICS)]
         for method in [*results.methods, SVM]
@@ -40,17 +42,15 @@ def overall_table(results: MultitaskResults) -> pd.DataFrame:
 
 
 def minority_table(results: MultitaskResults) -> pd.DataFrame:
-    """F1 of the rarer half of the acts."""
+    """F1 of the rarer half of the acts, the rarest first."""
     acts = results.acts_by_size[: max(len(results.acts_by_size) // 2, 1)]
-    f1 = results.classes.groupby(["method", "act"])["f1"]
-    rows = [
-        [method, *(spread(f1.get_group((method, act))) for act in acts)]
-        for method in [*results.methods, SVM]
-    ]
-    return pd.DataFrame(rows, columns=["Method", *acts])
+    methods, f1 = [*results.methods, SVM], results.classes.groupby(["method", "act"])["f1"]
+    rows = [[act, *(spread(f1.get_group((method, act))) for method in methods)] for act in acts]
+    return pd.DataFrame(rows, columns=["Act", *methods])
 
 
 def significance_table(results: MultitaskResults) -> pd.DataFrame:
+    """Each gap between methods, with both tests."""
     tests = results.significance
     return pd.DataFrame(
         {
@@ -64,6 +64,7 @@ def significance_table(results: MultitaskResults) -> pd.DataFrame:
 
 
 def modality_table(results: MultitaskResults) -> pd.DataFrame:
+    """Each method's scores on text alone and on all inputs."""
     second = "audio" if results.data["as_paper"] else "dense columns"
     rows = [
         [method, title, *(spread(results.scores_of(method, inputs)[metric]) for metric in METRICS)]
@@ -84,19 +85,30 @@ def share_table(results: MultitaskResults) -> pd.DataFrame:
 
 
 def verdict(results: MultitaskResults) -> str:
-    tests = results.significance.query("metric == 'macro_f1'")
+    """The gaps in macro-F1, and then every significant cell of `significance_table`."""
+    tests = results.significance
     method = tests["method"].iloc[0]
     gaps = [
-        f"{abs(test.gain):.3f} {'above' if test.gain >= 0 else 'below'} {test.against}"
-        for test in tests.itertuples()
+        f"{abs(test.gain):.3f} {_side(test.gain)} {test.against}"
+        if round(test.gain, 3)
+        else f"level with {test.against}"
+        for test in tests[tests["metric"] == "macro_f1"].itertuples()
     ]
-    clear = " and ".join(tests["against"][tests["welch_p"] < _SIGNIFICANT])
-    judgement = f"By Welch's test, it differs significantly only from {clear}."
-    if results.settings["trials"] < 2:
-        judgement = "One trial can't show whether a gap is more than chance."
-    elif not clear:
-        judgement = "By Welch's test, no gap is significant."
-    elif (tests["welch_p"] < _SIGNIFICANT).all():
-        judgement = "By Welch's test, every gap is significant."
     score = results.scores_of(method)["macro_f1"].mean()
-    return f"{method} has a macro-F1 of {score:.3f}: {', '.join(gaps)}. {judgement}"
+    lines = [f"{method} has a macro-F1 of {score:.3f}: {', '.join(gaps)}."]
+    if results.settings["trials"] < 2:
+        return f"{lines[0]} One trial can't show whether a gap is more than chance."
+    for name, column in (("Welch's test", "welch_p"), ("the paired test", "paired_p")):
+        clear = tests[tests[column] < SIGNIFICANT]
+        groups = clear.groupby([clear["gain"].map(_side), "against"], sort=False)["metric"]
+        found = "; ".join(
+            f"{side} {against} in {' and '.join(metrics.map(NAMES))}"
+            for (side, against), metrics in groups
+        )
+        finding = f"it is significantly {found}" if found else "no gap is significant"
+        lines.append(f"By {name}, {finding}.")
+    return "\n".join(lines)
+
+
+def _side(gain: float) -> str:
+    return "above" if gain > 0 else "below"

@@ -1,7 +1,7 @@
 """Each fold's feature matrices. Features are learned without the fold's test rows."""
 
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 
@@ -23,9 +23,14 @@ _BUILDING = threading.Lock()
 
 @dataclass(frozen=True)
 class Fold:
-    """The pool that a strategy asks from, and the test rows. `test_classes` index `acts`."""
+    """The pool that a strategy asks from, and the test rows. `test_classes` index `acts`.
+
+    `pool_rows` are the pool's positions among all the utterances.
+    """
 
     pool: sparse.csr_matrix
+    pool_rows: np.ndarray
+    pool_utterances: Utterances
     pool_acts: np.ndarray
     test: sparse.csr_matrix
     test_classes: np.ndarray
@@ -34,9 +39,14 @@ class Fold:
 
     def confusion(self, learner: Learner) -> np.ndarray:
         """The learner's confusion matrix on the test rows."""
-        predicted = learner.predict(np.arange(self.test.shape[0]), self.test)
-        classes = self.acts.get_indexer(learner.acts)[predicted]
-        return metrics.confusion(self.test_classes, classes, len(self.acts))
+        return self.confusion_of(
+            learner.acts, learner.predict(np.arange(len(self.test_classes)), self.test)
+        )
+
+    def confusion_of(self, acts: Sequence[str], predicted: np.ndarray) -> np.ndarray:
+        """The same for positions in `acts`. A last class stands for acts that the data lacks."""
+        classes = self.acts.get_indexer([*acts, NO_ACT]) % (len(self.acts) + 1)
+        return metrics.confusion(self.test_classes, classes[predicted], len(self.acts) + 1)
 
 
 def act_names(acts: np.ndarray) -> list[str]:
@@ -76,7 +86,14 @@ class FoldBuilder:
         names = pd.Index(act_names(self.acts), dtype=object)
         test_classes = names.get_indexer(self.acts[test])
         return Fold(
-            pool_matrix, self.acts[pool], test_matrix, test_classes, names, features.block_columns
+            pool_matrix,
+            pool,
+            self.utterances.take(pool),
+            self.acts[pool],
+            test_matrix,
+            test_classes,
+            names,
+            features.block_columns,
         )
 
 

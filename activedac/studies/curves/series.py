@@ -1,59 +1,89 @@
 """One setting's learning curves, across folds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 
-METRICS = ("accuracy", "macro_f1", "uar")
-_SETTING_NAMES = {"batch_size": "batch {}", "cost": "C {}"}
+from activedac.studies.study import TrialResult
+
+METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
+NONE = "none"  # stands for the value None in tables, and on the command line
+_VALUE_NAMES = {"strategy": "{}", "batch_size": "batch {}", "cost": "C {}", "classifier": "{}"}
+_NONE_NAMES = {"cost": "automatic C", "classifier": "SVM", "oracle": "gold acts"}
+
+
+def in_words(setting: str) -> str:
+    """A setting's name as prose has it."""
+    return setting.replace("_", " ").replace("start from", "starting model")
+
+
+def value_name(setting: str, value: Any) -> str:
+    """A setting with its value, such as "batch 10" or "no encoder"."""
+    if value == NONE or value is False:
+        return _NONE_NAMES.get(setting, f"no {in_words(setting)}")
+    if value is True:
+        return in_words(setting)
+    return _VALUE_NAMES.get(setting, f"{in_words(setting)} {{}}").format(value)
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One setting's trials, one a fold."""
+    """One combination of settings, with a trial for each fold.
+
+    Attributes
+    ----------
+    setting : dict
+        The strategy, the batch size and the value of each `swept` setting.
+    budgets : array of int
+        The study's common budgets, from the end of this series' seed on.
+    """
 
     setting: dict[str, Any]
     swept: list[str]
-    trials: list[dict[str, Any]]
+    trials: list[TrialResult]
+    budgets: np.ndarray
 
     @property
     def name(self) -> str:
-        return self.name_without("")
+        """The strategy, and whatever else tells this series from the others."""
+        others = self.describe(name for name in self.swept if name != "strategy")
+        return self.setting.get("strategy", "whole pool") + (others and f", {others}")
 
-    def name_without(self, omitted: str) -> str:
-        varied = [
-            _SETTING_NAMES.get(name, f"{name} {{}}").format(value)
-            for name, value in self.setting.items()
-            if name in self.swept and name not in ("strategy", omitted)
-        ]
-        return ", ".join([self.setting.get("strategy", "whole pool"), *varied])
+    def describe(self, names: Iterable[str]) -> str:
+        """These settings with their values, such as "batch 10, before 2"."""
+        return ", ".join(value_name(n, self.setting[n]) for n in names if n in self.setting)
 
     @cached_property
     def _folds(self) -> list[dict[str, np.ndarray]]:
         return [
-            {
-                key: np.array([point[key] for point in trial["points"]])
-                for key in ("labels", *METRICS)
-            }
-            for trial in self.trials
+            {key: np.array([point[key] for point in points]) for key in points[0]}
+            for points in (trial["points"] for trial in self.trials)
         ]
+
+    @cached_property
+    def measured(self) -> np.ndarray:
+        """The numbers of labels at which every fold was scored."""
+        return reduce(np.intersect1d, (fold["labels"] for fold in self._folds))
 
     @property
     def labels(self) -> np.ndarray:
-        """Label counts that every fold reaches: pools differ a little in size."""
-        return min((fold["labels"] for fold in self._folds), key=lambda labels: labels[-1])
+        """The points of the mean curve. Only results of format 1 have any that is not measured."""
+        return np.union1d(self.measured, self.budgets)
 
     def at(self, labels: np.ndarray, metric: str = "accuracy") -> np.ndarray:
-        """Folds by `labels`, interpolated where a fold was not scored just there."""
+        """Scores (or "words"), folds by `labels`. Between measured points they are interpolated."""
         return np.array([np.interp(labels, fold["labels"], fold[metric]) for fold in self._folds])
 
     def final(self, metric: str) -> np.ndarray:
+        """Each fold's score at the end of its curve."""
         return np.array([fold[metric][-1] for fold in self._folds])
 
-    def area(self, labels: np.ndarray, metric: str = "accuracy") -> np.ndarray:
-        """Each fold's area under the curve, over the span: its mean score along the curve."""
+    def area(self, labels: np.ndarray | None = None, metric: str = "accuracy") -> np.ndarray:
+        """Each fold's mean score along the curve, by trapezoids over `labels` or `budgets`."""
+        labels = self.budgets if labels is None else labels
         scores = self.at(labels, metric)
         if len(labels) == 1:
             return scores[:, 0]

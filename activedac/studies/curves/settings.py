@@ -35,3 +35,5 @@ DEFAULTS: dict[str, Any] = {
 # Paired tests need the same folds and the same budget, and `arms` is a list already.
 FIXED = ("seed", "budget", "arms", "folds", "max_folds", "split", "target")
 SWEEPABLE = tuple(name for name in DEFAULTS if name not in FIXED)
+# These play no part in a fit to the whole pool.
+LOOP_SETTINGS = tuple(field.name for field in fields(LoopSettings))

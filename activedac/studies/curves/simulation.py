@@ -1,5 +1,6 @@
 """Simulated active learning on one fold. Gold acts reach only the oracle and the scorer."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,43 +10,71 @@ from activedac.active.history import History
 from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.stopping import Monitor, stopping_points
+from activedac.active.strategies.query import word_counts
 from activedac.models.learner import Learner
 from activedac.studies import metrics
+from activedac.studies.curves.budgets import most_points
 from activedac.studies.curves.folds import Fold
 
-# A curve with many rounds is scored at evenly spaced ones: fewer, the larger the test fold.
-FEWEST_POINTS, MOST_POINTS, _ROWS_SCORED = 50, 400, 10_000_000
+
+def whole_pool(
+    fold: Fold, learner: Learner, oracle: SimulatedOracle, rng: np.random.Generator
+) -> dict[str, Any]:
+    """Learn the oracle's answers for the whole pool, and score the result."""
+    classes, acts = pd.factorize(oracle.acts(np.arange(len(fold.pool_acts))))
+    answered = np.flatnonzero(classes >= 0)
+    learner.fit(answered, classes[answered], acts, rng)
+    counts = fold.confusion(learner)
+    point = {"labels": len(classes), **metrics.scores(counts)}
+    return {"points": [point], "confusion": metrics.to_cells(counts)}
 
 
-def whole_pool(fold: Fold, learner: Learner, rng: np.random.Generator) -> dict[str, Any]:
-    classes, acts = pd.factorize(fold.pool_acts)
-    learner.fit(np.arange(len(classes)), classes, acts, rng)
-    return {"points": [{"labels": len(classes), **metrics.scores(fold.confusion(learner))}]}
+def learning_curve(
+    fold: Fold, loop: Loop, oracle: SimulatedOracle | None = None, budgets: Collection[int] = ()
+) -> dict[str, Any]:
+    """Run the loop to its end. Score it after its batches, and at each of `budgets`.
 
-
-def learning_curve(fold: Fold, loop: Loop) -> dict[str, Any]:
+    At a budget that falls within a batch, the model has learned that batch's first rows.
+    """
     settings, pool_size = loop.settings, len(fold.pool_acts)
-    history, oracle = History(pool_size), SimulatedOracle(fold.pool_acts)
-    monitor = Monitor(pool_size, settings.seed)
+    history, oracle = History(pool_size), oracle or SimulatedOracle(fold.pool_acts)
+    monitor, mid_batch_loop = Monitor(pool_size, settings.seed), None
     total = min(settings.budget or pool_size, pool_size)
-    most_points = np.clip(_ROWS_SCORED // len(fold.test_classes), FEWEST_POINTS, MOST_POINTS)
-    stride = max(1, -(-(total - settings.seed_size) // (settings.batch_size * most_points)))
-    points, readings = [], []
+    rounds = -(-(total - settings.seed_size) // settings.batch_size)
+    stride = max(1, -(-rounds // most_points(len(fold.test_classes))))
+    budgets, points, readings, words = set(budgets), [], [], 0
     while batch := loop.propose(history):
-        oracle.answer(batch, history)
-        if (len(history.batches) - 1) % stride == 0 or history.asked_count == total:
-            learner = loop.model(history)
-            scores = metrics.scores(fold.confusion(learner))
-            points.append({"labels": history.asked_count, **scores})
-            if reading := monitor.read(learner):
-                readings.append(reading)
-    stops = {
-        rule: labels and labels + history.validation_count
-        for rule, labels in stopping_points(readings).items()
-    }
+        rows, labels = np.array(batch.rows), history.asked_count
+        history.ask(batch)
+        is_scored = (len(history.batches) - 1) % stride == 0 or history.asked_count == total
+        lengths = word_counts(fold.pool_utterances.text[rows]).tolist()
+        for row, act, length in zip(batch.rows, oracle.acts(rows), lengths, strict=True):
+            history.answer(row, act)
+            labels, words = labels + 1, words + length
+            if labels == history.asked_count and (is_scored or labels in budgets):
+                learner = loop.model(history)
+                if reading := monitor.read(learner):
+                    readings.append(reading)
+            elif labels in budgets:
+                # It has its own warm start, so that scoring never changes which rows are asked.
+                mid_batch_loop = mid_batch_loop or Loop(_fresh(loop.learner), settings)
+                learner = mid_batch_loop.model(history)
+            else:
+                continue
+            counts = fold.confusion(learner)
+            points.append({"labels": labels, **metrics.scores(counts), "words": words})
     played = [batch.strategy for batch in history.batches if batch.guesses]
     return {
         "points": points,
-        "stops": stops,
+        "confusion": metrics.to_cells(counts),
+        "stops": {
+            rule: count and count + history.validation_count
+            for rule, count in stopping_points(readings).items()
+        },
         "played": played if len(settings.playable) > 1 else [],
+        "asked": [fold.pool_rows[list(batch.rows)].tolist() for batch in history.batches],
     }
+
+
+def _fresh(learner: Learner) -> Learner:
+    return Learner(learner.matrix, learner.settings, learner.blocks, learner.estimator)

@@ -10,12 +10,13 @@ import numpy as np
 
 from activedac import __version__
 from activedac.active.loop import Loop
+from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
 from activedac.models.learner import Learner, check_act_count
 from activedac.models.settings import ModelSettings
-from activedac.studies import metrics
+from activedac.studies.curves.budgets import budgets_from_seed, common_budgets
 from activedac.studies.curves.folds import FEATURE_SETTINGS, FoldBuilder, act_names
 from activedac.studies.curves.settings import SWEEPABLE
 from activedac.studies.curves.simulation import learning_curve, whole_pool
@@ -48,6 +49,8 @@ class CurveStudy:
             corpus.utterances, corpus.acts != NO_ACT, fixed["split"], fixed["folds"], fixed["seed"]
         )
         folds = range(fold_of.max() + 1)
+        tested = np.bincount(fold_of[corpus.acts != NO_ACT])
+        sizes = int(tested.sum() - tested.max()), int(tested.max())
         self.builder = FoldBuilder(corpus.utterances, corpus.acts, fold_of)
         self.trials = self.sweep.trials(folds[: fixed["max_folds"]])
         self.own_parts = self.sweep.own_parts
@@ -62,6 +65,8 @@ class CurveStudy:
             },
             "extensible": [*SWEEPABLE, "folds_run", "own_parts"],
             "data": {"name": corpus.name, "utterances": len(corpus), "acts": acts},
+            "budgets": common_budgets(fixed["budget"], *sizes, corpus.batch_size),
+            "passive": self.sweep.passive,
             "target": fixed["target"],
             "versions": {"python": python_version()} | {name: version(name) for name in _LIBRARIES},
         }
@@ -76,11 +81,12 @@ class CurveStudy:
         fold = self.builder.fold(trial["fold"], model)
         started = time.perf_counter()
         learner = Learner(fold.pool, model, fold.blocks, sweep.value("classifier", trial))
+        seed = [sweep.fixed["seed"], trial["fold"]]
+        oracle = SimulatedOracle(fold.pool_acts)
         if trial["strategy"]:
-            result = learning_curve(fold, Loop(learner, sweep.settings(LoopSettings, trial)))
+            loop = Loop(learner, sweep.settings(LoopSettings, trial), fold.pool_utterances)
+            budgets = budgets_from_seed(self.manifest["budgets"], loop.settings.seed_size)
+            result = learning_curve(fold, loop, oracle, budgets)
         else:
-            rng = np.random.default_rng([sweep.fixed["seed"], trial["fold"]])
-            result = whole_pool(fold, learner, rng)
-        cells = metrics.to_cells(fold.confusion(learner))
-        seconds = time.perf_counter() - started
-        return {"trial": trial, **result, "confusion": cells, "seconds": seconds}
+            result = whole_pool(fold, learner, oracle, np.random.default_rng(seed))
+        return {"trial": trial, **result, "seconds": time.perf_counter() - started}

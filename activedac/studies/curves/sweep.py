@@ -14,7 +14,13 @@ from activedac.active.settings import LoopSettings
 from activedac.active.strategies import loaded
 from activedac.errors import UserError
 from activedac.models.settings import ModelSettings
-from activedac.studies.curves.settings import DEFAULTS, FIXED, SWEEPABLE, CurveSettings
+from activedac.studies.curves.settings import (
+    DEFAULTS,
+    FIXED,
+    LOOP_SETTINGS,
+    SWEEPABLE,
+    CurveSettings,
+)
 from activedac.studies.study import Trial
 
 Settings = TypeVar("Settings", LoopSettings, ModelSettings, CurveSettings)
@@ -49,6 +55,12 @@ class Sweep:
             if trial["strategy"]:
                 self.settings(LoopSettings, trial)
 
+    @property
+    def passive(self) -> str | None:
+        """The label of the strategy `random`, if it is among those compared."""
+        strategies = self._values["strategy"]
+        return next((_label(spec) for spec in strategies if without_name(spec) == "random"), None)
+
     def trials(self, folds: Iterable[int]) -> list[Trial]:
         """The trials of these folds."""
         return trials_of({name: self.labels[name] for name in SWEEPABLE}, folds)
@@ -70,12 +82,23 @@ class Sweep:
         return self.labels | fixed | {"arms": self.labels["arms"], "own_parts": hashes}
 
 
+def sweep_of(manifest: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """The labels of each setting that could be swept, in the release that ran a study."""
+    names = [name for name in manifest["extensible"] if name not in ("folds_run", "own_parts")]
+    return {name: manifest["settings"][name] for name in names}
+
+
+def swept_settings(manifest: Mapping[str, Any]) -> list[str]:
+    """The settings that have several values."""
+    return [name for name, labels in sweep_of(manifest).items() if len(labels) > 1]
+
+
 def trials_of(labels: Mapping[str, Sequence[Any]], folds: Iterable[int]) -> list[Trial]:
     """For each fold and model, a learning curve for each loop, then a fit to the whole pool.
 
     In the whole pool's trial, the loop's settings are None.
     """
-    loop = [name for name in labels if hasattr(LoopSettings, name)]
+    loop = [name for name in labels if name in LOOP_SETTINGS]
     model = [name for name in labels if name not in loop]
     loops = [*product(*(labels[name] for name in loop)), [None] * len(loop)]
     return [

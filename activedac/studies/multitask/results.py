@@ -1,11 +1,13 @@
 """A multi-task study's scores, significance tests and files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
 
+from activedac.errors import UserError
+from activedac.readers.cells import unescape_formula
 from activedac.studies import metrics
 from activedac.studies.folder import ResultsFolder
 from activedac.studies.statistics import paired_p_value, welch_p_value
@@ -14,7 +16,7 @@ from activedac.studies.study import TrialResult
 SVM = "svm"
 METRICS = ("uar", "macro_f1", "accuracy")
 _TABLES = ("scores", "baselines", "classes", "significance", "epochs")
-OUTPUTS = (*(f"{name}.csv" for name in _TABLES), "report.html", "tasks.png", "classes.png")
+TABLE_FILES = tuple(f"{name}.csv" for name in _TABLES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,16 @@ class MultitaskResults:
             pd.concat(classes).query("support > 0").reset_index(drop=True),
             pd.DataFrame(epochs, columns=["method", "trial", "epoch", "task", "validation_score"]),
         )
+
+    @classmethod
+    def load(cls, folder: ResultsFolder) -> Self:
+        """Read the tables of a finished study, of this format or an earlier one."""
+        paths = [folder.path / f"{field.name}.csv" for field in fields(cls)[1:]]
+        if not all(path.exists() for path in paths):
+            raise UserError(f"The run in {folder.path} is unfinished. Run its command again.")
+        names = {"act": unescape_formula, "task": unescape_formula}
+        tables = (pd.read_csv(p, converters=names, float_precision="round_trip") for p in paths)
+        return cls(folder.manifest, *tables)
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def test_the_report_opens_offline_and_users_text_stays_text(demo_corpus, chromiu
         assert page.inner_text(".verdict") == results.verdict
         assert page.get_by_role("cell", name=MARKUP).count() == 1
         assert (
-            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
+            page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
         )
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert "budget=300" in page.inner_text("pre")

@@ -1,0 +1,101 @@
+"""What `compare` returns: the results with their verdict, figures and main table."""
+
+from typing import TYPE_CHECKING
+
+from activedac.errors import UserError
+from activedac.report import tables
+from activedac.report.curves.tables import main_table
+from activedac.report.curves.verdict import verdict
+from activedac.studies.curves.results import CurveResults
+from activedac.studies.curves.series import METRICS
+
+# Matplotlib is slow to import, so that waits until a figure is asked for.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Comparison(CurveResults):
+    """The results of `compare`. Scores are from 0 to 1.
+
+    Attributes
+    ----------
+    verdict : str
+        The findings, in a few sentences.
+    curves : data frame
+        A row for each setting, fold and number of labels.
+    full : data frame
+        Each fold's scores when trained on its whole pool.
+    statistics : data frame
+        A row for each setting: its mean accuracy (`area`), final scores, labels saved, and paired
+        tests against its baseline.
+    pairs : data frame
+        A paired test for each two settings that differ in one thing.
+    stopping : data frame
+        Where each stopping rule would have stopped.
+    asked : data frame
+        Every row that was asked, in order. `row` is its index in the corpus's `table`.
+    settings : dict
+        Everything that the results depend on.
+
+    Examples
+    --------
+    >>> import activedac
+    >>> results = activedac.compare("demo", batch_size=[10, 50], budget=200, max_folds=2)
+    >>> results.plot("macro_f1").savefig("curves.pdf")  # doctest: +SKIP
+    """
+
+    @property
+    def verdict(self) -> str:
+        """The findings, in a few sentences."""
+        return verdict(self)
+
+    def plot(self, metric: str = "accuracy", x: str = "labels") -> "Figure":
+        """Draw the learning curves.
+
+        Parameters
+        ----------
+        metric : {"accuracy", "macro_f1", "uar"}
+        x : {"labels", "words"}
+            The cost: utterances labelled, or the words in them.
+        """
+        from activedac.report.curves.figures import X_TITLES, curves_figure
+
+        if metric not in METRICS:
+            raise UserError(f"Unknown metric {metric!r}. Use one of {', '.join(METRICS)}.")
+        if x not in (known := [name for name in X_TITLES if name in self.curves]):
+            raise UserError(f"These results can be drawn against {' or '.join(known)}, not {x!r}.")
+        return curves_figure(self, metric, x)
+
+    def plot_setting(self, setting: str) -> "Figure":
+        """Draw mean accuracy against the values of a setting.
+
+        Parameters
+        ----------
+        setting : str
+            One that was swept, such as "before".
+        """
+        from activedac.report.curves.figures import setting_figure
+
+        if setting not in (known := self.best.setting):
+            raise UserError(f"{setting!r} was not swept. Use one of {', '.join(known)}.")
+        return setting_figure(self, setting)
+
+    def plot_batch_sizes(self) -> "Figure":
+        """Draw mean accuracy against batch size."""
+        return self.plot_setting("batch_size")
+
+    def plot_bandit(self) -> "Figure":
+        """Draw each arm's share of the bandit's choices over time."""
+        from activedac.report.curves.figures import bandit_figure, choosing_series
+
+        if not choosing_series(self):
+            raise UserError("No arm was chosen in these results. Run the strategy `bandit`.")
+        return bandit_figure(self)
+
+    def to_markdown(self) -> str:
+        """The main table as Markdown."""
+        return tables.to_markdown(main_table(self))
+
+    def to_latex(self) -> str:
+        """The main table as a LaTeX tabular, for the package booktabs."""
+        return tables.to_latex(main_table(self))

@@ -1,0 +1,44 @@
+import io
+import warnings
+
+import pytest
+from matplotlib.colors import to_hex
+
+from activedac import UserError
+
+
+def colours(figure):
+    found = set()
+    for axes in figure.axes:
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            found.add((label, to_hex(getattr(handle, "lines", [handle])[0].get_color())))
+    return found
+
+
+def test_a_sweep_gets_panels_and_a_strategy_keeps_its_colour(made_up):
+    results = made_up(["margin", "bandit", "random"], [10, 100], before=[0, 2])
+    curves, by_size, bandit = results.plot(), results.plot_batch_sizes(), results.plot_bandit()
+    assert [len(axes.collections) for axes in curves.axes] == [3] * 4
+    assert [axes.get_title("left") for axes in by_size.axes] == ["before 0", "before 2"]
+    assert colours(bandit) < colours(by_size) < colours(curves)
+    assert len({colour for _, colour in colours(curves)}) == len(colours(curves)) == 4
+
+
+def test_many_curves_in_a_panel_have_no_bands(made_up):
+    assert not made_up(list("abcd"), [10]).plot().axes[0].collections
+
+
+def test_a_name_that_the_font_lacks_is_numbered_and_fonts_are_real(made_up):
+    figure = made_up(["余白", "$\\frac{$"], [10]).plot()
+    assert {label for label, _ in colours(figure)} == {"strategy no. 1", "$\\frac{$", "whole pool"}
+    with warnings.catch_warnings(action="error"):
+        figure.savefig(saved := io.BytesIO(), format="pdf")
+    assert b"/Type3" not in saved.getvalue()
+
+
+def test_what_cannot_be_drawn_is_named(made_up):
+    results = made_up(["margin"], [10])
+    with pytest.raises(UserError, match="against labels, not 'words'"):
+        results.plot(x="words")
+    with pytest.raises(UserError, match="'cost' was not swept"):
+        results.plot_setting("cost")
