@@ -56,8 +56,8 @@ MARK_FLAGS = (
 )
 _TRAIT_COUNT = max(Trait) + 1
 _STREAM_COUNT = len(Stream)
-_LENGTHS = np.array([1, 2, 3, 4, 6, 9, 14, 22])
-_POSITIONS = np.array([1, 2, 3, 5, 10, 20, REACH])
+LENGTH_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])
+POSITION_EDGES = np.array([1, 2, 3, 5, 10, 20, REACH])
 _ECHO_WORDS = 30
 
 # Columns of `Analysis.links`: the row before and after in the dialogue, the speaker's own last
@@ -168,7 +168,7 @@ def _describe_text(
     for n in range(len(MARK_FLAGS)):
         traits[Trait.MARKS.value + n] = flags & MARK_FLAGS[n]
     traits[Trait.LAST_WORD.value] = words[-1] if len(words) else 0
-    traits[Trait.LENGTH.value] = _bucket(_LENGTHS, len(words))
+    traits[Trait.LENGTH.value] = _bucket(LENGTH_EDGES, len(words))
     traits[Trait.ROUGH_LENGTH.value] = 1 + (len(words) >= 2) + (len(words) >= 5)
     traits[Trait.SHORT_TEXT.value] = opening if len(words) <= 2 else 0
     traits[Trait.FLUENT_LENGTH.value] = 1 + min(len(fluent), 6)
@@ -191,7 +191,7 @@ def _place_in_dialogue(
     for row in range(len(dialogues)):
         earlier = links[row, PREVIOUS] = latest[dialogues[row]]
         latest[dialogues[row]] = row
-        traits[row, Trait.POSITION.value] = _bucket(_POSITIONS, spoken[dialogues[row]])
+        traits[row, Trait.POSITION.value] = _bucket(POSITION_EDGES, spoken[dialogues[row]])
         spoken[dialogues[row]] += 1
         if earlier < 0:
             continue

@@ -33,11 +33,14 @@ class Block(ABC):
     name : str
         The prefix of its columns' names and of its saved arrays.
     description : str
-        What an explanation calls the block.
+        What an explanation calls the block, unless it has its own `describe`.
+    has_fixed_phrases : bool
+        Whether `describe` gives a column the same phrase in every row.
     """
 
     name: ClassVar[str]
     description: ClassVar[str]
+    has_fixed_phrases: ClassVar[bool] = True
 
     @abstractmethod
     def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
@@ -68,6 +71,12 @@ class Block(ABC):
     def column_names(self) -> list[str]:
         """A name for each column, unique within the block."""
         return [str(column) for column in range(self.width)]
+
+    def describe(
+        self, utterances: Utterances, analysis: Analysis, row: int, columns: np.ndarray
+    ) -> list[str]:
+        """A phrase for each of `columns`, which are not zero in `row`, for an explanation."""
+        return [self.description] * len(columns)
 
 
 def with_prefix(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:

@@ -3,8 +3,10 @@
 Saved models rely on how the keys are made here.
 """
 
+import string
 import unicodedata
 from abc import abstractmethod
+from collections.abc import Iterable
 from functools import cache, partial
 
 import numpy as np
@@ -14,6 +16,7 @@ from activedac.features.analysis import NEXT, PREVIOUS, Analysis, Stream, mix, s
 from activedac.features.block import Arrays, Block, SparseRows, Transform
 from activedac.features.cues import SELF, Grams, compile_recipe, cue_keys
 from activedac.features.key_index import KeyedRows, KeyIndex, commonest
+from activedac.features.phrases import describe_cues, quoted
 from activedac.svm.compiler import kernel
 
 _LIMIT, _SAMPLE_ROWS = 30_000, 50_000
@@ -69,7 +72,6 @@ class Words(TfIdf):
     """The utterance's words and pairs of words."""
 
     name = "words"
-    description = "its words"
     recipe = compile_recipe(
         [Grams(1, SELF, Stream.WORDS, 1, scaled=False), Grams(0.7, SELF, Stream.WORDS, 2, False)]
     )
@@ -77,20 +79,41 @@ class Words(TfIdf):
     def terms(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> KeyedRows:
         return KeyedRows(*cue_keys(analysis, self.recipe, rows))
 
+    def describe(
+        self, utterances: Utterances, analysis: Analysis, row: int, columns: np.ndarray
+    ) -> list[str]:
+        return describe_cues(utterances, analysis, self.recipe, row, self.index.keys[columns])
+
 
 class Characters(TfIdf):
     """Character 4-grams within words, which match across inflections, compounds and typos."""
 
     name = "characters"
-    description = "parts of its words"
+    has_fixed_phrases = False
 
     def terms(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> KeyedRows:
-        texts = list(map(str.casefold, map(_normalise, utterances.text[rows])))
-        joined = " ".join([*texts, ""]).encode("utf-32-le", "surrogatepass")
-        points = np.frombuffer(joined, np.uint32)
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
-        indptr, keys = _character_grams(points, lengths, _is_letter())
-        return KeyedRows(indptr, keys, np.ones(len(keys), dtype=np.float32))
+        return _character_terms(utterances.text[rows])
+
+    def describe(
+        self, utterances: Utterances, analysis: Analysis, row: int, columns: np.ndarray
+    ) -> list[str]:
+        """Each n-gram is credited to the word that holds it."""
+        words = [word.strip(string.punctuation) for word in utterances.text[row].split()]
+        indptr, keys, _ = _character_terms(words)
+        phrases = [f"says {quoted([word.casefold()])}" for word in words]
+        holders = dict(
+            zip(keys.tolist(), np.repeat(phrases, np.diff(indptr)).tolist(), strict=True)
+        )
+        return [holders[key] for key in self.index.keys[columns].tolist()]
+
+
+def _character_terms(given: Iterable[str]) -> KeyedRows:
+    texts = list(map(str.casefold, map(_normalise, given)))
+    joined = " ".join([*texts, ""]).encode("utf-32-le", "surrogatepass")
+    points = np.frombuffer(joined, np.uint32)
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
+    indptr, keys = _character_grams(points, lengths, _is_letter())
+    return KeyedRows(indptr, keys, np.ones(len(keys), dtype=np.float32))
 
 
 @cache

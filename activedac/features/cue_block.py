@@ -8,6 +8,7 @@ from activedac.dialogue import Utterances
 from activedac.features.analysis import Analysis, sample_stretches
 from activedac.features.block import Arrays, Block, Transform
 from activedac.features.cues import Recipe
+from activedac.features.phrases import describe_cues
 from activedac.features.vocabulary import Vocabulary
 
 
@@ -25,7 +26,6 @@ class Cues(Block):
     """
 
     name = "cues"
-    description = "its wording and context"
 
     def __init__(
         self, recipe: Recipe, limit: int | None = 120_000, sample_size: int | None = 100_000
@@ -51,3 +51,9 @@ class Cues(Block):
 
     def column_names(self) -> list[str]:
         return self.vocabulary.names()
+
+    def describe(
+        self, utterances: Utterances, analysis: Analysis, row: int, columns: np.ndarray
+    ) -> list[str]:
+        recipe, keys = self.vocabulary.recipe, self.vocabulary.keys
+        return describe_cues(utterances, analysis, recipe, row, keys[columns])

@@ -115,7 +115,7 @@ def source_rows(links: np.ndarray, rows: np.ndarray, sources: np.ndarray) -> np.
 
 
 @kernel()
-def _most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
+def most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
     """An upper bound on the number of keys that `rows` have."""
     total = len(rows) * len(recipe.joints)
     for row in rows:
@@ -130,12 +130,16 @@ def _most_keys(analysis: Analysis, recipe: Recipe, rows: np.ndarray) -> int:
 
 @kernel(nogil=True)
 def cue_keys(
-    analysis: Analysis, recipe: Recipe, rows: np.ndarray
+    analysis: Analysis, recipe: Recipe, rows: np.ndarray, origins: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each row's cues, laid out as a CSR matrix whose columns are 64-bit keys."""
+    """Each row's cues, laid out as a CSR matrix whose columns are 64-bit keys.
+
+    `origins`, if given, gets a row for each key: the cue's place in `recipe.weights` and, for an
+    n-gram, the places of its first and last items.
+    """
     grams, joints, weights = recipe
     links, traits = analysis.links, analysis.traits
-    keys = np.empty(_most_keys(analysis, recipe, rows), dtype=np.int64)
+    keys = np.empty(most_keys(analysis, recipe, rows), dtype=np.int64)
     values = np.empty(len(keys), dtype=np.float32)
     indptr = np.zeros(len(rows) + 1, dtype=np.int64)
     written = 0
@@ -158,6 +162,8 @@ def cue_keys(
                 for at in range(last, max(min(last + skips + 1, length), last + 1)):
                     keys[written] = mix(key, items[at] if at < length else _BOUNDARY)
                     values[written] = value
+                    if origins is not None:
+                        origins[written] = cue, start, at
                     written += 1
         for cue in range(len(joints)):
             key, present = mix(0, -cue - 1), True
@@ -168,6 +174,8 @@ def cue_keys(
                     key, present = mix(key, trait), trait != 0
             if present:
                 keys[written], values[written] = key, weights[len(grams) + cue]
+                if origins is not None:
+                    origins[written] = len(grams) + cue, 0, 0
                 written += 1
         indptr[position + 1] = written
     return indptr, keys[:written], values[:written]

@@ -9,6 +9,7 @@ from activedac.features.analysis import OTHERS_LAST, Analysis, analyse, sample_s
 from activedac.features.block import Arrays, Block, Transform
 from activedac.features.cues import source_rows
 from activedac.features.embedding import Embedding
+from activedac.features.phrases import quoted
 from activedac.features.speakers import find_roles, speaker_key, speaker_keys
 
 _UNKNOWN = -1
@@ -36,7 +37,7 @@ class Roles(Block):
     """
 
     name = "roles"
-    description = "the speaker's role"
+    has_fixed_phrases = False
 
     def __init__(self, embedding: Embedding, before: int, after: int) -> None:
         self.embedding, self.before = embedding, before
@@ -111,6 +112,15 @@ class Roles(Block):
         unknown = self._known_roles(names) == _UNKNOWN
         expects_others = len(self._codes) > len(self.keys)
         return [] if expects_others and not unknown.all() else names[unknown].tolist()
+
+    def describe(
+        self, utterances: Utterances, analysis: Analysis, row: int, columns: np.ndarray
+    ) -> list[str]:
+        name = utterances.speaker[row].strip()
+        is_role = speaker_key(name) in self._numbers
+        own = f"is said by {quoted([name])}" if is_role else "the speaker's likely role"
+        places = (columns // self._codes.shape[1]).tolist()
+        return ["who speaks around it" if 0 < at <= len(self.offsets) else own for at in places]
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {"keys": self.keys, "discriminant": self.discriminant}

@@ -4,6 +4,7 @@ import unicodedata
 from array import array
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import takewhile
 
 import regex
 
@@ -73,3 +74,15 @@ def encode(text: str) -> bytes:
 @lru_cache(maxsize=1 << 17)
 def _encode_piece(piece: str) -> bytes:
     return array("q", map(_token_code, _TOKEN.findall(piece))).tobytes()
+
+
+@lru_cache(maxsize=256)
+def spellings(text: str) -> dict[int, str]:
+    """A text's case-folded tokens, by their identities."""
+    return {_token_code(token) >> IDENTITY_SHIFT: token.casefold() for token in tokenize(text)}
+
+
+def closing_marks(text: str) -> list[str]:
+    """The marks after the last word, apart from weak ones such as commas."""
+    marks = takewhile(lambda token: not _token_code(token) & WORD, reversed(tokenize(text)))
+    return [mark for mark in marks if not _token_code(mark) & WEAK_MARK][::-1]

@@ -141,7 +141,7 @@ def _most_probable(
     centre = np.log([*usual, _USUAL_NOISE])
 
     def unpack(logs: np.ndarray) -> np.ndarray:
-        """The last parameter is a free factor on all the blocks, so that only ratios have priors."""
+        """The last parameter is a free factor on all blocks, so only ratios have priors."""
         return np.exp(centre + logs[:-1] + np.append(np.full(len(priors), logs[-1]), 0))
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
