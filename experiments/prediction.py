@@ -8,19 +8,23 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
+from common import print_markdown, run_parts
+from scipy import sparse
 
-from activedac import DialogueActClassifier, LiveTagger, load_model
+from activedac import LiveTagger, load_model
 from activedac.active.history import History
 from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.dialogue import NO_ACT, Corpus, Utterances
-from activedac.features.transformer import DialogueFeatures
 from activedac.models.calibration import calibration_error
 from activedac.models.learner import Learner
+from activedac.models.settings import ModelSettings
+from activedac.models.training import train
 from activedac.readers import load, write_table
 
 CORPORA = ("switchboard", "mrda", "dihana", "emotyda", "meld")
@@ -28,7 +32,12 @@ BUDGETS = (300, 2000)
 LIVE_UTTERANCES = 5000
 
 
-def speed(folder: Path) -> None:
+def speed() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        speed_in(Path(folder))
+
+
+def speed_in(folder: Path) -> None:
     corpus = load("switchboard")
     spoken, model, data = corpus.utterances, folder / "model", folder / "data.csv"
     frame = pd.DataFrame({name: getattr(spoken, name) for name in ("dialogue", "speaker", "text")})
@@ -68,11 +77,13 @@ def held_out_rows(corpus: Corpus, seed: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(dialogues.max() + 1)[dialogues] % 5 == 0
 
 
-def actively_chosen(pool: Utterances, acts: np.ndarray) -> list[np.ndarray]:
+def actively_chosen(
+    matrix: sparse.csr_matrix, blocks: dict[str, slice], acts: np.ndarray, seed: int
+) -> list[np.ndarray]:
     """For each budget, the acts that `margin` has asked for by then."""
     labelled = np.flatnonzero(acts != NO_ACT)
-    matrix = DialogueFeatures().fit_transform(pool)[labelled]
-    loop = Loop(Learner(matrix), LoopSettings(batch_size=25, seed_size=50, budget=max(BUDGETS)))
+    settings = LoopSettings(batch_size=25, seed_size=50, budget=max(BUDGETS), seed=seed)
+    loop = Loop(Learner(matrix[labelled], blocks=blocks), settings)
     history, oracle = History(len(labelled)), SimulatedOracle(acts[labelled])
     while batch := loop.propose(history):
         oracle.answer(batch, history)
@@ -80,26 +91,32 @@ def actively_chosen(pool: Utterances, acts: np.ndarray) -> list[np.ndarray]:
     return [np.where(np.isin(np.arange(len(acts)), asked[:n]), acts, NO_ACT) for n in BUDGETS]
 
 
+def gibberish(count: int) -> Utterances:
+    rng, letters = np.random.default_rng(0), list(ascii_lowercase)
+    words = ["".join(word) for word in rng.choice(letters, (8 * count, 6))]
+    return Utterances.of(" ".join(rng.choice(words, rng.integers(1, 9))) for _ in range(count))
+
+
+def calibration_row(name: str, seed: int) -> list[str]:
+    corpus, settings = load(name), ModelSettings()
+    test = held_out_rows(corpus, seed)
+    pool, acts, gold = corpus.utterances.take(~test), corpus.acts[~test], corpus.acts[test]
+    features = settings.make_features()
+    matrix = features.fit_transform(pool)
+    cells, known = [name], gold != NO_ACT
+    for labels in [*actively_chosen(matrix, features.block_columns, acts, seed), acts]:
+        model = train(pool, labels, settings, features=features, matrix=matrix)
+        predicted, confidence = model.predict(corpus.utterances.take(test))
+        correct, confidence = (predicted == gold)[known], confidence[known]
+        error = calibration_error(confidence, correct)
+        cells.append(f"{error:.3f} ({confidence.mean():.2f}, {correct.mean():.2f})")
+    return [*cells, f"{np.median(model.predict(gibberish(500))[1]):.2f}"]
+
+
 def calibration(seed: int = 0) -> None:
-    print("| Corpus | 300 chosen labels | 2,000 chosen labels | All labels |\n|---|---|---|---|")
-    for name in CORPORA:
-        corpus = load(name)
-        test = held_out_rows(corpus, seed)
-        pool, acts, gold = corpus.utterances.take(~test), corpus.acts[~test], corpus.acts[test]
-        cells, known = [], gold != NO_ACT
-        for labels in [*actively_chosen(pool, acts), acts]:
-            classifier = DialogueActClassifier().fit(pool, labels)
-            predicted, confidence = classifier.predict_with_confidence(corpus.utterances.take(test))
-            correct, confidence = (predicted == gold)[known], confidence[known]
-            error = calibration_error(confidence, correct)
-            cells.append(f"{error:.3f} ({confidence.mean():.2f}, {correct.mean():.2f})")
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    header = ["Corpus", *(f"{n:,} chosen labels" for n in BUDGETS), "All labels", "Gibberish"]
+    print_markdown("Calibration", header, (calibration_row(name, seed) for name in CORPORA))
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["speed", "calibration"]
-    if "speed" in parts:
-        with tempfile.TemporaryDirectory() as temporary:
-            speed(Path(temporary))
-    if "calibration" in parts:
-        calibration()
+    run_parts(speed, calibration)
