@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from activedac.dialogue import Utterances
+from activedac.models.block_weights import describe_shares
 from activedac.models.model import Model
 from activedac.wording import counted, listed
 
@@ -42,7 +43,7 @@ def describe_results(model: Model) -> list[str]:
         lines.append(f"The second stage accounts for {100 * record.sequence_gain:.1f} points.")
     elif model.settings.sequence:
         lines.append("The second stage was left out: it didn't help on held-out dialogues.")
-    return lines
+    return lines + ([describe_shares(record.block_shares)] if record.block_shares else [])
 
 
 def describe_differences(model: Model, utterances: Utterances) -> list[str]:
@@ -51,4 +52,8 @@ def describe_differences(model: Model, utterances: Utterances) -> list[str]:
     if model.dense_names and utterances.dense is None:
         names = listed(model.dense_names)
         lines.append(f"The data lacks the dense columns {names}, so only its text is used.")
+    if unknown := model.features.unknown_speakers(utterances):
+        named = list(filter(None, unknown))
+        who = f"the speakers {listed(named)}" if named else "speakers without a name"
+        lines.append(f"The model knows no role for {who}, so it estimates one from their words.")
     return lines

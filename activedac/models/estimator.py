@@ -1,6 +1,7 @@
 """The classifier, in the style of scikit-learn."""
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
@@ -11,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
-from activedac.models.description import describe_model
-from activedac.models.inputs import UNLABELLED, encode_labels
+from activedac.models.description import describe_differences, describe_model
+from activedac.models.inputs import UNLABELLED, encode_labels, weigh_labels
 from activedac.models.model import Model, Scored
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model, save_model
@@ -46,6 +47,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         Another model's file, whose scores become features.
     sequence : bool
         Add a second stage over the neighbours' predicted acts, if it helps on held-out dialogues.
+    class_weight : dict or "balanced", optional
+        How much the labels of each act count. "balanced" gives every act the same total.
 
     Attributes
     ----------
@@ -77,6 +80,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         encoder: str | Path | None = None,
         start_from: str | Path | None = None,
         sequence: bool = ModelSettings.sequence,
+        class_weight: Mapping[Any, float] | str | None = None,
     ) -> None:
         self.features = features
         self.before = before
@@ -88,6 +92,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         self.encoder = encoder
         self.start_from = start_from
         self.sequence = sequence
+        self.class_weight = class_weight
 
     @classmethod
     def from_model(cls, model: Model) -> Self:
@@ -96,7 +101,14 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         classifier.model_ = model
         return classifier
 
-    def fit(self, X: Any, y: Any = None, *, random_rows: Sequence[int] | np.ndarray = ()) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        random_rows: Sequence[int] | np.ndarray = (),
+    ) -> Self:
         """Learn the acts.
 
         Parameters
@@ -104,6 +116,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         X : table, list of str or Corpus
         y : array-like, optional
             Each row's act. A row with "", None or NaN is context only. A `Corpus` brings its own.
+        sample_weight : array-like, optional
+            How much each row's label counts. A row of weight 0 is context only.
         random_rows : sequence of int
             Positions of rows that were drawn at random, if others were chosen by a strategy.
             They improve the confidence.
@@ -115,8 +129,14 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(X, Corpus):
             names, y = names or X.dense_names, X.acts if y is None else y
         utterances = as_utterances(X, names)
+        if y is None:
+            raise UserError(
+                "This requires y to be passed, but the target y is None. Give the acts."
+            )
         if names and (utterances.dense is None or utterances.dense.shape[1] != len(names)):
             raise UserError(f"X lacks the dense columns {', '.join(names)}. Check their names.")
+        if sample_weight is not None or self.class_weight is not None:
+            y, sample_weight = weigh_labels(y, len(utterances), sample_weight, self.class_weight)
         self.model_ = train(
             utterances,
             y,
@@ -125,6 +145,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
             dense_names=names,
             sentences=isinstance(X, Corpus) and X.sentences,
             random_rows=random_rows,
+            sample_weight=sample_weight,
         )
         return self
 
@@ -189,7 +210,10 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         return self.model_
 
     def _utterances(self, X: Any) -> Utterances:
-        return as_utterances(X, self._fitted().dense_names)
+        utterances = as_utterances(X, self._fitted().dense_names)
+        for difference in describe_differences(self.model_, utterances):
+            warnings.warn(difference, stacklevel=3)
+        return utterances
 
     def _by_row(self, X: Any, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
         return self._fitted().by_row(self._utterances(X), convert)

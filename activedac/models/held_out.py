@@ -41,6 +41,7 @@ def cross_validate(
     rng: np.random.Generator,
     random_rows: Sequence[int] | np.ndarray = (),
     limit: int | None = None,
+    sample_weight: np.ndarray | None = None,
 ) -> HeldOut:
     """Score each labelled row with a model that was fitted to the other folds.
 
@@ -58,13 +59,17 @@ def cross_validate(
         Rows that are known to have been drawn at random, such as a project's audit sample.
     limit : int, optional
         Stop after the fold that brings the scored rows to this many.
+    sample_weight : ndarray, optional
+        The weights of `rows`, if the learner was fitted with any.
 
     Returns
     -------
     HeldOut
         In the order of `rows`. It lacks a fold without which fewer than two acts are left.
     """
-    places, scores = out_of_fold_scores(learner, rows, classes, groups, rng, _FOLDS, limit)
+    places, scores = out_of_fold_scores(
+        learner, rows, classes, groups, rng, _FOLDS, limit, sample_weight
+    )
     pool = rng.permutation(np.delete(np.arange(learner.matrix.shape[0]), rows))[:POOL_SAMPLE]
     is_random = np.isin(rows[places], random_rows)
     selectivity = selectivity_of(scores[~is_random], known_scores(learner, pool))
@@ -80,14 +85,17 @@ def out_of_fold_scores(
     rng: np.random.Generator,
     folds: int,
     limit: int | None = None,
+    sample_weight: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ascending positions in `rows`, and their scores. The parameters are `cross_validate`'s."""
     places, scores = [np.empty(0, dtype=np.intp)], [np.empty((0, len(learner.acts)), np.float32)]
     for held_out in fold_masks(groups, folds, rng):
-        if len(np.unique(classes[~held_out])) < 2:
+        kept = ~held_out
+        if len(np.unique(classes[kept])) < 2:
             continue
         places.append(rng.permutation(np.flatnonzero(held_out))[:limit])
-        other = learner.untrained().fit(rows[~held_out], classes[~held_out], learner.acts, rng)
+        weights = None if sample_weight is None else sample_weight[kept]
+        other = learner.untrained().fit(rows[kept], classes[kept], learner.acts, rng, None, weights)
         scores.append(known_scores(other, rows[places[-1]]))
         if limit and sum(map(len, places)) >= limit:
             break

@@ -1,10 +1,11 @@
-"""What the classifier accepts as labels."""
+"""What the classifier accepts as labels, and as their weights."""
 
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils.class_weight import compute_class_weight
 
 from activedac.dialogue import as_strings
 from activedac.errors import UserError
@@ -30,3 +31,24 @@ def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     classes = np.full(rows, UNLABELLED, dtype=np.intp)
     classes[known], acts = pd.factorize(given, sort=True)
     return acts, classes
+
+
+def weigh_labels(
+    labels: Any, rows: int, sample_weight: Any, class_weight: Any
+) -> tuple[np.ndarray, np.ndarray]:
+    """The labels, without those of weight 0, and each row's own weight times its act's."""
+    acts, classes = encode_labels(labels, rows)
+    weights = np.ones(rows) if sample_weight is None else np.array(sample_weight, dtype=float)
+    if weights.shape != (rows,) or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise UserError(
+            f"`sample_weight` needs a number, 0 or more, for each of the {rows:,} rows."
+        )
+    known = classes != UNLABELLED
+    if class_weight is not None and known.any():
+        by_act = compute_class_weight(class_weight, classes=acts, y=acts[classes[known]])
+        if not (np.isfinite(by_act) & (by_act >= 0)).all():
+            raise UserError("`class_weight` must give each act a number, 0 or more.")
+        weights *= by_act[classes]
+    if not weights.any():
+        raise UserError("Every weight is zero. Give some labels a weight above zero.")
+    return np.where(weights > 0, np.asarray(labels, dtype=object).ravel(), None), weights

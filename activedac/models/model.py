@@ -73,6 +73,7 @@ class Model:
             raise ValueError("the names don't match the dense columns")
         self._table = padded(self.weights)
         self.weights = self._table[:, : len(self.acts)]
+        self._unused_blocks = self.features.unused_blocks(self.weights)
 
     def __reduce__(self) -> tuple[type, tuple]:
         """A copy lays its weights out for the kernels anew."""
@@ -86,13 +87,17 @@ class Model:
     def score(self, utterances: Utterances, rows: np.ndarray) -> Scored:
         """Score `rows`. The other utterances are their context."""
         analysis = analyse(utterances)
+
+        def first_scores(wanted: np.ndarray) -> np.ndarray:
+            matrix = self.features.transform(utterances, wanted, analysis, self._unused_blocks)
+            return self._linear_scores(matrix, np.arange(len(wanted)))
+
         if self.second_stage is None:
-            scores = self._linear_scores(self.features.transform(utterances, rows, analysis))
+            scores = first_scores(rows)
         else:
             neighbours = Neighbours.of(analysis, rows, self.settings.after > 0)
             needed = neighbours.distinct()
-            scores = self._linear_scores(self.features.transform(utterances, needed, analysis))
-            scores = corrected(self.second_stage, scores, neighbours.among(needed))
+            scores = corrected(self.second_stage, first_scores(needed), neighbours.among(needed))
         if self.known_words is None:
             return Scored(scores)
         return Scored(scores, self.known_words.familiarity(analysis, rows))
@@ -152,8 +157,5 @@ class Model:
             acts[rows], confidence[rows] = self.best(scored)
         return acts, confidence
 
-    def _linear_scores(
-        self, matrix: sparse.csr_matrix, rows: np.ndarray | None = None
-    ) -> np.ndarray:
-        rows = np.arange(matrix.shape[0]) if rows is None else rows
+    def _linear_scores(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
         return linear_scores(matrix, rows, self._table, len(self.acts))

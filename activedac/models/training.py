@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from activedac import __version__
@@ -37,8 +38,10 @@ def train(
     dense_names: Sequence[str] = (),
     sentences: bool = False,
     random_rows: Sequence[int] | np.ndarray = (),
+    sample_weight: np.ndarray | None = None,
     features: DialogueFeatures | None = None,
     matrix: sparse.csr_matrix | None = None,
+    pool_only: bool = False,
 ) -> Model:
     """Fit features to every utterance, then weights and their calibration to the labelled ones.
 
@@ -54,33 +57,46 @@ def train(
         The model remembers these, so that new data can be read alike.
     random_rows : sequence of int
         Rows that are known to have been drawn at random, such as a project's audit sample.
+    sample_weight : ndarray, optional
+        How much each utterance's label counts.
     features, matrix : optional
         Features that are fitted to `utterances` already, and their matrix for all of them.
+    pool_only : bool
+        The model will only predict that matrix, so it need not learn which words it has seen.
     """
     acts, classes = encode_labels(labels, len(utterances))
     _check_acts(acts)
-    rng, analysis = np.random.default_rng(seed), analyse(utterances)
+    if settings.sequence and sample_weight is not None:
+        raise UserError("The second stage would undo the weights. Leave out them or `sequence`.")
+    rng = np.random.default_rng(seed)
+    analysis = None if pool_only and not settings.sequence else analyse(utterances)
     labelled = np.flatnonzero(classes != UNLABELLED)
     # The learner gets the labelled rows, then only those others that training looks at.
     others = rng.permutation(np.flatnonzero(classes == UNLABELLED))[:POOL_SAMPLE]
     neighbours = None
-    if settings.sequence:
+    if analysis and settings.sequence:
         neighbours = Neighbours.of(analysis, labelled, settings.after > 0)
         others = np.union1d(others, np.setdiff1d(neighbours.distinct(), labelled))
     used = np.append(labelled, others)
     features = features or settings.make_features().fit(utterances, analysis=analysis)
     matrix = features.transform(utterances, used, analysis) if matrix is None else matrix[used]
-    known_words = KnownWords.learn(analysis)
+    known_words = KnownWords.learn(analysis) if analysis else None
     del analysis
 
     rows, classes = np.arange(len(labelled)), classes[labelled]
-    groups = holdout_groups(utterances)[labelled]
+    # Hashing takes time, and dialogues without a label play no part in it.
+    dialogues = pd.factorize(utterances.dialogue)[0]
+    near = np.flatnonzero(np.isin(dialogues, dialogues[labelled]))
+    talk, places = utterances.take(near), near.searchsorted(labelled)
+    groups = holdout_groups(talk)[places]
     # The learner orders acts by name, and ours may be numbers.
     names = [f"{number:09}" for number in range(len(acts))]
-    learner = Learner(matrix, settings, features.block_columns).fit(rows, classes, names, rng)
+    weights = None if sample_weight is None else sample_weight[labelled]
+    learner = Learner(matrix, settings, features.block_columns)
+    learner.fit(rows, classes, names, rng, sample_weight=weights)
     limit = min(ENOUGH_HELD_OUT, MAX_SCORES // len(acts))
     drawn = rows[np.isin(labelled, random_rows)]
-    held_out = cross_validate(learner, rows, classes, groups, rng, drawn, limit)
+    held_out = cross_validate(learner, rows, classes, groups, rng, drawn, limit, weights)
     stage = neighbours and learn_second_stage(learner, neighbours.among(used), classes, groups, rng)
     if stage:
         truth = classes[stage.places]
@@ -97,7 +113,7 @@ def train(
         stage.network if stage else None,
         known_words,
         _record(len(utterances), learner, held_out, stage),
-        np.unique(fingerprints(utterances)[labelled]),
+        None if pool_only else np.unique(fingerprints(talk)[places]),
     )
 
 
@@ -114,11 +130,16 @@ def _record(
         held_out_labels=len(right),
         hard_labels=held_out.selectivity > _CLEAR_SELECTIVITY,
         sequence_gain=stage.gain if stage else None,
+        block_shares=learner.block_shares,
     )
 
 
 def _check_acts(acts: np.ndarray) -> None:
     if len(acts) < 2:
-        found = f"only the act {acts.tolist()[0]!r}" if len(acts) else "no labelled utterance"
+        found = (
+            f"only the act {acts.tolist()[0]!r}, so one class"
+            if len(acts)
+            else "no labelled utterance"
+        )
         raise UserError(f"The data has {found}. Label examples of at least two acts.")
     check_act_count(len(acts))

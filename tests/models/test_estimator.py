@@ -9,6 +9,8 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 
 from activedac import DialogueActClassifier, UserError
 from activedac.models import model
+from activedac.models.settings import ModelSettings
+from activedac.models.training import train
 from activedac.readers.python_input import as_utterances
 
 
@@ -62,6 +64,7 @@ def test_unlabelled_rows_are_no_act_and_integers_stay_integers(gap):
     assert (classifier.decision_function(["yes", "why?"]) > 0).tolist() == [True, False]
 
 
+@pytest.mark.filterwarnings("ignore:The model knows no role")
 @pytest.mark.parametrize("seed", range(12))
 def test_any_tiny_data_gives_sound_probabilities(talk, seed):
     rng = np.random.default_rng(seed)
@@ -93,3 +96,26 @@ def test_any_tiny_data_gives_sound_probabilities(talk, seed):
 def test_bad_input_names_its_cause(X, y, cause):
     with pytest.raises(UserError, match=cause):
         DialogueActClassifier().fit(X, y)
+
+
+def test_cached_features_give_the_same_predictions(talk):
+    utterances, labels = as_utterances(talk), talk["act"].where(talk.index % 200 < 40)
+    plain = train(utterances, labels, ModelSettings())
+    matrix = plain.features.transform(utterances)
+    cached = train(
+        utterances, labels, ModelSettings(), features=plain.features, matrix=matrix, pool_only=True
+    )
+    acts, confidence = cached.predict(utterances, matrix)
+    assert acts.tolist() == plain.predict(utterances)[0].tolist()
+    assert np.allclose(confidence, plain.predict(utterances)[1], atol=1e-4)
+
+
+def test_speakers_without_a_known_role_earn_a_warning(recwarn):
+    turns = [("agent", "Can I help?", "offer"), ("caller", "Yes please.", "accept")]
+    rows = [(number, *turn) for number in range(20) for turn in turns]
+    talk = pd.DataFrame(rows, columns=["dialogue", "speaker", "text", "act"])
+    trained = DialogueActClassifier().fit(talk, talk["act"])
+    trained.predict(talk)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="no role for the speakers 'Ann'"):
+        trained.predict(talk.assign(speaker="Ann"))

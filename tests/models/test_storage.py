@@ -66,7 +66,8 @@ def test_a_cut_or_a_flipped_byte_is_noticed(saved):
             load_model(saved)
 
 
-def test_no_array_may_be_short_or_pickled(saved):
+def test_no_array_may_be_short_or_pickled(talk, tmp_path):
+    DialogueActClassifier().fit(talk[:60], talk["act"][:60]).save(saved := tmp_path / "small")
     with zipfile.ZipFile(saved) as archive:
         names = [e.filename for e in archive.infolist()[1:] if e.file_size > 128]
     names = sorted(set(names) - {"known_words.npy", "fingerprints.npy"})  # sets, of any size
@@ -75,6 +76,7 @@ def test_no_array_may_be_short_or_pickled(saved):
         for change in (lambda a: a[:-1], lambda a: a.astype(object)):
             with pytest.raises(UserError, match="damaged"):
                 load_model(rewritten(saved, name, on_array(change)))
+                pytest.fail(f"{name} was accepted")
 
 
 def array_header(shape):

@@ -37,11 +37,13 @@ def overlap_sentence(evaluation: Evaluation) -> str:
     seen = evaluation.overlap
     if seen is None or not seen.any():
         return ""
-    others = "" if seen.all() else f" Accuracy on the others is {evaluation.correct[~seen].mean():.1%}."
-    return (
+    sentence = (
         f"This data overlaps the training data. The model was trained on {seen.sum():,} of its "
-        f"{len(seen):,} labelled utterances, so the scores are too high for new talk.{others}"
+        f"{len(seen):,} labelled utterances, so the scores are too high for new talk."
     )
+    if not seen.all():
+        sentence += f" Accuracy on the others is {evaluation.correct[~seen].mean():.1%}."
+    return sentence
 
 
 def warnings(evaluation: Evaluation) -> list[str]:
