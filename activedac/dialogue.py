@@ -62,19 +62,6 @@ class Utterances:
         return Utterances(self.text[rows], self.dialogue[rows], self.speaker[rows], dense)
 
 
-def as_utterances(data: Any) -> Utterances:
-    """Accept `Utterances`, a data frame (`text`, maybe `dialogue` and `speaker`) or strings."""
-    if isinstance(data, Utterances):
-        return data
-    if isinstance(data, pd.DataFrame):
-        if "text" not in data:
-            raise UserError("The data frame has no column 'text'. Rename the utterance column.")
-        return Utterances.of(data["text"], data.get("dialogue"), data.get("speaker"))
-    if isinstance(data, str):
-        raise UserError("Expected several utterances, got one string. Put it in a list.")
-    return Utterances.of(data)
-
-
 @dataclass(frozen=True)
 class PublishedSplit:
     """How a corpus's paper divides it: what is held out whole, and the shares held out."""
@@ -86,11 +73,32 @@ class PublishedSplit:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Utterances with their acts (`NO_ACT` where there is none), each dialogue's rows together.
+    """Utterances with their acts, by dialogue and in spoken order.
 
-    `table` holds the source's own columns, a row for each utterance in the same order; its index
-    gives the source's row order. `columns` maps a role (`text`, `dialogue`, `speaker`, `act`) to
-    the column of `table` that played it. `batch_size` is the default for learning curves.
+    Attributes
+    ----------
+    name : str
+    utterances : Utterances
+    acts : array of str
+        `NO_ACT` where an utterance has none.
+    table : pandas.DataFrame
+        The source's own columns, with a row for each utterance. The index is the source's order.
+    columns : dict
+        The column of `table` for each role that has one: text, dialogue, speaker, act.
+    dense_names : tuple of str
+        The names of the columns of `utterances.dense`.
+    batch_size : int
+        The default for learning curves.
+    published_split : PublishedSplit, optional
+        How the corpus's paper divides it.
+    parts : array of str, optional
+        "train", "dev" or "test" for each row, if the data comes in such parts.
+    sentences : bool
+        Whether turns were split into sentences.
+    abbreviations : tuple of str
+        The words whose full stop ended no sentence in that split.
+    remarks : tuple of str
+        What was assumed or left out in reading, for the summary.
     """
 
     name: str
@@ -101,7 +109,10 @@ class Corpus:
     dense_names: tuple[str, ...] = ()
     batch_size: int = 100
     published_split: PublishedSplit | None = None
+    parts: np.ndarray | None = None
     sentences: bool = False
+    abbreviations: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.utterances)

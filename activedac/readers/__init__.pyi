@@ -1,10 +1,12 @@
 from .acts import resolve_act as resolve_act
-from .assemble import describe as describe
+from .assemble import as_table as as_table
 from .corpora import CORPORA as CORPORA
 from .corpora import multitask_tagset as multitask_tagset
 from .dense import as_numbers as as_numbers
 from .formats import read_table as read_table
 from .loading import load as load
 from .options import ReadOptions as ReadOptions
+from .sentences import split_sentences as split_sentences
+from .summary import describe as describe
 from .writing import check_writable as check_writable
 from .writing import write_table as write_table

@@ -1,15 +1,16 @@
-"""From a table to a corpus, and the line that says what was read."""
+"""From a table to a corpus, and back."""
 
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus, Utterances
-from activedac.wording import counted
+from activedac.dialogue import Corpus, Utterances
+from activedac.readers.cells import unique_names
+from activedac.readers.column_names import column_key
+from activedac.readers.parts import usual_parts
 
 ROLES = ("dialogue", "speaker", "text", "act")
-_NOTES = "activedac_notes"
 
 
 def assemble(
@@ -18,40 +19,52 @@ def assemble(
     values: Mapping[str, np.ndarray] | None = None,
     columns: Mapping[str, str] | None = None,
     *,
-    notes: Iterable[str] = (),
+    order: np.ndarray | None = None,
+    remarks: Iterable[str] = (),
     batch_size: int = 100,
 ) -> Corpus:
-    """Group the rows by dialogue, in order of first appearance.
+    """Make a corpus of a table.
 
-    `columns` maps each role to its column, by default the one of that name. `values` holds the
-    strings of any role that are not simply those of its column.
+    Parameters
+    ----------
+    values : mapping, optional
+        The strings of any role that are not simply those of its column.
+    columns : mapping, optional
+        Each role's column, by default the one of that name.
+    order : array, optional
+        The rows' positions in spoken order. By default the rows are only grouped by dialogue.
     """
     columns = {role: role for role in ROLES} if columns is None else dict(columns)
     given = {role: table[column].to_numpy(object) for role, column in columns.items()}
     given.update(values or {})
-    order = np.argsort(pd.factorize(given["dialogue"])[0], kind="stable")
+    if order is None:
+        order = np.argsort(pd.factorize(given["dialogue"])[0], kind="stable")
     dialogue, speaker, text, acts = (given[role][order] for role in ROLES)
     table = table.reset_index(drop=True).take(order)
-    table.attrs = {_NOTES: tuple(dict.fromkeys(notes))}
-    utterances = Utterances(text, dialogue, speaker)
-    return Corpus(name, utterances, acts, table, columns, batch_size=batch_size)
+    return Corpus(
+        name,
+        Utterances(text, dialogue, speaker),
+        acts,
+        table,
+        columns,
+        batch_size=batch_size,
+        parts=usual_parts(table),
+        remarks=tuple(dict.fromkeys(remarks)),
+    )
 
 
-def describe(corpus: Corpus) -> str:
-    """One line: dialogues, utterances, acts, the columns used, and anything that was assumed."""
-    counts = [
-        counted(len(set(corpus.utterances.dialogue)), "dialogue"),
-        counted(len(corpus), "utterance"),
-        counted(len(set(corpus.acts) - {NO_ACT}), "act"),
-        f"{np.count_nonzero(corpus.acts == NO_ACT):,} unlabelled",
-    ]
-    used = [
-        role if column == role else f"{role}={column}" for role, column in corpus.columns.items()
-    ]
-    parts = [", ".join(counts), f"columns {', '.join(used)}"]
-    if (dense := corpus.utterances.dense) is not None:
-        without = int(np.isnan(dense).all(axis=1).sum())
-        lacking = f" ({counted(without, 'row')} without)" if without else ""
-        parts.append(counted(dense.shape[1], "dense column") + lacking)
-    line = f"Read {corpus.name}: {'; '.join([*parts, *corpus.table.attrs.get(_NOTES, ())])}."
-    return "".join(character if character.isprintable() else " " for character in line)
+def as_table(corpus: Corpus) -> pd.DataFrame:
+    """The corpus in spoken order: dialogue, speaker, text, act, and then its other columns.
+
+    Another column with one of those four names gets `input_` in front.
+    """
+    said = corpus.utterances
+    roles = dict(zip(ROLES, (said.dialogue, said.speaker, said.text, corpus.acts), strict=True))
+    others = {name: column.to_numpy() for name, column in corpus.table.items()}
+    if said.dense is not None:
+        for name, column in zip(corpus.dense_names, said.dense.T, strict=True):
+            others.setdefault(name, column)
+    kept = [name for name in others if name not in corpus.columns.values()]
+    names = [f"input_{n}" if column_key(n).removesuffix("s") in ROLES else n for n in kept]
+    columns = [*roles.values(), *(others[name] for name in kept)]
+    return pd.DataFrame(dict(zip(unique_names([*ROLES, *names]), columns, strict=True)))

@@ -17,10 +17,26 @@ _FORMULA = re.compile(r"'*[\s\0]*[=+\-@]")
 _HARMLESS = re.compile(r"'*[+-]((\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?)?")
 
 
+class ShownNumber(str):
+    """A number as a spreadsheet shows it, such as `50%`. As a feature, it has its exact value."""
+
+    value: float
+
+    def __float__(self) -> float:
+        return self.value
+
+
+def combined_act(acts: Iterable[str]) -> str:
+    """Several acts as one, whatever their order: `question+thanks`."""
+    return "+".join(sorted({act.strip() for act in acts} - {""}))
+
+
 def cell_text(value: Any) -> str:
     """What a person sees in the cell: 1.0 is "1", and a missing value is empty."""
     if type(value) is str:
         return value
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     if pd.isna(value) is True:
@@ -33,7 +49,8 @@ def cell_text(value: Any) -> str:
 
 
 def column_text(column: pd.Series) -> np.ndarray:
-    return np.array([cell_text(value) for value in column.tolist()], dtype=object)
+    """The `cell_text` of each cell."""
+    return np.array([v if type(v) is str else cell_text(v) for v in column.tolist()], dtype=object)
 
 
 def escape_formula(text: str) -> str:

@@ -1,71 +1,23 @@
 """Finding the header, and the column that plays each role."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from activedac.errors import UserError
+from activedac.readers.column_names import PATH_RANK, ROLE_NAMES, column_key, name_rank, role_of
 from activedac.wording import listed
 
 # How many rows that aren't empty may stand above the header.
 HEADER_SEARCH_ROWS = 50
 
-# Names by rank, the surest first. Case, accents, spaces, punctuation and a plural don't count.
-_SYNONYMS = {
-    "text": [
-        "text",
-        "utterance utterancetext uttext",
-        "transcript transcription sentence message content messagetext turntext texto texte",
-        "utt body",
-    ],
-    "dialogue": [
-        "dialogue",
-        "dialog dialogueid dialogid conversation conversationid conversationno convid convoid "
-        "dialogueno dialoguenumber conversationnumber dialogo",
-        "callid chatid meetingid interviewid sessionid threadid transcriptid ticketid",
-        "call chat meeting interview session thread conv",
-    ],
-    "speaker": [
-        "speaker",
-        "speakerid speakername hablante locuteur sprecher",
-        "role speakerrole",
-        "caller participant participantid author sender who from character spk",
-    ],
-    "act": [
-        "act",
-        "dialogueact dialogact da speechact acttag actlabel datag dalabel dialogueactlabel "
-        "dialogueacttag acto acte",
-        "label etiqueta",
-        "tag",
-        "intent class category",
-    ],
-}
-_RANKS = {
-    role: {name: rank for rank, names in enumerate(ranks) for name in names.split()}
-    for role, ranks in _SYNONYMS.items()
-}
 
-
-def _key(name: str) -> str:
-    """A name as it is compared. `text.1` is what a second `text` column is called."""
-    plain = unicodedata.normalize("NFKD", re.sub(r"\.\d+$", "", name[:200]))
-    return re.sub(r"[\W_]+", "", plain).casefold() or name
-
-
-def _rank(role: str, key: str) -> int | None:
-    ranks = _RANKS.get(role) or {_key(role): 0}
-    return ranks.get(key, ranks.get(key.removesuffix("s")))
-
-
-def role_of(name: str) -> str | None:
-    key = _key(name)
-    return next((role for role in _RANKS if _rank(role, key) is not None), None)
+class MissingColumn(UserError):
+    """The data has no column that it needs. In a folder, such a file is left out."""
 
 
 def named_column(columns: Sequence[str], name: str, source: object) -> str:
     """The column that the user means by `name`."""
-    alike = [name] if name in columns else [c for c in columns if _key(c) == _key(name)]
+    alike = [name] if name in columns else [c for c in columns if column_key(c) == column_key(name)]
     if len(alike) != 1:
         raise UserError(f"{source} has no column {name!r}. Name one of: {listed(columns)}.")
     return alike[0]
@@ -73,55 +25,81 @@ def named_column(columns: Sequence[str], name: str, source: object) -> str:
 
 @dataclass(frozen=True)
 class ColumnFinder:
-    """The roles (or plain names) that a header must have, and columns that the user named."""
+    """Finds a table's header and columns.
+
+    Parameters
+    ----------
+    required : sequence of str
+        The roles, or plain column names, that the header must have.
+    named : mapping
+        The column that the user named for a role.
+    """
 
     required: Sequence[str] = ()
     named: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def wants_text(self) -> bool:
+        """Whether utterances are being read, and not a sheet or a side table."""
+        return "text" in self.required
+
+    def role_lookup(self) -> Callable[[str], str | None]:
+        """`role_of`, with the user's choices first. A named text column has no rival."""
+        chosen = {column_key(name): role for role, name in self.named.items()}
+
+        def role(name: str) -> str | None:
+            usual = role_of(name)
+            is_overruled = usual == "text" and "text" in self.named
+            return chosen.get(column_key(name), None if is_overruled else usual)
+
+        return role if chosen else role_of
 
     def score(self, cells: Sequence[str]) -> float:
         """How many roles a row would fill as the header: 0 if it lacks a required one.
 
         A sure name for the text adds a half, so that `text` beats a title such as `Transcript`.
         """
-        keys = {_key(cell) for cell in cells}
+        keys = set(map(column_key, cells))
         found = {
             role
-            for role in {*_RANKS, *self.required}
+            for role in {*ROLE_NAMES, *self.required}
             if (
-                _key(self.named[role]) in keys
+                column_key(self.named[role]) in keys
                 if role in self.named
-                else any(_rank(role, key) is not None for key in keys)
+                else any(name_rank(role, cell) is not None for cell in cells)
             )
         }
-        sure = {_key(self.named["text"])} if "text" in self.named else {"text", "utterance"}
+        sure = {column_key(self.named["text"])} if "text" in self.named else {"text", "utterance"}
         return len(found) + bool(keys & sure) / 2 if found.issuperset(self.required) else 0
 
     def header_row(self, rows: Sequence[Sequence[str]]) -> int | None:
         """Which of a file's first rows is the header. Those above it are a title."""
-        best, best_score, best_width, widest = None, 0.0, 0, 0
         widths = [sum(1 for cell in row if cell.strip()) for row in rows]
+        if rows and not self.required:
+            return next((index for index, width in enumerate(widths) if width > 1), 0)
+        best, best_score, best_width, widest = None, 0.0, 0, 0
         for index, (row, width) in enumerate(zip(rows, widths, strict=True)):
             score = self.score(row)
-            # One telling word in a row as wide as those above it is only data.
+            # A row as wide as those above it is data, unless several of its cells name roles.
             convincing = score >= 2 or (score > 1 and width == 1)
             if score > best_score and (width > widest or (convincing and width > best_width)):
                 best, best_score, best_width = index, score, width
             widest = max(widest, width)
-        if best is None and not self.required and rows:
-            return next((i for i, width in enumerate(widths) if width > 1), 0)
         return best
 
     def find(self, columns: Sequence[str], roles: Iterable[str], source: object) -> dict[str, str]:
         """The column for each of `roles` that has one."""
+        if not self.score(columns) and self.required:
+            raise self.not_found([columns], source)
         found = {role: named_column(columns, name, source) for role, name in self.named.items()}
         if found.get("act", 0) in [name for role, name in found.items() if role != "act"]:
             raise UserError(f"The column {found['act']!r} is named as the act and as an input.")
         for role in roles:
             free = [c for c in columns if c not in found.values() and role not in found]
-            ranks = {c: rank for c in free if (rank := _rank(role, _key(c))) is not None}
+            ranks = {c: rank for c in free if (rank := name_rank(role, c)) is not None}
             best = [column for column in ranks if ranks[column] == min(ranks.values())]
-            if len(best) > 1:
-                option = f", or choose with `{role}_column`" if "text" in self.required else ""
+            if len(best) > 1 and ranks[best[0]] < PATH_RANK:
+                option = f", or choose with `{role}_column`" if self.wants_text else ""
                 raise UserError(
                     f"{source} has several columns that could be the {role}: {listed(best)}. "
                     f"Rename all but one{option}."
@@ -132,17 +110,18 @@ class ColumnFinder:
             raise self.not_found([columns], source)
         return found
 
-    def not_found(self, rows: Sequence[Sequence[str]], source: object) -> UserError:
+    def not_found(self, rows: Sequence[Sequence[str]], source: object) -> MissingColumn:
+        """The error for a file whose first `rows` hold no header with the required columns."""
         if not rows:
-            return UserError(f"{source} is empty. It needs a header row and a row of data.")
+            return MissingColumn(f"{source} is empty. It needs a header row and a row of data.")
         likeliest = max(rows, key=lambda row: (ColumnFinder().score(row), sum(map(bool, row))))
         missing = [
             self.named.get(role, role)
             for role in self.required
             if not ColumnFinder([role], self.named).score(likeliest)
         ] or list(self.required)
-        option = ", or name the column with `text_column`" if "text" in self.required else ""
-        return UserError(
+        option = ", or name the column with `text_column`" if self.wants_text else ""
+        return MissingColumn(
             f"{source} has no column {' or '.join(map(repr, missing))}; its header seems to be "
             f"{listed(likeliest)}.\nPut that name in the header row{option}."
         )

@@ -1,39 +1,36 @@
 """Bytes to text."""
 
-import math
-from contextlib import suppress
-from pathlib import Path
+import chardet
 
 from activedac.errors import UserError
-from activedac.readers.limits import check_bytes, check_shape
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# The encodings that people's files have. With rarer ones too, short texts are misjudged more often.
+_ENCODINGS = [
+    *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *(f"cp{page}" for page in (*range(1250, 1259), 866, 874, 932, 949)),
+    *["iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u", "mac-roman"],
+    *["gb18030", "big5", "euc-jp"],
+]
 
 
-def decode(content: bytes, source: object) -> str:
-    from charset_normalizer import from_bytes
-
-    # With a sample of one byte, the first encoding that fits the whole content wins. Judged by
-    # their wording, short UTF-8 files are sometimes taken for Windows-1252.
-    match = from_bytes(
+def decode(content: bytes, source: object, encoding: str | None = None) -> tuple[str, str]:
+    """The text and its encoding, which is detected unless it is given."""
+    encoding = encoding or chardet.detect(
         content,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if match is not None:
-        with suppress(UnicodeError):
-            return str(match)
-    raise UserError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-
-
-def read_text(path: Path) -> str:
-    check_bytes(path, path.stat().st_size)
-    content = path.read_bytes()
-    check_shape(path, max(content.count(b"\n"), content.count(b"\r")) - 1)
-    text = decode(content, path)
-    if "\0" in text[:4]:
-        raise UserError(f"{path} is binary, or UTF-16 with no byte order mark. Save it as UTF-8.")
-    return text
+        include_encodings=_ENCODINGS,
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
+    ).get("encoding")
+    if encoding is None:
+        raise UserError(f"{source} is not text. If it is, name its encoding with `encoding`.")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
+    except LookupError:
+        raise UserError(
+            f"{encoding!r} is no known encoding. Give `encoding` a name such as windows-1252."
+        ) from None
+    except UnicodeError as error:
+        raise UserError(
+            f"{source} is not all in {encoding}. Name its encoding with `encoding`, or save it "
+            "as UTF-8."
+        ) from error

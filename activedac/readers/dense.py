@@ -12,9 +12,11 @@ import pandas as pd
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.readers.acts import tidy, without_point
-from activedac.readers.cells import column_text
-from activedac.readers.columns import ColumnFinder, named_column, role_of
+from activedac.readers.cells import ShownNumber, column_text
+from activedac.readers.column_names import role_of
+from activedac.readers.columns import ColumnFinder, named_column
 from activedac.readers.formats import read_file
+from activedac.readers.formats.source import Source
 from activedac.readers.limits import check_bytes
 from activedac.readers.options import ReadOptions
 from activedac.wording import listed
@@ -63,7 +65,7 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
 
 def _has_numbers(column: pd.Series) -> bool:
     """False for a column of remarks. An empty one counts, so that files keep the same columns."""
-    filled = (cell for cell in map(str, column) if cell.strip().lower() not in _MISSING)
+    filled = (cell for cell in _exact_texts(column) if cell.strip().lower() not in _MISSING)
     first = next(filled, "0")
     return any(re.fullmatch(r"[\d\s.,eE+−-]+|-?inf", cell) for cell in chain([first], filled))
 
@@ -93,7 +95,7 @@ def _side_table(path: Path, corpus: Corpus, key: str | None) -> tuple[pd.DataFra
         raise UserError(f"Name the column that {path} shares with the data, with `key_column`.")
     key = key or "id"
     own_keys = corpus.table[named_column(list(corpus.table.columns), key, corpus.name)]
-    side = read_file(path, ColumnFinder(["key"], {"key": key}))
+    side = read_file(Source(path, ColumnFinder(["key"], {"key": key}))).frame
     keys = _keys(side.pop(named_column(list(side.columns), key, path)))
     side, keys = side[keys != ""], keys[keys != ""]
     if keys.empty:
@@ -134,10 +136,13 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     try:
         numbers = column.to_numpy().astype(float)
     except (ValueError, TypeError):
-        numbers = _parsed(
-            [cell.translate(_TYPOGRAPHY) for cell in column_text(column)], column.name
-        )
+        cells = [cell.translate(_TYPOGRAPHY) for cell in _exact_texts(column)]
+        numbers = _parsed(cells, column.name)
     return np.where(np.abs(numbers) <= np.finfo(np.float32).max, numbers, np.nan).astype(np.float32)
+
+
+def _exact_texts(column: pd.Series) -> np.ndarray:
+    return column_text(column.map(lambda c: c.value if isinstance(c, ShownNumber) else c))
 
 
 def _parsed(cells: list[str], name: object) -> np.ndarray:

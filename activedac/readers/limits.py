@@ -8,7 +8,7 @@ from activedac.errors import UserError
 MAX_BYTES = 2_000_000_000
 MAX_ROWS = 5_000_000
 MAX_CELLS = 200_000_000
-# Real workbooks unpack to 5 to 30 times their size.
+# Real workbooks and documents unpack to 5 to 30 times their size.
 MAX_EXPANSION = 200
 _ALWAYS_UNPACKED_BYTES = 20_000_000
 
@@ -36,5 +36,13 @@ def check_archive(path: Path, archive: zipfile.ZipFile) -> None:
     if unpacked > limit:
         raise UserError(
             f"{path} unpacks to {unpacked:,} bytes, over the limit of {limit:,} for a file of its "
-            "size. Save the data as CSV."
+            "size. Save the data as CSV or plain text."
         )
+
+
+def entities_refused(path: Path) -> UserError:
+    """XML entities can expand to any size, or name other files. No real transcript has them."""
+    return UserError(
+        f"{path} declares XML entities, which are not read. Open it in its own program and save "
+        "it again."
+    )

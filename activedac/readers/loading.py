@@ -1,6 +1,9 @@
 """One way in for every kind of data."""
 
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -9,28 +12,49 @@ from activedac.errors import UserError
 from activedac.readers.corpora import CORPORA, LOCAL_COPIES
 from activedac.readers.dense import with_dense
 from activedac.readers.options import ReadOptions
+from activedac.readers.python_input import as_frame
+from activedac.readers.sentences import split_sentences
+from activedac.readers.summary import sentence_hint
 from activedac.readers.user_data import read_user_data
 
 _DEFAULTS = ReadOptions()
 
 
-def load(data: str | Path | pd.DataFrame, options: ReadOptions = _DEFAULTS) -> Corpus:
+def load(data: Any, options: ReadOptions = _DEFAULTS) -> Corpus:
     """Read a named corpus, a file, a folder or a data frame.
 
-    A string that is a corpus's name always means that corpus; `./demo` is a path.
+    Parameters
+    ----------
+    data : str, Path, data frame, dict of columns, list of dicts or list of texts
+        A string that is a corpus's name always means that corpus; `./demo` is a path.
+    options : ReadOptions, optional
+
+    Returns
+    -------
+    Corpus
+        The utterances by dialogue and in spoken order, with their acts and the source's columns.
+
+    Examples
+    --------
+    >>> columns = {"who": ["A", "B"], "said": ["Hi.", "Hello."]}
+    >>> load(columns, ReadOptions(text_column="said")).utterances.speaker.tolist()
+    ['A', 'B']
     """
-    return with_dense(_read(data, options), options)
+    corpus = with_dense(_read(data, options), options)
+    if options.sentences:
+        return split_sentences(corpus, options.abbreviations)
+    return replace(corpus, remarks=corpus.remarks + sentence_hint(corpus))
 
 
-def _read(data: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
-    if isinstance(data, pd.DataFrame):
-        return _read_own(data, options)
+def _read(data: Any, options: ReadOptions) -> Corpus:
+    if not isinstance(data, str | PathLike):
+        return _read_own(as_frame(data), options)
     if not str(data).strip():
         raise UserError(f"Name a file, a folder or one of the corpora: {', '.join(CORPORA)}.")
     path = Path(data).expanduser()
     if data in CORPORA or (str(data).lower() in CORPORA and not path.exists()):
         name = str(data).lower()
-        if options.named_columns() or options.sheet:
+        if options.describes_table():
             raise UserError(f"The columns of {name} are fixed. Choose its acts with `tagset`.")
         return CORPORA[name].read(options)
     if not path.exists():

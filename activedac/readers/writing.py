@@ -12,8 +12,8 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.files import atomic_path
-from activedac.readers.cells import cell_text, escape_formula
-from activedac.readers.formats.workbook import write_workbook
+from activedac.readers.cells import cell_text, column_text, escape_formula
+from activedac.readers.workbook_writing import write_workbook
 
 WRITABLE = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
 
@@ -33,21 +33,35 @@ def check_writable(path: str | Path) -> None:
 def write_table(frame: pd.DataFrame, path: str | Path, for_excel: bool = True) -> None:
     """Write the whole file or nothing. No cell becomes a formula; `read_table` gives it back.
 
-    With `for_excel`, CSV and TSV start with a byte order mark, without which Excel takes UTF-8 for
-    a legacy encoding. Turn it off for tables that mainly programs read.
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+    path : str or Path
+        The ending chooses the format: .csv, .tsv, .xlsx or .jsonl.
+    for_excel : bool
+        Start CSV and TSV with a byte order mark, without which Excel takes UTF-8 for a legacy
+        encoding. Turn it off for tables that mainly programs read.
     """
+    path = Path(path)
     check_writable(path)
-    suffix = Path(path).suffix.lower()
+    suffix = path.suffix.lower()
     header = [cell_text(name) for name in frame.columns]
     columns = [_values(column) for _, column in frame.items()]
-    with atomic_path(Path(path)) as partial:
-        if suffix == ".xlsx":
-            write_workbook(header, columns, partial)
-        elif suffix in (".jsonl", ".ndjson"):
-            _write_json_lines(header, columns, partial)
-        else:
-            encoding = "utf-8-sig" if for_excel else "utf-8"
-            _write_delimited(header, columns, partial, "\t" if suffix == ".tsv" else ",", encoding)
+    try:
+        with atomic_path(path) as partial:
+            if suffix == ".xlsx":
+                write_workbook(header, columns, partial)
+            elif suffix in (".jsonl", ".ndjson"):
+                _write_json_lines(header, columns, partial)
+            else:
+                separator = "\t" if suffix == ".tsv" else ","
+                encoding = "utf-8-sig" if for_excel else "utf-8"
+                _write_delimited(header, columns, partial, separator, encoding)
+    except OSError as error:
+        raise UserError(
+            f"Can't write in {path.absolute().parent}: {error.strerror or error}. "
+            "Free some space, or choose another folder."
+        ) from error
 
 
 def _values(column: pd.Series) -> list[Any]:
@@ -58,7 +72,7 @@ def _values(column: pd.Series) -> list[Any]:
         return [number if math.isfinite(number) else None for number in numbers]
     if column.dtype.kind in "iu":
         return [n if isinstance(n, int) else None for n in column.tolist()]
-    return [cell_text(value) for value in column.tolist()]
+    return column_text(column).tolist()
 
 
 def _write_json_lines(header: list[str], columns: list[list[Any]], path: Path) -> None:
@@ -76,16 +90,18 @@ def _write_json_lines(header: list[str], columns: list[list[Any]], path: Path) -
 def _write_delimited(
     header: list[str], columns: list[list[Any]], path: Path, separator: str, encoding: str
 ) -> None:
-    texts = [
-        [escape_formula(cell_text(value)) for value in (name, *column)]
-        for name, column in zip(header, columns, strict=True)
-    ]
-    # Quoting everything tells a reader that a line break in a cell is no stray quote's doing,
-    # and which separator in the header is the real one.
+    texts = [_escaped([name, *column]) for name, column in zip(header, columns, strict=True)]
+    # Quoting everything shows which separator in the header is the real one, and protects a lone
+    # carriage return, which the csv module would leave bare.
     quote_all = any(re.search("[,;|\t]", name) for name in header) or any(
-        "\n" in cell or "\r" in cell for column in texts for cell in column
+        "\r" in "".join(column) for column in texts
     )
     quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     with path.open("w", encoding=encoding, errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter=separator, lineterminator="\n", quoting=quoting)
         writer.writerows(zip(*texts, strict=True))
+
+
+def _escaped(column: list[Any]) -> list[str]:
+    cells = {value: escape_formula(cell_text(value)) for value in set(column)}
+    return list(map(cells.__getitem__, column))

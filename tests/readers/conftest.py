@@ -2,6 +2,8 @@ import socket
 
 import pytest
 
+from activedac.readers.corpora import download
+
 
 @pytest.fixture(autouse=True)
 def offline(monkeypatch):
@@ -10,6 +12,7 @@ def offline(monkeypatch):
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("ACTIVEDAC_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(download, "SECONDS_BEFORE_RETRIES", (0, 0))
         yield
 
 
@@ -31,3 +34,11 @@ def rows():
         return list(zip(said.dialogue, said.speaker, said.text, corpus.acts, strict=True))
 
     return rows
+
+
+@pytest.fixture
+def said():
+    def said(corpus):
+        return list(zip(corpus.utterances.speaker, corpus.utterances.text, strict=True))
+
+    return said

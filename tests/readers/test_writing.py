@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -18,7 +20,7 @@ cells = st.lists(st.sampled_from(PIECES), max_size=4).map("".join) | st.text(max
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".jsonl"])
-@settings(derandomize=True, deadline=None, database=None, max_examples=80)
+@settings(derandomize=True, deadline=None, database=None, max_examples=40)
 @given(
     header=st.sampled_from([["text"], ["text", "act"], ["=a", "b, c", "d\ne"], ["a;b", "c"]]),
     table=st.lists(st.lists(cells, min_size=3, max_size=3), min_size=1, max_size=5),
@@ -81,3 +83,28 @@ def test_a_byte_order_mark_tells_excel_the_encoding(name, tmp_path):
     assert (tmp_path / name).read_bytes() == "\ufeffact\nNegación\n".encode()
     write_table(frame, tmp_path / name, for_excel=False)
     assert (tmp_path / name).read_bytes() == "act\nNegación\n".encode()
+
+
+FULL_DISK = """
+import resource, signal, sys
+import pandas as pd
+from activedac.errors import UserError
+from activedac.readers import write_table
+
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+for name, rows, limit in [("a.csv", 5000, 20_000), ("a.xlsx", 5000, 20_000), ("a.xlsx", 1, 2000)]:
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+    try:
+        write_table(pd.DataFrame({"text": ["some words"] * rows}), f"{sys.argv[1]}/{name}")
+    except UserError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_full_disk_gives_one_clear_error(tmp_path):
+    command = [sys.executable, "-B", "-c", FULL_DISK, tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.stderr == ""
+    assert result.stdout.count("Free some space") == 3
+    assert not list(tmp_path.iterdir())

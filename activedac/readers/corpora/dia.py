@@ -12,7 +12,7 @@ from activedac.errors import UserError
 from activedac.readers.assemble import ROLES, assemble
 from activedac.readers.corpora.dihana import DIHANA_BATCH_SIZE
 from activedac.readers.corpora.published import reporting_damage
-from activedac.readers.decoding import decode, read_text
+from activedac.readers.decoding import decode
 from activedac.readers.limits import check_bytes
 from activedac.readers.options import ReadOptions
 from activedac.wording import counted
@@ -34,7 +34,8 @@ def read_dia(options: ReadOptions, path: Path) -> Corpus:
     levels = options.choose_tagset("A .dia corpus", _LEVELS)
     rows, unparsed = [], []
     for name, content in sorted(_dialogues(path).items()):
-        for number, line in enumerate(re.split(r"\r\n?|\n", content), 1):
+        lines = re.split(r"\r\n?|\n", decode(content, name, options.encoding)[0])
+        for number, line in enumerate(lines, 1):
             if label := _LABEL.search(line):
                 parts = [part.strip() for part in label[1].split(":")]
                 text = line[: label.start()].strip()
@@ -47,26 +48,28 @@ def read_dia(options: ReadOptions, path: Path) -> Corpus:
         raise UserError(
             f"{path} has no .dia segment lines. They look like `TEXT (M:Level1:Level2:Level3)`."
         )
-    notes = [f"skipped {counted(len(unparsed), 'line')} that can't be parsed"] if unparsed else []
+    remarks = [f"skipped {counted(len(unparsed), 'line')} that can't be parsed"] if unparsed else []
     table = pd.DataFrame(rows, columns=list(ROLES))
-    return assemble(path.name, table, notes=notes, batch_size=DIHANA_BATCH_SIZE)
+    return assemble(path.name, table, remarks=remarks, batch_size=DIHANA_BATCH_SIZE)
 
 
 def _is_dialogue(name: str) -> bool:
     return name.lower().endswith(".dia") and not PurePosixPath(name).name.startswith(".")
 
 
-def _dialogues(path: Path) -> dict[str, str]:
+def _dialogues(path: Path) -> dict[str, bytes]:
     if path.is_dir():
-        files = (file for file in path.rglob("*") if _is_dialogue(file.name))
-        return {file.relative_to(path).as_posix(): read_text(file) for file in files}
+        files = [file for file in path.rglob("*") if _is_dialogue(file.name)]
+        check_bytes(path, sum(file.stat().st_size for file in files))
+        return {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
     if path.suffix.lower() == ".dia":
-        return {path.name: read_text(path)}
+        check_bytes(path, path.stat().st_size)
+        return {path.name: path.read_bytes()}
     dialogues = {}
     with reporting_damage(path), tarfile.open(path) as archive:
         for member in archive:
             check_bytes(f"{path}, unpacked,", member.offset_data + member.size)
             if member.isfile() and _is_dialogue(member.name):
                 stream = archive.extractfile(member)
-                dialogues[member.name] = decode(stream.read() if stream else b"", member.name)
+                dialogues[member.name] = stream.read() if stream else b""
     return dialogues

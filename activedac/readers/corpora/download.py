@@ -1,11 +1,12 @@
 """Where the named corpora are kept, and fetching the files that are missing."""
 
 import os
+import time
 from pathlib import Path
 from typing import Any
 
 from activedac.errors import UserError
-from activedac.files import cache_folder
+from activedac.files import atomic_path, cache_folder
 from activedac.readers.options import ReadOptions
 
 HOST = "https://raw.githubusercontent.com"
@@ -25,6 +26,7 @@ HASHES = {
     )
 }
 CONNECT_AND_READ_SECONDS = (4, 30)
+SECONDS_BEFORE_RETRIES = (0.5, 2, 4)
 
 
 def data_directory(options: ReadOptions) -> Path:
@@ -47,7 +49,7 @@ def corpus_files(options: ReadOptions, *prefixes: str) -> list[Path]:
     missing = [name for name in names if not (root / name).is_file()]
     for done, name in enumerate(missing):
         try:
-            _download(name, root / name, f"{name} ({done + 1}/{len(missing)})")
+            _download_with_retries(name, root / name, f"{name} ({done + 1}/{len(missing)})")
         except (OSError, ValueError) as error:
             others = len(missing) - done - 1
             raise UserError(
@@ -71,21 +73,36 @@ def _cause(error: Exception) -> str:
     return "what arrived has the wrong SHA-256 hash"
 
 
+def _download_with_retries(name: str, target: Path, title: str) -> None:
+    """Try again after a failed connection, a garbled file or a busy server."""
+    import requests
+
+    for wait in SECONDS_BEFORE_RETRIES:
+        try:
+            return _download(name, target, title)
+        except (requests.RequestException, ValueError) as error:
+            status = getattr(getattr(error, "response", None), "status_code", 500)
+            if status < 500 and status != 429:
+                raise
+        time.sleep(wait)
+    return _download(name, target, title)
+
+
 def _download(name: str, target: Path, title: str) -> None:
     import pooch
     from rich import progress
     from rich.console import Console
 
-    pooch.get_logger().setLevel("WARNING")
     columns = (*progress.Progress.get_default_columns(), progress.DownloadColumn())
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, disable=not console.is_terminal) as bars:
         bar: Any = _PoochBar(bars, f"Downloading {title}")
         downloader: Any = pooch.HTTPDownloader(progressbar=bar, timeout=CONNECT_AND_READ_SECONDS)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        pooch.retrieve(
-            address(name), HASHES[name], target.name, target.parent, downloader=downloader
-        )
+        # pooch's own temporary file would leave the corpus readable only by its owner.
+        with atomic_path(target) as partial:
+            downloader(address(name), str(partial), None)
+            if pooch.file_hash(str(partial)) != HASHES[name]:
+                raise ValueError("wrong hash")
     if not console.is_terminal:
         console.print(f"Downloaded {title}", markup=False)
 

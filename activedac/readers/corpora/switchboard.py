@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from activedac.dialogue import Corpus
@@ -24,6 +25,13 @@ _MERGED_TAGS = {
     **dict.fromkeys(["fo", "o", "fw", '"', "by", "bc"], "fo_o_fw_by_bc"),
     **dict.fromkeys(["aap", "am"], "aap_am"),
     **dict.fromkeys(["arp", "nd"], "arp_nd"),
+}
+# The calls that papers usually hold out.
+_USUAL_CALLS = {
+    "test": "2121 2131 2151 2229 2335 2434 2441 2461 2503 2632 "
+    "2724 2752 2753 2836 2838 3528 3756 3942 3994",
+    "dev": "2347 2505 2567 2702 2733 3035 3129 3469 3520 3924 "
+    "3936 3968 4002 4102 4157 4167 4179 4384 4622 4643 4771",
 }
 
 
@@ -58,7 +66,10 @@ def read_switchboard(options: ReadOptions, source: Path | None = None) -> Corpus
         table = read_columns(io.BytesIO(joined), _COLUMNS)
     table["text"] = [without_comments(text) for text in table["text"].tolist()]
     table["act"] = table["act"].map({raw: cluster_tag(raw) for raw in table["act"].unique()})
-    return assemble("switchboard", table if keep_continuations else table[table["act"] != "+"])
+    corpus = assemble("switchboard", table if keep_continuations else table[table["act"] != "+"])
+    held_out = {call: part for part, ids in _USUAL_CALLS.items() for call in ids.split()}
+    parts = corpus.table["dialogue"].map(held_out).fillna("train")
+    return replace(corpus, parts=parts.to_numpy(object) if parts.nunique() > 1 else None)
 
 
 def _find(options: ReadOptions) -> Path:

@@ -1,66 +1,115 @@
-"""Reading a file in the format that its name gives."""
+"""The registry of file formats. A new format is one module and one entry here."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.readers.columns import ColumnFinder
-from activedac.readers.decoding import read_text
-from activedac.readers.formats.delimited import find_header, read_delimited, split_lines
-from activedac.readers.formats.json_rows import read_json
-from activedac.readers.formats.transcript import read_transcript
-from activedac.readers.formats.workbook import read_workbook
+from activedac.readers.columns import ColumnFinder, MissingColumn
+from activedac.readers.formats import (
+    bars,
+    delimited,
+    elan,
+    json_file,
+    parquet,
+    subtitles,
+    textgrid,
+    transcript,
+    whatsapp,
+    whisper,
+    word,
+    workbook,
+)
+from activedac.readers.formats.source import Source, Table
 from activedac.readers.limits import check_bytes
 
-_WORKBOOKS = (".xlsx", ".xlsm")
-_JSON = (".jsonl", ".ndjson", ".json")
-READABLE = (".csv", ".tsv", ".tab", ".txt", *_WORKBOOKS, *_JSON)
-_OTHER_FORMATS = ".xls .xlsb .ods .numbers .doc .docx .rtf .pdf .parquet .pkl .npy .gz .zip .db"
+
+@dataclass(frozen=True)
+class Format:
+    """A reader, the endings of its files' names, and a test that recognises their content."""
+
+    read: Callable[[Source], Table]
+    suffixes: tuple[str, ...] = ()
+    recognises: Callable[[Source], bool] | None = None
 
 
-def read_file(path: Path, finder: ColumnFinder, sheet: str | None = None) -> pd.DataFrame:
-    """A file's table under its own column names. `attrs["note"]` may say what was assumed."""
+BINARY_FORMATS = (
+    Format(workbook.read, (".xlsx", ".xlsm")),
+    Format(word.read, (".docx",)),
+    Format(parquet.read, (".parquet",)),
+)
+# Text files are often misnamed, so the first format that recognises the content wins.
+TEXT_FORMATS = (
+    Format(json_file.read, (".json", ".jsonl", ".ndjson"), json_file.recognises),
+    Format(subtitles.read, (".vtt", ".srt"), subtitles.recognises),
+    Format(textgrid.read, (".textgrid",), textgrid.recognises),
+    Format(elan.read, (".eaf",), elan.recognises),
+    Format(whisper.read, (), whisper.recognises),
+    Format(delimited.read, (".csv", ".tsv", ".tab"), delimited.recognises),
+    Format(whatsapp.read, (), whatsapp.recognises),
+    Format(bars.read, (), bars.recognises),
+    Format(transcript.read, (".txt",)),
+)
+READABLE = {suffix for known in BINARY_FORMATS + TEXT_FORMATS for suffix in known.suffixes}
+# Other formats that users are likely to have, by what to do with them.
+_REMEDIES = {
+    "Save it as XLSX or CSV": ".xls .xlsb .ods .numbers .sav .dta .pkl .npy .db .feather .arrow",
+    "Save it as DOCX or plain text": ".doc .odt .pages .rtf .pdf .html .htm",
+    "Export it as ELAN, TextGrid or CSV": ".xml .cha .trs .exb .flextext .yaml .yml",
+    "Convert it to WebVTT or SRT": ".ass .ssa .sbv .sub .ttml .dfxp",
+    "Unpack it first": ".zip .gz .bz2 .xz .7z .rar .tar",
+    "Transcribe it first": ".wav .mp3 .m4a .flac .ogg .opus .mp4 .mov .webm",
+}
+
+
+def read_file(source: Source) -> Table:
+    """Read a file in the format that its content or its name shows."""
+    path = source.path
     if not path.exists() or path.is_dir():
         raise UserError(f"There is no file {path}. Check the path.")
-    check_bytes(path, path.stat().st_size)
     suffix = path.suffix.lower()
-    if suffix in _OTHER_FORMATS.split():
-        raise UserError(f"Can't read {path}, a {suffix} file. Save it as CSV, XLSX or plain text.")
-    if suffix in _WORKBOOKS:
-        return read_workbook(path, finder, sheet)
-    text = read_text(path)
-    if suffix in _JSON or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return read_json(text, path)
-    lines = split_lines(text)
-    del text
-    if suffix in (".txt", "") and "text" in finder.required and not _is_table(lines, finder):
-        return read_transcript(lines)
-    return read_delimited(lines, finder, path)
+    for remedy, suffixes in _REMEDIES.items():
+        if suffix in suffixes.split():
+            raise _not_read(path, remedy)
+    check_bytes(path, path.stat().st_size)
+    if known := _format_of(source, suffix or ".txt"):
+        return known.read(source)
+    try:
+        return delimited.read(source)
+    except MissingColumn as error:
+        raise _not_read(path, "Save it as CSV, or as a .txt transcript") from error
 
 
-def _is_table(lines: list[str], finder: ColumnFinder) -> bool:
-    """Spreadsheets save tables as `.txt` too, while `Transcript` alone is a likely title."""
-    header = find_header(lines, finder)
-    if header is None:
-        return False
-    return (
-        finder.score(header.names) >= 2
-        or "text" in finder.named
-        or (header.line == 0 and header.names[0].strip().lower() in ("text", "utterance"))
-        or (header.line == 0 and header.separator == "\t" and len(header.names) > 1)
-    )
+def _format_of(source: Source, suffix: str) -> Format | None:
+    named = next((f for f in BINARY_FORMATS + TEXT_FORMATS if suffix in f.suffixes), None)
+    if named in BINARY_FORMATS:
+        return named
+    if not source.finder.wants_text:
+        return TEXT_FORMATS[0] if json_file.recognises(source) else Format(delimited.read)
+    return next((f for f in TEXT_FORMATS if f.recognises and f.recognises(source)), named)
 
 
-def read_table(path: str | Path, expected: Sequence[str] = ()) -> pd.DataFrame:
-    """A CSV, TSV, XLSX or JSON Lines file as strings, without its title and empty rows.
+def _not_read(path: Path, remedy: str) -> UserError:
+    return UserError(f"Can't read {path}: activedac reads no {path.suffix} files. {remedy}.")
 
-    The header is the row that has the `expected` columns. They are returned under exactly those
-    names, however the file spells them (`ID`, or `Dialogue Act` for `act`).
+
+def read_table(
+    path: str | Path, expected: Sequence[str] = (), encoding: str | None = None
+) -> pd.DataFrame:
+    """Read a CSV, TSV, XLSX or JSON Lines file as strings, without its title and empty rows.
+
+    Parameters
+    ----------
+    path : str or Path
+    expected : sequence of str
+        The columns that the header must have. They are returned under exactly these names,
+        however the file spells them (`ID`, or `Dialogue Act` for `act`).
+    encoding : str, optional
+        The encoding of a text file. By default it is detected.
     """
     finder = ColumnFinder(tuple(expected))
-    frame = read_file(Path(path), finder)
+    frame = read_file(Source(Path(path), finder, encoding=encoding)).frame
     found = finder.find(list(frame.columns), expected, path)
     return frame.rename(columns={column: name for name, column in found.items()})

@@ -1,63 +1,101 @@
-"""Plain transcripts: `Speaker: text`, or simply an utterance on each line."""
+"""Transcripts as text: `Name: text` lines, headings with times, or an utterance on each line."""
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 import pandas as pd
 
+from activedac.readers.formats.headings import STAMP, headed_turns
+from activedac.readers.formats.source import Source, Table, Turn, conversation
+from activedac.readers.formats.speakers import bare_name, speakers_among, split_label
+from activedac.readers.spacing import join_texts
 from activedac.wording import counted
 
-_TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?(?: ?[AaPp][Mm])?[\])]?"
-_TURN = re.compile(
-    rf"(?:(?P<time>{_TIME})[\s-]*)?"
-    r"(?P<speaker>\w[\w.'’#&/()\- ]{0,39}?)"
-    rf"(?:\s*(?P<late_time>{_TIME}))?\s*(?:：|:(?!//)(?!(?<=\d:)\d\d))\s*(?P<text>.*)"
+_STAMP_FIRST = re.compile(rf"{STAMP}(?:[\s:-]+|$|(?<=[\])]))")
+_STAMP_LAST = re.compile(rf"\s*{STAMP}$")
+_ZOOM_CHAT = re.compile(r"From\s+(.+?)(?:\s+[Tt]o\s.+)?")
+_TITLE_LINES = 20
+_TITLE_FIELDS = {"title", "date", "time", "location", "participants", "attendees", "subject"}
+_TITLE_FIELDS |= {"duration", "speakers", "topic"}
+_TOOL_NOTICE = re.compile(
+    r"Transcribed by https://otter\.ai|.{1,80} (started|stopped) transcription"
 )
-_TITLE_LINES = 10
-_TITLE_FIELDS = {"title", "date", "time", "location", "participants", "subject", "duration"}
 
 
-def read_transcript(lines: list[str]) -> pd.DataFrame:
-    lines = [line for line in map(str.strip, lines) if line]
-    turns = _turns(lines)
-    if not turns:
-        return pd.DataFrame({"text": lines}, dtype=object)
-    starts = list(turns)
-    # A line with no speaker goes on with the turn above it.
-    texts = [
-        " ".join([turns[start][2], *lines[start + 1 : end]]).strip()
-        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
-    ]
-    times, speakers, _ = zip(*turns.values(), strict=True)
-    columns = {"speaker": speakers, "text": texts, **({"time": times} if any(times) else {})}
-    frame = pd.DataFrame(columns, dtype=object)
-    if starts[0]:
-        frame.attrs["note"] = f"skipped {counted(starts[0], 'line')} above the first speaker"
-    return frame
+def read(source: Source) -> Table:
+    return read_lines(source.lines(), source)
 
 
-def _turns(lines: list[str]) -> dict[int, tuple[str, str, str]]:
-    """Time, speaker and text by line number, or nothing if the lines are no transcript."""
-    found = {
-        number: (parts["time"] or parts["late_time"] or "", parts["speaker"], parts["text"])
-        for number, line in enumerate(lines)
-        if (parts := _TURN.fullmatch(line))
-    }
-    uses = Counter(speaker.lower() for _, speaker, _ in found.values())
-    turns: dict[int, tuple[str, str, str]] = {}
-    for number, turn in found.items():
-        speaker = turn[1]
-        in_title = not turns and speaker.lower() in _TITLE_FIELDS
-        if not in_title and (_is_name(speaker) or uses[speaker.lower()] > 2):
-            turns[number] = turn
-    recurring = sum(uses[speaker.lower()] > 1 for _, speaker, _ in turns.values())
-    opens_with_turn = next(iter(turns), len(lines)) <= _TITLE_LINES
-    mostly_turns = len(turns) >= len(lines) / 2 or (0 in turns and len(turns) > 1)
-    return turns if opens_with_turn and (mostly_turns or recurring >= len(lines) / 10) else {}
+def read_lines(given: Iterable[str], source: Source) -> Table:
+    """A line that opens no turn goes on with the turn above it."""
+    lines = [line.replace("\xa0", " ").replace("\u202f", " ").strip() for line in given]
+    lines = [line for line in lines if line and not _TOOL_NOTICE.fullmatch(line)]
+    openings = max(_labelled_turns(lines), headed_turns(lines), key=_named_count)
+    if not _is_transcript(openings, len(lines)):
+        return Table(pd.DataFrame({"text": lines}, dtype=object), is_in_order=True)
+    firsts = sorted(openings)
+    if firsts[0]:
+        source.remarks.append(f"skipped {counted(firsts[0], 'line')} above the first speaker")
+    turns = []
+    for first, after in zip(firsts, [*firsts[1:], len(lines)], strict=True):
+        turn = openings[first]
+        text = join_texts([turn.text, *lines[first + 1 : after]])
+        if text or turn.speaker:
+            turns.append(turn._replace(text=text))
+    return conversation(turns)
 
 
-def _is_name(speaker: str) -> bool:
-    """`Dr. Ana Ruiz`, `agent` and `speaker 2` are names; `the thing is` is not."""
-    words = speaker.split()
-    last = words[-1]
-    return len(words) == 1 or (len(words) <= 4 and (not last[0].islower() or len(last) == 1))
+def _named_count(openings: dict[int, Turn]) -> int:
+    return sum(bool(turn.speaker) for turn in openings.values())
+
+
+def _labelled_turns(lines: list[str]) -> dict[int, Turn]:
+    """The turns that open with a name, a time or both, by line number."""
+    stamps = [_STAMP_FIRST.match(line) for line in lines]
+    mostly_stamped = sum(map(bool, stamps)) > len(lines) / 2
+    rests = [line[s.end() :] if s else line for line, s in zip(lines, stamps, strict=True)]
+    labelled = [_labelled(rest) for rest in rests]
+    speakers = speakers_among(turn.speaker for turn in labelled if turn)
+    openings: dict[int, Turn] = {}
+    for number, (stamp, rest, turn) in enumerate(zip(stamps, rests, labelled, strict=True)):
+        if turn and not openings and turn.speaker.lower() in _TITLE_FIELDS:
+            continue
+        if not turn or turn.speaker not in speakers:
+            if not stamp or not (mostly_stamped or not rest or lines[number][0] in "[("):
+                continue
+            turn = Turn("", rest)
+        above = openings.get(number - 1)
+        if stamp:
+            turn = turn._replace(start=stamp["start"], end=stamp["end"])
+        elif above and not above.speaker and not above.text:  # a time on a line of its own
+            turn = turn._replace(start=above.start, end=above.end)
+        openings[number] = turn
+    return openings
+
+
+def _labelled(line: str) -> Turn | None:
+    """The turn in `Name: text` or `Name (01:05): text`."""
+    if not (parts := split_label(line)):
+        return None
+    label, text = parts
+    if chat := _ZOOM_CHAT.fullmatch(label):
+        label = chat[1]
+    if stamp := _STAMP_LAST.search(label):
+        return Turn(bare_name(label[: stamp.start()]), text, stamp["start"], stamp["end"])
+    return Turn(bare_name(label), text.removeprefix("** "))
+
+
+def _is_transcript(openings: dict[int, Turn], lines: int) -> bool:
+    """False for a list of utterances in which a few happen to hold a colon."""
+    if not openings or min(openings) > _TITLE_LINES:
+        return False
+    uses = Counter(turn.speaker.lower() for turn in openings.values())
+    recurring = sum(count for count in uses.values() if count > 1)
+    all_timed = all(turn.start for turn in openings.values() if turn.speaker)
+    return (
+        len(openings) >= lines / 2
+        or recurring >= lines / 10
+        or (len(openings) > 1 and (0 in openings or all_timed))
+        or (all_timed and len(openings) >= lines / 10)
+    )

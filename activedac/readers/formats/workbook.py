@@ -1,58 +1,37 @@
-"""Excel workbooks."""
+"""Excel workbooks, read as the user sees them."""
 
 import re
 import warnings
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from activedac.errors import UserError
-from activedac.readers.cells import cell_text, frame_of
-from activedac.readers.columns import HEADER_SEARCH_ROWS, ColumnFinder
-from activedac.readers.limits import check_archive, check_shape
+from activedac.readers.cells import frame_of
+from activedac.readers.columns import HEADER_SEARCH_ROWS
+from activedac.readers.formats.number_formats import shown
+from activedac.readers.formats.office import opening_archive
+from activedac.readers.formats.source import Source, Table
+from activedac.readers.limits import check_shape
 from activedac.wording import listed
 
-MAX_SHEET_ROWS = 1_048_576
-MAX_SHEET_COLUMNS = 16_384
-MAX_CELL_CHARACTERS = 32_767
-# The format spells a character that XML can't hold as _x001B_, and so must escape that spelling.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_SPELLED = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    SyntaxError,
-    ValueError,
-    TypeError,
-)
+# The format escapes a character that XML can't hold as _x001B_.
+_ESCAPED = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
 
 
-def read_workbook(path: Path, finder: ColumnFinder, sheet: str | None) -> pd.DataFrame:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            check_archive(path, archive)
-        with ExitStack() as stack, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")
-            return _read(_Workbook(path, stack), finder, sheet)
-    except UserError:
-        raise
-    except _DAMAGE as error:
-        raise UserError(
-            f"{path} is damaged, has a password or is no XLSX workbook. "
-            "Save it again as XLSX or CSV."
-        ) from error
+def read(source: Source) -> Table:
+    archive = opening_archive(source.path, "XLSX workbook")
+    with archive, ExitStack() as stack, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")
+        return _best_sheet(_Workbook(source.path, stack), source)
 
 
-def _read(book: "_Workbook", finder: ColumnFinder, sheet: str | None) -> pd.DataFrame:
-    titles = book.titles(sheet)
+def _best_sheet(book: "_Workbook", source: Source) -> Table:
+    """The sheet whose header fills the most roles."""
+    finder = source.finder
+    titles = book.titles(source.sheet)
     seen, tables = [], {}
     for title in titles:
         rows = book.rows(title)
@@ -66,15 +45,14 @@ def _read(book: "_Workbook", finder: ColumnFinder, sheet: str | None) -> pd.Data
     top = max(score for score, _, _ in tables.values())
     best = [title for title, (score, _, _) in tables.items() if score == top]
     if len(best) > 1 and finder.required:
-        option = ", or choose with `sheet`" if "text" in finder.required else ""
+        option = ", or choose with `sheet`" if finder.wants_text else ""
         raise UserError(
             f"{book.path} has data on several sheets: {listed(best)}. Keep it on one{option}."
         )
     _, header, below = tables[best[0]]
-    frame = frame_of(header, below, book.path)
     if len(titles) > 1:
-        frame.attrs["note"] = f"sheet {best[0]!r}"
-    return frame
+        source.remarks.append(f"sheet {best[0]!r}")
+    return Table(frame_of(header, below, book.path))
 
 
 class _Workbook:
@@ -83,10 +61,26 @@ class _Workbook:
         self._book = self._open(results=False)
 
     def _open(self, results: bool) -> Any:
-        from openpyxl import load_workbook
+        from openpyxl.cell.text import Text
+        from openpyxl.reader.excel import ExcelReader
+        from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+        from openpyxl.xml.functions import iterparse
+
+        class Reader(ExcelReader):
+            def read_strings(self) -> None:
+                """openpyxl's own undoes one kind of escape, after which we can't undo the rest."""
+                if (part := self.package.find(SHARED_STRINGS)) is None:
+                    return
+                with self.archive.open(part.PartName[1:]) as file:
+                    for _, node in iterparse(file):
+                        if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                            self.shared_strings.append(Text.from_tree(node).content)
+                            node.clear()
 
         stream = self._stack.enter_context(self.path.open("rb"))
-        book = load_workbook(stream, read_only=True, data_only=results, keep_links=False)
+        reader = Reader(stream, read_only=True, data_only=results, keep_links=False)
+        reader.read()
+        book = reader.wb
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs store a wrong size.
         return self._stack.enter_context(closing(book))
@@ -112,54 +106,19 @@ class _Workbook:
                 results = results or self._open(results=True)[title].iter_rows()
                 stored = next(islice(results, number - results_read - 1, None))
                 results_read = number
-                values = [_shown(*pair) for pair in zip(values, stored, strict=True)]
-            texts = ["" if value is None else _unspelled(cell_text(value)) for value in values]
+                values = [_result(*pair) for pair in zip(values, stored, strict=True)]
+            texts = [_text(value, cell) for value, cell in zip(values, row, strict=True)]
             if any(map(str.strip, texts)):
                 yield texts
 
 
-def _shown(formula: Any, stored: Any) -> Any:
+def _result(formula: Any, stored: Any) -> Any:
     # Typing `- yes` makes a formula whose result is an error; some programs store no result.
     no_result = stored.data_type == "e" or (stored.value is None and stored.data_type == "n")
     return formula if no_result and isinstance(formula, str) else stored.value
 
 
-def _unspelled(text: str) -> str:
-    return _SPELLED.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
-
-
-def write_workbook(header: Sequence[str], columns: Sequence[Sequence[Any]], path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    if len(header) > MAX_SHEET_COLUMNS or any(len(c) >= MAX_SHEET_ROWS for c in columns):
-        raise UserError("The table has more rows or columns than a worksheet. Write a .csv file.")
-    names, *spelled = (_spelled(column) for column in (header, *columns))
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("utterances")
-    sheet.freeze_panes = "A2"
-
-    def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        text = WriteOnlyCell(sheet, value or None)
-        text.data_type = "s" if value else "n"
-        text.number_format = "@"  # What is typed here later, such as `+` or `007`, stays text.
-        return text
-
-    for row in chain([names], zip(*spelled, strict=True)):
-        sheet.append([cell(value) for value in row])
-    book.save(path)
-
-
-def _spelled(column: Iterable[Any]) -> list[Any]:
-    values = [
-        _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", v) if isinstance(v, str) else v
-        for v in column
-    ]
-    if any(isinstance(value, str) and len(value) > MAX_CELL_CHARACTERS for value in values):
-        raise UserError(
-            f"A text is longer than a worksheet's {MAX_CELL_CHARACTERS:,} characters. "
-            "Write a .csv file."
-        )
-    return values
+def _text(value: Any, cell: Any) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else shown(value, cell.number_format)
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value) if "_x" in value else value

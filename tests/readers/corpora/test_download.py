@@ -66,3 +66,21 @@ def test_lookup_order(tmp_path, monkeypatch):
     assert download.data_directory(ReadOptions()) == tmp_path / "variable"
     monkeypatch.delenv("ACTIVEDAC_DATA")
     assert "activedac" in download.data_directory(ReadOptions()).parts
+
+
+def test_a_busy_server_is_asked_again(served, tmp_path, monkeypatch):
+    handler, asked = http.server.SimpleHTTPRequestHandler, []
+    serve = handler.do_GET
+
+    def busy_twice(request):
+        asked.append(request.path)
+        return request.send_error(503) if len(asked) <= 2 else serve(request)
+
+    monkeypatch.setattr(handler, "do_GET", busy_twice)
+    assert len(load("dihana", ReadOptions(tmp_path / "data"))) == 3
+    assert len(asked) == 5
+
+
+def test_a_download_has_the_permissions_of_any_new_file(served, tmp_path, save):
+    load("dihana", ReadOptions(tmp_path / "data"))
+    assert (tmp_path / "data" / NAMES[0]).stat().st_mode == save("new", "").stat().st_mode

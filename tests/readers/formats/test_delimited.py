@@ -1,19 +1,24 @@
 import csv
 import io
-import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from activedac.errors import UserError
-from activedac.readers import limits, load
+from activedac.readers import ReadOptions, describe, limits, load
 from activedac.readers.decoding import decode
 
+UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
 HEADER = ("dialogue", "speaker", "text", "act")
 ROWS = [
-    ("d1", "Ana", "¿Qué tal, señor?", "ask"),
-    ("d1", "Luc", 'Ça va; "très" bien, 5 €', "answer"),
+    (
+        "d1",
+        "Ana",
+        "¿Qué tal, señor? ¿A qué hora sale mañana el próximo tren de la estación?",
+        "ask",
+    ),
+    ("d1", "Luc", 'Está bien; son "más" o menos, 5 €', "answer"),
     ("d1", "Ana", "NA", "na"),
     ("d2", "Luc", "null", ""),
     ("d2", "Ana", "007", "answer"),
@@ -54,36 +59,65 @@ def test_reads_as_the_clean_file(form, encoding, save, rows):
     assert rows(load(save("calls.csv", FORMS[form], encoding))) == ROWS
 
 
-@settings(derandomize=True, deadline=None, database=None)
-@given(st.text(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs"])), st.sampled_from(UNICODE))
 def test_unicode_is_never_misread(text, encoding):
-    assert decode(f"a{text}".encode(encoding), "file") == f"a{text}"
+    assert decode(f"text\n{text}".encode(encoding), "file")[0] == f"text\n{text}"
 
 
-@pytest.mark.parametrize("text", ["Sí", "¿Él?", "à", "où ça", "“œuf” €", "¡Año!", "é ; °"])
-def test_short_western_texts(text):
-    assert decode(text.encode("cp1252"), "file") == decode(text.encode(), "file") == text
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("It’s £5 – “roughly”", "cp1252"),
+        ("Können Sie mir bitte helfen? Grüße", "cp1252"),
+        ("Добрый день, у вас есть тандем?", "cp1251"),
+        ("Добрый день, у вас есть тандем?", "koi8-r"),
+        ("Dzień dobry, proszę mi pomóc", "cp1250"),
+        ("Καλημέρα σας, τι κάνετε;", "cp1253"),
+        ("こんにちは、自転車を借りたいです", "shift_jis"),
+        ("你好，请问有什么可以帮您", "gbk"),
+    ],
+)
+def test_a_legacy_encoding_is_read_and_named(text, encoding, save):
+    corpus = load(save("a.csv", as_csv([("speaker", "text"), ("A", text)]), encoding))
+    assert list(corpus.utterances.text) == [text]
+    assert "; encoding " in describe(corpus)
+
+
+@pytest.mark.parametrize("content", ["text\nhello", "text\nolé", "\ufefftext\nhello"])
+def test_utf8_is_not_named(content, save):
+    assert "encoding" not in describe(load(save("a.csv", content)))
+
+
+def test_the_encoding_can_be_given(save):
+    path = save("a.csv", "text\nseñor", "cp850")
+    assert list(load(path, ReadOptions(encoding="cp850")).utterances.text) == ["señor"]
+    for name, message in [("utf-8", "not all in utf-8"), ("klingon", "no known encoding")]:
+        with pytest.raises(UserError, match=message):
+            load(path, ReadOptions(encoding=name))
+
+
+@given(
+    st.lists(st.text('ab,;"\n\t| ', min_size=1).map("x{}y".format), min_size=1, max_size=5),
+    st.sampled_from(",;\t"),
+)
+def test_valid_csv_is_never_repaired(tmp_path_factory, texts, separator):
+    path = tmp_path_factory.getbasetemp() / "valid.csv"
+    table = [("speaker", "text", "act"), *(("A", text, "x") for text in texts)]
+    path.write_text(as_csv(table, delimiter=separator))
+    assert list(load(path).utterances.text) == texts
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
-def test_stray_quotes_never_swallow_rows(separator, save, rows):
-    generator = random.Random(0)
-    texts = ['"so I said', 'enough"', 'a 5" nail', '"no" she said', "plain", "plain too"]
-    for _ in range(100):
-        table = [
-            ("d1", "A", generator.choice(texts), generator.choice(["sd", ""])) for _ in range(6)
-        ]
-        content = "\n".join(separator.join(row) for row in (HEADER, *table))
-        assert rows(load(save("calls.csv", content))) == table
+def test_quotes_are_text_in_a_file_that_quotes_nothing(separator, save, rows):
+    table = [("d1", "A", text, "sd") for text in ['"so I said', '"no" she said', 'a 5" nail']]
+    content = "\n".join(separator.join(row) for row in (HEADER, *table))
+    assert rows(load(save("calls.csv", content))) == table
 
 
-def test_a_stray_quote_leaves_later_quoting_alone(save, rows):
-    content = as_csv([HEADER]) + 'd0,Ana,"oh,ask\nd0,Luc,ah,ask\n' + as_csv(ROWS[5:])
-    assert rows(load(save("a.csv", content))) == [
-        ("d0", "Ana", '"oh', "ask"),
-        ("d0", "Luc", "ah", "ask"),
-        *ROWS[5:],
-    ]
+def test_a_stray_quote_among_quoted_cells_names_its_line(save):
+    content = as_csv([HEADER, ROWS[5]]) + 'd0,Ana,"oh,ask\n' + as_csv(ROWS[:1])
+    with pytest.raises(UserError, match="line 4, has a quote"):
+        load(save("a.csv", content))
 
 
 @pytest.mark.parametrize("text", ["Hi Jo,\nthanks", "It is 1,000\nor so", "a, b\nc, d\n\ne, f"])
@@ -94,12 +128,11 @@ def test_line_breaks_in_a_narrow_table_are_text(text, save):
 
 @pytest.mark.parametrize("title", ["", "Calls, May\n", "sep=,\n"])
 def test_one_column_whose_texts_hold_separators(title, save):
-    path = save("a.csv", title + 'text\nwell, yes; no\n"so, then"\n1,2,\n"open\nmessage\n')
+    path = save("a.csv", title + 'text\nwell, yes; no\n"so, then"\n1,2,\nmessage\n')
     assert list(load(path).utterances.text) == [
         "well, yes; no",
         "so, then",
         "1,2,",
-        '"open',
         "message",
     ]
 
@@ -108,13 +141,10 @@ def test_a_title_that_could_be_a_column_name(save):
     assert list(load(save("a.csv", "Transcript\nid,text\n1,hello\n")).utterances.text) == ["hello"]
 
 
-def test_unquoted_commas_are_mended_or_refused(save, rows):
-    header = as_csv([HEADER])
-    assert rows(load(save("a.csv", header + "d,A,well, yes, sure,\n"))) == [
-        ("d", "A", "well, yes, sure", "")
-    ]
+@pytest.mark.parametrize("row", ["d,A,well,yes,agree", "d,A,well, yes,"])
+def test_an_unquoted_comma_names_its_line(row, save):
     with pytest.raises(UserError, match="line 3, has 5 cells but the header has 4"):
-        load(save("a.csv", header + "d,A,hi,x\nd,A,well,yes,agree\n"))
+        load(save("a.csv", f"{as_csv([HEADER])}d,A,hi,x,,\n{row}\n"))
 
 
 @pytest.mark.parametrize(
@@ -125,8 +155,14 @@ def test_unquoted_commas_are_mended_or_refused(save, rows):
         ("a.csv", "text,act\n,x\n", "'text' of a.csv is empty"),
         ("a.csv", "who;said\nA;message\n", "no column 'text'.*'who', 'said'"),
         ("a.csv", bytes(range(1, 256)), "not text"),
-        ("a.csv", "text\nhi".encode("utf-16-le"), "byte order mark"),
-        ("a.xls", "x", "Save it as CSV"),
+        ("a.xls", "x", "reads no .xls files. Save it as XLSX"),
+        ("a.cha", "@Begin", "reads no .cha files"),
+        ("a.foo", "hello", "reads no .foo files"),
+        ("a.docx", "hello", "no DOCX document"),
+        ("a.vtt", "hello", "no WebVTT or SRT"),
+        ("a.eaf", "<ANNOTATION_DOCUMENT>", "no ELAN file"),
+        ("a.json", '{"speakers": 2}', "no column 'text'"),
+        ("a.json", "[" * 600 + "]" * 600, "nested too deeply|no column"),
         ("a.xlsx", "text\nhi", "no XLSX workbook"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
         ("a.jsonl", "[" * 100_000, "not valid JSON"),

@@ -1,0 +1,101 @@
+"""Choosing a table's columns where their names alone don't settle it, by what they hold."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from activedac.readers.acts import resolve_act
+from activedac.readers.assemble import ROLES
+from activedac.readers.cells import column_text
+from activedac.readers.column_names import column_key, is_timed, role_of
+from activedac.readers.columns import ColumnFinder
+from activedac.readers.options import ReadOptions
+
+# These are speakers in a chat log, but not in a list of posts by many people.
+_PERHAPS_SPEAKER = ("user", "username", "name", "person", "displayname", "nick", "userid")
+# These are acts in a corpus, but a help desk has them for whole tickets.
+_PERHAPS_ACT = re.compile("(tag|class|category|intent)s?")
+_NEVER_A_ROLE = re.compile(
+    "start|end$|time|date|split|file|predicted|confidence|status|annot|answer"
+)
+_FEW_SPEAKERS = 12
+_SAMPLE_ROWS = 2000
+
+
+def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) -> dict[str, str]:
+    """The column for each role that has one."""
+    finder = ColumnFinder(["text"], options.named_columns())
+    roles = [role for role in ROLES if not options.lacks(role)]
+    columns = finder.find(list(table.columns), roles, source)
+    sample = table.iloc[:_SAMPLE_ROWS]
+    if "speaker" in roles and "speaker" not in columns:
+        free = {column_key(name): name for name in table if name not in columns.values()}
+        for name in (free[key] for key in _PERHAPS_SPEAKER if key in free):
+            if _takes_turns(column_text(sample[name]), _dialogue_ids(sample, columns)):
+                columns["speaker"] = name
+                break
+    is_guessed = "act" in columns and "act" not in finder.named
+    if is_guessed and _is_no_act(table, columns, options.acts):
+        del columns["act"]
+    return {role: columns[role] for role in ROLES if role in columns}
+
+
+def is_one_conversation(table: pd.DataFrame, speakers: np.ndarray) -> bool:
+    """Whether rows with no dialogue ids belong together: they have speakers, or times."""
+    return any(speakers) or is_timed(table.columns)
+
+
+def _dialogue_ids(table: pd.DataFrame, columns: dict[str, str]) -> np.ndarray:
+    if "dialogue" in columns:
+        return column_text(table[columns["dialogue"]])
+    return np.full(len(table), "", dtype=object)
+
+
+def _takes_turns(cells: np.ndarray, dialogues: np.ndarray) -> bool:
+    """Whether a few short values recur and alternate within each dialogue, as speakers do."""
+    if not len(cells) or max(map(len, cells)) > 80:
+        return False
+    by_dialogue = pd.Series(cells).groupby(dialogues, sort=False)
+    distinct, before = by_dialogue.nunique(), by_dialogue.shift()
+    changes = (before != cells)[before.notna()]
+    recur = distinct.sum() <= max(2 * len(distinct), 0.75 * len(cells))
+    return bool(recur and distinct.median() <= _FEW_SPEAKERS and changes.mean() >= 0.25)
+
+
+def _is_no_act(table: pd.DataFrame, columns: dict[str, str], known: tuple[str, ...]) -> bool:
+    """Whether a column such as `Tags` holds none of the known acts, or describes dialogues."""
+    name = column_key(columns["act"])
+    if not _PERHAPS_ACT.fullmatch(name):
+        return False
+    cells = pd.Series(column_text(table[columns["act"]]))
+    if known:
+        return any(cells) and not any(resolve_act(cell, known) for cell in cells.unique())
+    if "dialogue" not in columns or name.startswith("intent") or not any(cells):
+        return False
+    by_dialogue = cells.groupby(_dialogue_ids(table, columns))
+    return bool(by_dialogue.nunique().max() == 1 and by_dialogue.size().median() > 1)
+
+
+def unused_column_hints(
+    table: pd.DataFrame, columns: dict[str, str], options: ReadOptions
+) -> Iterator[str]:
+    """Remarks on unused columns that could be the speaker, the dialogue or the act."""
+    sample = table.iloc[:_SAMPLE_ROWS]
+    unused = [name for name in table if name not in columns.values()]
+    missing = [role for role in ROLES if role not in columns and not options.lacks(role)]
+    if "act" in missing and (tags := [name for name in unused if role_of(name) == "act"]):
+        yield f"{tags[0]!r} was not read as the act (see `act_column`)"
+    dialogues = _dialogue_ids(sample, columns)
+    tests = {"speaker": lambda cells: _takes_turns(cells, dialogues), "dialogue": _comes_in_blocks}
+    names = [n for n in unused if not role_of(n) and not _NEVER_A_ROLE.search(column_key(n))]
+    for role in (role for role in missing if role in tests):
+        if likely := next((n for n in names if tests[role](column_text(sample[n]))), None):
+            yield f"the unused column {likely!r} may be the {role} (see `{role}_column`)"
+
+
+def _comes_in_blocks(cells: np.ndarray) -> bool:
+    """Whether each value fills one run of rows, as dialogue ids do."""
+    runs = 1 + np.count_nonzero(cells[1:] != cells[:-1])
+    return bool(all(cells) and 1 < runs == len(set(cells)) <= len(cells) / 2)

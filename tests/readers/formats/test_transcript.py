@@ -1,0 +1,160 @@
+import zipfile
+
+import docx
+import pytest
+
+from activedac.errors import UserError
+from activedac.readers import describe, load
+
+NAMES = ["Ruiz, Ana (Sales)", "李明"]
+SAID = [
+    (NAMES[0], "Good morning."),
+    (NAMES[1], "Hi. Can we meet at 10:30"),
+    (NAMES[0], "Yes"),
+    (NAMES[1], "One thing: bring it."),
+]
+STARTS = ["3", "7", "65", "70"]
+
+
+def written(layout, above="", below=""):
+    turns = (
+        layout.format(name=name, text=text, m=int(start) // 60, s=int(start) % 60)
+        for (name, text), start in zip(SAID, STARTS, strict=True)
+    )
+    return above + "".join(turns) + below
+
+
+TEAMS_TITLE = "Weekly call-20240503_140012-Meeting Recording\nMay 3, 2024, 2:00PM\n1m 12s\n\n"
+OTTER_TITLE = "Call\nFri, May 3, 2024 2:00PM • 1:12\nSUMMARY KEYWORDS\nmeet, bring\nSPEAKERS\nAna\n"
+LAYOUTS = {
+    "teams": written(
+        "\n{name}   {m}:{s:02}\n{text}\n",
+        TEAMS_TITLE + "Ana started transcription\n",
+        "\nAna stopped transcription",
+    ),
+    "older teams": written("0:{m}:{s}.0 --> 0:2:0.0\n{name}\n{text}\n\n"),
+    "otter": written(
+        "{name}  {m}:{s:02}  \n{text}\n\n", OTTER_TITLE, "Transcribed by https://otter.ai\n"
+    ),
+    "one space": written("{name} {m:02}:{s:02}\n{text}\n\n"),
+    "zoom captions": written("[{name}] 00:{m:02}:{s:02}\n{text}\n\n"),
+    "zoom chat": written("00:{m:02}:{s:02} From {name} to Everyone:\n\t{text}\n"),
+    "zoom cloud chat": written("00:{m:02}:{s:02}\t{name}:\t{text}\n"),
+    "word": written("00:{m:02}:{s:02} {name}\n{text}\n", "Audio file\ncall.mp3\nTranscript\n"),
+    "name above time": written("{name}\n{m}:{s:02}\n{text}\n"),
+    "time above label": written("00:{m:02}:{s:02}\n\n{name}: {text}\n"),
+    "time after name": written("{name} ({m:02}:{s:02}):\n{text}\n\n"),
+    "time before name": written("[{m:02}:{s:02}] {name}: {text}\n"),
+    "whisperx console": written("[{m:02}:{s:02}.000 --> 02:00.000]  [{name}]: {text}\n"),
+}
+
+
+def document(path, paragraphs=(), table=()):
+    made = docx.Document()
+    for text in paragraphs:
+        made.add_paragraph(text)
+    if table:
+        cells = made.add_table(len(table), len(table[0]))._cells
+        for cell, text in zip(cells, (text for row in table for text in row), strict=True):
+            cell.text = text
+    made.save(path)
+    return path
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout, save, said):
+    corpus = load(save("a.txt", LAYOUTS[layout]))
+    assert said(corpus) == SAID
+    assert list(corpus.table["start"]) == STARTS
+    assert len(set(corpus.utterances.dialogue)) == 1
+
+
+@pytest.mark.parametrize("layout", ["teams", "older teams", "otter"])
+def test_word_documents(layout, tmp_path, said):
+    assert said(load(document(tmp_path / "a.docx", LAYOUTS[layout].split("\n\n")))) == SAID
+
+
+@pytest.mark.parametrize("header", [[], [("Speaker", "Text")]])
+def test_a_table_in_a_word_document(header, tmp_path, said):
+    assert said(load(document(tmp_path / "a.docx", ["My call"], header + SAID))) == SAID
+
+
+def test_entities_in_a_word_document_are_refused(tmp_path):
+    plain = document(tmp_path / "plain.docx", ["A: hi"])
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(tmp_path / "a.docx", "w") as new:
+        for name in old.namelist():
+            declared = b'<!DOCTYPE d [<!ENTITY a "ha">]><w:document'
+            new.writestr(name, old.read(name).replace(b"<w:document", declared))
+    with pytest.raises(UserError, match="XML entities"):
+        load(tmp_path / "a.docx")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["सीता", "Desk, Front", "jo@example.com", "Guest 2 [External]", "أحمد علي", "+44 20 7946 0001"]
+    + ["Ana van der Berg", "Jo Lee (she/her)", "Jo Lee | Acme sales", "MZ", "BM"],
+)
+def test_names(name, save, said):
+    corpus = load(save("a.txt", f"{name}: Hello.\nAgent: Hi.\n"))
+    assert said(corpus) == [(name, "Hello."), ("Agent", "Hi.")]
+
+
+def test_a_line_with_no_speaker_goes_on_with_the_turn_above(save, said):
+    content = """Interview 4
+Date: 3 May
+
+[00:01] Dr. Ana Ruiz: Come at 10:30: see https://example.org
+and the thing is: bring it
+11:45 or so
+
+agent (00:07): Fine, thanks
+Agent:
+Bye
+"""
+    corpus = load(save("a.txt", content))
+    assert said(corpus) == [
+        (
+            "Dr. Ana Ruiz",
+            "Come at 10:30: see https://example.org and the thing is: bring it 11:45 or so",
+        ),
+        ("agent", "Fine, thanks"),
+        ("agent", "Bye"),
+    ]
+    assert "skipped 2 lines" in describe(corpus)
+
+
+@pytest.mark.parametrize("layout", ["[00:0{}.000 --> 00:09.000]  {}\n", "0:0{}  \n{}\n\n"])
+def test_times_with_no_speakers_are_one_conversation(layout, save, rows):
+    texts = ["Hello there", "Yes", "Fine"]
+    corpus = load(save("a.txt", "".join(layout.format(*turn) for turn in enumerate(texts))))
+    assert rows(corpus) == [("1", "", text, "") for text in texts]
+
+
+@pytest.mark.parametrize("odd", ["note: this", "Meet Tom 10:30", "a | b"])
+def test_a_list_of_utterances_is_no_transcript(odd, save):
+    lines = ["hello", odd, "how are you", "fine"]
+    assert list(load(save("a.txt", "\n".join(lines))).utterances.text) == lines
+
+
+def test_a_table_saved_as_text(save):
+    assert list(load(save("a.txt", "text\tact\nA: hi\tx\n", "utf-16")).acts) == ["x"]
+
+
+def test_lines_with_bars(save, rows):
+    content = 'A|"so, what: now?|Q|qw\nB|okay|S|b\n\nA|the text||\n'
+    assert rows(load(save("a.txt", content))) == [
+        ("1", "A", '"so, what: now?', "Q"),
+        ("1", "B", "okay", "S"),
+        ("1", "A", "the text", ""),
+    ]
+    with pytest.raises(UserError, match="line 5, has 4 bars"):
+        load(save("a.txt", content + "B|this | that|S|s\n"))
+
+
+def test_whispers_tsv(save, rows):
+    corpus = load(save("a.tsv", 'start\tend\ttext\n0\t1500\t"Hi, he\n1500\t3000\tsaid."\n'))
+    assert rows(corpus) == [("1", "", '"Hi, he', ""), ("1", "", 'said."', "")]
+    assert list(corpus.table["end"]) == ["1.5", "3"]
+    in_seconds = load(save("a.tsv", "start\tend\ttext\n0\t2\tHi\n2\t3\tBye\n"))
+    assert list(in_seconds.table["end"]) == ["2", "3"]
+    assert set(in_seconds.utterances.dialogue) == {"1"}

@@ -1,0 +1,92 @@
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from activedac.errors import UserError
+from activedac.readers import ReadOptions, describe, load
+
+
+def texts(columns, **options):
+    size = len(next(iter(columns.values())))
+    frame = pd.DataFrame({"dialogue": "d", "text": list("abcdef"[:size]), **columns})
+    return "".join(load(frame, ReadOptions(**options)).utterances.text)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("turn", [10, 1, 9]),
+        ("Turn No", ["t10", "t1", "t9"]),
+        ("start_time", ["10,5", "0,5", "9"]),
+        ("time", ["1:00:00", "0:59", "9:00"]),
+        ("time", ["1:05 PM", "12:30 AM", "12:30 PM"]),
+        ("created_at", ["2024-01-01T09:00:00-05:00", "2024-01-01 10:00", "2024-01-01T11:00:00Z"]),
+        ("timestamp", ["01/02/2024 9:00", "13/01/2024 9:00", "13/01/2024 10:00"]),
+        ("timestamp", ["1/2/24, 1:00 PM", "1/2/24, 9:00 AM", "1/2/24, 10:00 AM"]),
+        ("date", ["Feb 1, 2024", "Dec 5, 2023", "Jan 9, 2024"]),
+    ],
+)
+def test_a_turn_or_time_column_gives_the_order(name, values):
+    assert texts({name: values}) == "bca"
+    assert texts({name: values}, order_column="none") == "abc"
+    assert texts({"mine": values}, order_column="Mine") == "bca"
+
+
+@given(st.permutations(range(12)))
+def test_any_shuffle_reads_the_same(order):
+    rows = [(n // 6, n % 6, str(n)) for n in order]
+    frame = pd.DataFrame(rows, columns=["dialogue", "turn", "text"])
+    corpus = load(frame)
+    for dialogue, rows in corpus.table.groupby("dialogue"):
+        assert list(rows["text"]) == [str(6 * dialogue + n) for n in range(6)]
+    assert list(corpus.table.sort_index()["text"]) == list(frame["text"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"turn": [2, 1, 1], "start": [5, 3, 1]}, "cba"),
+        ({"turn": [2, 2, 1, 3]}, "cabd"),
+        ({"turn": [2, None, 1, 3]}, "cabd"),
+        ({"time": ["10:05", "10:04", "10:04"]}, "cba"),
+        ({"turn": [1, 2, 1, 2]}, "abcd"),
+        ({"time": ["late", "early"]}, "ab"),
+        ({"time": ["23:58", "23:59", "00:01"]}, "abc"),
+        ({"time": [2, 1], "annotator": "Jo"}, "ab"),
+        ({"_timestamp": [2, 1]}, "ab"),
+        ({"date": ["02/01/2024", "01/02/2024"]}, "ab"),
+    ],
+)
+def test_ties_gaps_and_columns_that_give_no_order(columns, expected):
+    assert texts(columns) == expected
+
+
+def test_an_order_that_cannot_be_told_is_refused():
+    with pytest.raises(UserError, match="day or the month first"):
+        texts({"date": ["03/03/2024", "02/01/2024", "01/02/2024"]})
+    with pytest.raises(UserError, match="can't give the order"):
+        texts({"when": ["late", "early"]}, order_column="when")
+
+
+@pytest.mark.parametrize("by", [["act"], ["dialogue", "act"]])
+@pytest.mark.parametrize("ascending", [True, False])
+def test_rows_sorted_by_act_are_refused(by, ascending, demo_corpus):
+    numbered = demo_corpus.table.assign(n=range(len(demo_corpus)))
+    table = numbered.sort_values(by, ascending=ascending)
+    with pytest.raises(UserError, match="sorted by act"):
+        load(table)
+    assert len(load(table, ReadOptions(order_column="none"))) == len(table)
+    alone = load(table, ReadOptions(dialogue_column="none"))
+    assert len(set(alone.utterances.dialogue)) == len(table)
+    mended = load(table.rename(columns={"n": "turn"}))
+    assert mended.table.groupby("dialogue")["turn"].is_monotonic_increasing.all()
+    assert "put in order by 'turn'" in describe(mended)
+
+
+@pytest.mark.parametrize(
+    "script", [["greet"] * 2 + ["ask"] * 3 + ["thank"] * 2, ["ask", "bye"], ["ask"] * 4]
+)
+def test_acts_that_merely_come_in_blocks_are_read(script):
+    table = [(dialogue, "hi", act) for dialogue in range(50) for act in script]
+    assert len(load(pd.DataFrame(table, columns=["dialogue", "text", "act"]))) == len(table)
