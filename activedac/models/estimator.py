@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
 from activedac.models.description import describe_differences, describe_model
+from activedac.models.explanation import Explanation, explain
 from activedac.models.inputs import UNLABELLED, encode_labels, weigh_labels
 from activedac.models.model import Model, Scored
 from activedac.models.settings import ModelSettings
@@ -191,6 +192,22 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
             raise UserError("No row has a label, so there is nothing to score.")
         weights = None if sample_weight is None else np.asarray(sample_weight)[known]
         return float(np.average(predicted[known] == acts[classes[known]], weights=weights))
+
+    def explain(self, X: Any, rows: Any = None) -> list[Explanation]:
+        """Why each row got its act.
+
+        Parameters
+        ----------
+        X : table, list of str or Corpus
+        rows : sequence of int, optional
+            The positions to explain, by default all. The other rows are their context.
+
+        Returns
+        -------
+        list of Explanation
+            `because()` gives the strongest cues in words, and `contributions` has them all.
+        """
+        return explain(self._fitted(), self._utterances(X), rows)
 
     def describe(self) -> str:
         """When and on how many labels it was trained, its settings and its held-out accuracy."""

@@ -126,3 +126,13 @@ def test_evaluate_says_what_the_model_is_and_how_it_does(capsys):
     assert f"Accuracy: {scores['accuracy']:.1%} (95% interval" in printed
     assert f"trained on {date.today()}" in printed and "300 labels" in printed
     assert "Warning: This data overlaps" in printed and 280 <= scores["overlap"] <= 300
+
+
+def test_explain_adds_each_rows_own_cues(talk):
+    assert activedac("train talk.csv --out model") == 0
+    talk.assign(because="mine").to_csv("new.csv", index=False)
+    assert activedac("predict model new.csv --out out.csv --explain") == 0
+    out, explanations = pd.read_csv("out.csv"), load_model("model").explain(talk)
+    assert list(out)[-4:] == ["input_because", "predicted_act", "confidence", "because"]
+    assert out["because"].tolist() == [explanation.because() for explanation in explanations]
+    assert out["predicted_act"].tolist() == [explanation.act for explanation in explanations]

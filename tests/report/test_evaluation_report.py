@@ -40,6 +40,7 @@ def test_the_files_hold_the_scores_and_users_text_stays_text(classifier, tmp_pat
     assert not acts["act"].str.startswith("=").any()
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<script>" not in page and "<i>" not in page and "质问" in page
+    assert "&#39;is" in page.split("Strongest cues")[1].split("</table>")[0]
     in_context = [text in page for text in NEW["text"].str.replace("<i>", "&lt;i&gt;")]
     assert in_context == [False, False, True, True, True, True, False]
 

@@ -18,14 +18,16 @@ from activedac.wording import counted
 @click.argument("model", type=options.path)
 @click.argument("data")
 @options.out_table
+@click.option("--explain", is_flag=True, help="Add the column because: the cues for each act.")
 @options.force
 @options.from_settings(ReadOptions)
-def command(model: Path, data: str, out: Path, force: bool, **given: Any) -> None:
+def command(model: Path, data: str, out: Path, explain: bool, force: bool, **given: Any) -> None:
     """Write the data's columns, then predicted_act and confidence.
 
     MODEL is a file that `train` wrote. DATA is a corpus, file, folder or project.
     """
     from activedac.models.description import describe_differences
+    from activedac.models.explanation import reasons
     from activedac.readers import write_table
     from activedac.readers.python_input import as_utterances
 
@@ -38,6 +40,8 @@ def command(model: Path, data: str, out: Path, force: bool, **given: Any) -> Non
     acts, confidence = trained.predict(utterances)
 
     table, added = corpus.table, {"predicted_act": acts, "confidence": confidence.round(4)}
+    if explain:
+        added["because"] = reasons(trained, utterances)
     for name in filter(table.columns.__contains__, added):
         kept_as = f"input_{name}"
         while kept_as in table:

@@ -62,6 +62,7 @@ def _render(evaluation: Evaluation, command: str) -> str:
         model=describe_model(evaluation.model),
         acts=tables.acts_table(evaluation),
         confusion=confusion_table(evaluation.confusion, evaluation.acts),
+        cues=tables.cues_table(evaluation),
         confidence=confidence_figure(evaluation),
         coverage=tables.coverage_table(evaluation),
         mistakes=tables.surest_mistakes(evaluation),

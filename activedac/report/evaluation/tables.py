@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.models.description import describe_differences
+from activedac.models.explanation import strongest_cues
 from activedac.report.acts import per_act_table
 from activedac.report.tables import percent
 from activedac.studies.evaluation import FEWEST_DIALOGUES, Evaluation
@@ -73,6 +74,14 @@ def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
     pairs = evaluation.mistakes.value_counts(["act", "predicted_act"]).head(_CONFUSIONS_SHOWN)
     rows = [(*pair, f"{count:,}") for pair, count in pairs.items()]
     return pd.DataFrame(rows, columns=["True act", "Predicted", "Rows"])
+
+
+def cues_table(evaluation: Evaluation) -> pd.DataFrame:
+    """For each act that is predicted, the cues that favoured it most in this data."""
+    found = strongest_cues(evaluation.model, evaluation.utterances)
+    cues = {str(act): "; ".join(phrases) for act, phrases in found.items()}
+    rows = [(act, cues[act]) for act in evaluation.per_act["act"] if act in cues]
+    return pd.DataFrame(rows, columns=["Act", "Strongest cues"])
 
 
 def coverage_table(evaluation: Evaluation) -> pd.DataFrame:
