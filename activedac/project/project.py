@@ -55,6 +55,7 @@ class Project(Labelling):
 
     def __init__(self, db: Database, annotator: str | None = None) -> None:
         super().__init__(db, annotator)
+        self._tab: str | None = None  # the name under which `next_items` holds its items
         self._engine: Engine | None = None
         self._engine_lock = threading.RLock()
 
@@ -108,6 +109,10 @@ class Project(Labelling):
         return cls(opening.open_database(Path(path).expanduser(), verify), annotator)
 
     def close(self) -> None:
+        """Close the file. Unanswered items from `next_items` go back in the queue."""
+        if self._tab:
+            self.release(self._tab)
+            self._tab = None
         self._db.close()
 
     def __enter__(self) -> Self:
@@ -185,7 +190,8 @@ class Project(Labelling):
         They are kept from other people for a few minutes. Unanswered ones come again next time.
         """
         db, tab = self._db, f"Python: {self.annotator}"
-        queue.release(db, tab)
+        self.release(tab)
+        self._tab = tab
         with self._using_engine() as engine:
             engine.fill_queue(self.annotator, _checked_count(n))
             engine.rerank(queue.free_rows(db, self.annotator, n))

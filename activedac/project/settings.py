@@ -59,7 +59,8 @@ class Settings(ModelSettings):
     def changed(self, **changes: Any) -> "Settings":
         """Apply and check changes. A file that they name is found from any folder afterwards."""
         if unknown := set(changes) - {field.name for field in fields(self)}:
-            raise UserError(f"A project has no setting {min(unknown)!r}. See docs/labelling.md.")
+            known = ", ".join(field.name for field in fields(self))
+            raise UserError(f"A project has no setting {min(unknown)!r}. Use one of {known}.")
         for name in ("encoder", "start_from"):
             if changes.get(name) and (path := Path(changes[name]).expanduser()).exists():
                 changes[name] = str(path.resolve())
@@ -67,4 +68,8 @@ class Settings(ModelSettings):
         if settings != self:  # Raise now what the model would raise later. This takes a second.
             settings.for_loop()
             settings.make_features()
+        if settings.encoder and settings.encoder != self.encoder:
+            from activedac.features.pretrained import Encoder
+
+            Encoder.find(settings.encoder)
         return settings

@@ -214,3 +214,11 @@ def test_an_export_is_reused_only_while_it_and_the_project_are_unchanged(project
     project.answer(0, "x")
     project.export_to("a.csv")
     assert read_table("a.csv")["act"][0] == "x"
+
+
+def test_a_removed_act_comes_back_only_when_asked_for(project):
+    project.suggest("s.csv", 2)
+    fill("s.csv", "z")
+    project.acts.remove("z")
+    assert len(project.import_sheet("s.csv").ignored) == 2 and "z" not in project.acts.names()
+    assert project.import_sheet("s.csv", add_acts=True).added == project.search(act="z").total == 2

@@ -78,8 +78,8 @@ def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
     ids = [make_id(fingerprint, number) for number in pool.numbers.tolist()]
     if not _named(table, ID):
         table.insert(0, ID, ids)
-    elif ID in table and table[ID].iloc[0] == ids[0]:  # The data is an export of the same texts.
-        table[ID] = ids
+    elif ID in table and {cell.partition("-")[0] for cell in table[ID]} - {""} == {fingerprint}:
+        table[ID] = ids  # The data is an export of the same texts.
     else:
         table[OWN_ID] = ids
     return table.assign(**standing)

@@ -32,7 +32,8 @@ class Importer:
         with db.transaction():
             self._logs, self._retired = answers.logs(db, sheet.rows), turns.retired_rows(db)
             lines = read_lines(db, sheet, annotator, fallback)
-            if new := [line for line in lines if line.is_new_act]:
+            self._names, self._last_old_act = acts.ActNames(db), db.last_id("acts")
+            if new := [line for line in lines if self._is_new_act(line)]:
                 self._check_new_acts(sheet, new)
                 result.new_acts = self._tag_set.extend(dict.fromkeys(line.typed for line in new))
                 lines = read_lines(db, sheet, annotator, fallback)
@@ -42,8 +43,19 @@ class Importer:
             for is_decision in (False, True):
                 answers.record(db, self._new[is_decision], VIA_SHEET, is_decision)
             assignments.close(db, [li.assignment for li in lines if li.typed and li.assignment])
-        result.ignored += [f"{id_} has another text; ours is kept" for id_ in sheet.edited_texts]
+        if annotator and result.unchanged and sheet.command == EXPORT:
+            result.ignored.append(
+                "acts that were exported stay their authors'. To store them as "
+                f"{annotator}'s too, import only the columns id and act"
+            )
+        result.ignored += [f"{id_} has an edited text" for id_ in sheet.edited_texts]
         return result
+
+    def _is_new_act(self, line: Line) -> bool:
+        """With `add_acts`, an act that was removed is added again."""
+        if line.meanings:
+            return self._add_acts and self._act(line) is None
+        return bool(line.typed) and not line.is_skip
 
     def _check_new_acts(self, sheet: Sheet, new: Sequence[Line]) -> None:
         """A new act may never replace a known one unasked, since it may be that one garbled."""
@@ -77,7 +89,10 @@ class Importer:
         return list(kept.values())
 
     def _act(self, line: Line) -> int | None:
-        return self._names.counts_as(line.meanings[0]) if line.meanings else None
+        if not line.meanings:
+            return None
+        added = (act for act in line.meanings if act > self._last_old_act)
+        return self._names.counts_as(line.meanings[0]) or next(added, None)
 
     def _named(self, entry: Entry | None) -> str:
         if entry is None or entry.act is None:

@@ -46,10 +46,6 @@ class Line:
     def is_skip(self) -> bool:
         return not self.meanings and resolve_act(self.typed, [SKIP]) == SKIP
 
-    @property
-    def is_new_act(self) -> bool:
-        return bool(self.typed) and not self.meanings and not self.is_skip
-
 
 def is_review(db: Database, sheet: Sheet) -> bool:
     """Whether the acts are decisions. Only `id` and `act` of a review sheet need come back."""

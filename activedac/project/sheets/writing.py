@@ -31,15 +31,13 @@ class SheetWriter:
     def write_next(self, engine: Engine, size: int) -> Written:
         """First the items left on this person's earlier sheets, then new ones."""
         db, name = self._db, self._annotator
-        if queue.unasked_count(db):
-            engine.fill_queue(name, size - len(queue.open_sheet_rows(db, name, size)))
-            engine.rerank(
-                [*queue.open_sheet_rows(db, name, size), *queue.free_rows(db, name, size)]
-            )
-            engine.assess()
-        with db.transaction():
-            repeated = queue.open_sheet_rows(db, name, size)
-            rows = [*repeated, *queue.free_rows(db, name, size - len(repeated))]
+        repeated = queue.open_sheet_rows(db, name, size)
+        missing = size - len(repeated)
+        engine.fill_queue(name, missing)
+        engine.rerank([*repeated, *queue.free_rows(db, name, missing)])
+        engine.assess()
+        with db.transaction():  # Read again, since the page may have taken some meanwhile.
+            rows = [*repeated, *queue.free_rows(db, name, missing)]
             return replace(self.write(self._items(rows)), repeated=len(repeated))
 
     def write_picked(self, engine: Engine, found: Hits) -> Written:

@@ -64,10 +64,9 @@ def sample(db: Database) -> tuple[list[int], list[int]]:
             "WITH turns AS (SELECT * FROM audit_order WHERE place <= ?), members AS ("
             " SELECT place, row FROM turns UNION ALL"
             " SELECT place, u.row FROM turns JOIN utterances u ON parent = turns.row) "
-            "SELECT row, items.status, via, row IN (SELECT row FROM assignments WHERE is_open) "
-            "FROM members JOIN items USING (row) LEFT JOIN answers a USING (row) "
-            "WHERE items.status != 'retired' AND coalesce(a.id, 0) IN (0, "
-            " (SELECT min(id) FROM answers WHERE row = members.row)) ORDER BY place",
+            "SELECT row, status, (SELECT via FROM answers WHERE row = m.row ORDER BY id) AS via,"
+            " EXISTS (SELECT 1 FROM assignments WHERE row = m.row AND is_open) AS is_on_sheet "
+            "FROM members m JOIN items USING (row) WHERE status != 'retired' ORDER BY place, row",
             db.get("sample_size", 0),
         )
         drawn = set(
@@ -75,7 +74,7 @@ def sample(db: Database) -> tuple[list[int], list[int]]:
         )
     rows = [row for row, *_ in found]
     # A row that waits in the queue ends the stretch. One left blank on a sheet may never be filled.
-    reached = list(takewhile(lambda member: member[1] != PENDING or member[3], found))
+    reached = list(takewhile(lambda m: m["status"] != PENDING or m["is_on_sheet"], found))
     if any(status == PENDING for _, status, _, _ in reached):
         # Only a row answered in its turn shows how far people have got.
         in_turn = [
