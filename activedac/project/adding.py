@@ -11,6 +11,7 @@ import numpy as np
 
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
+from activedac.files import is_project
 from activedac.models.learner import check_act_count
 from activedac.project.ids import file_stamp
 from activedac.project.known_dialogues import KnownDialogues
@@ -60,6 +61,8 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
     """Read more data as the first was read, wherever `options` and the data allow."""
     if isinstance(data, Corpus):
         return data
+    if isinstance(data, str | Path) and is_project(data):
+        raise UserError(f"{data} is a project. Export it as a table, and add that.")
     options = replace(
         options,
         acts=tuple(acts.ids_by_name(db)),
@@ -86,8 +89,7 @@ def known_dialogues(db: Database, corpus: Corpus) -> KnownDialogues:
 def add(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
     """Append the dialogues that the project lacks, all or none."""
     corpus = _with_dense_columns(corpus, db.get("dense_names"))
-    if "dialogue" in db.get("columns"):
-        corpus = _named_after_its_file(corpus)
+    corpus = _named_after_its_file(corpus)
     with db.transaction():
         known = known_dialogues(db, corpus)
         corpus = known.new_part_of(corpus)
@@ -104,7 +106,7 @@ def add(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
 def _named_after_its_file(corpus: Corpus) -> Corpus:
     """Give a lone transcript the id that it would get in a folder."""
     spoken = corpus.utterances
-    if "dialogue" in corpus.columns or len(set(spoken.dialogue)) > 1:
+    if "dialogue" in corpus.columns or len(spoken) == 1 or len(set(spoken.dialogue)) > 1:
         return corpus
     ids = np.full(len(spoken), corpus.name, dtype=object)
     return replace(corpus, utterances=replace(spoken, dialogue=ids))

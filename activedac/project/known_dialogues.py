@@ -45,9 +45,13 @@ class KnownDialogues:
         for dialogue, text in turns:
             self._turns[dialogue].append(_unspaced(text))
         self._copies = Counter(self._key(id_, texts) for id_, texts in self._turns.items())
-        self._namesakes = defaultdict[str, list[list[str]]](list)
+        # A dialogue that grew is stored in pieces, which share an id but for our number.
+        self._pieces = defaultdict[str, list[list[str]]](list)
+        self._id_by_opening: dict[tuple[str, ...], str] = {}
         for dialogue, texts in self._turns.items():
-            self._namesakes[re.sub(_OUR_NUMBER, "", dialogue)].append(texts)
+            self._pieces[shared_id := re.sub(_OUR_NUMBER, "", dialogue)].append(texts)
+            if len(texts) >= _TELLING_TURNS and not have_ids:
+                self._id_by_opening.setdefault(tuple(texts[:_TELLING_TURNS]), shared_id)
         self.count, self.edited, self.renamed = 0, list[str](), list[str]()
 
     def _key(self, dialogue: str, texts: list[str]) -> tuple[str, str]:
@@ -59,11 +63,13 @@ class KnownDialogues:
         taken = {*self._turns, *spoken.dialogue}
         groups = pd.Series(spoken.dialogue).groupby(spoken.dialogue, sort=False).indices
         for dialogue, rows in groups.items():
-            known = self._known_turns(dialogue, [_unspaced(text) for text in spoken.text[rows]])
+            texts = [_unspaced(text) for text in spoken.text[rows]]
+            namesake = self._id_by_opening.get(tuple(texts[:_TELLING_TURNS]), dialogue)
+            known = self._known_turns(namesake, texts)
             if known == len(rows):
                 self.count += 1
                 continue
-            if dialogue in self._turns:
+            if (dialogue := namesake if known else dialogue) in self._turns:
                 free = (id_ for n in count(2) if (id_ := f"{dialogue} ({n})") not in taken)
                 taken.add(dialogue := next(free))
                 self.renamed += [dialogue] * self._have_ids
@@ -82,7 +88,7 @@ class KnownDialogues:
             self._copies[key] -= 1
             return len(texts)
         whole, done = "".join(texts), 0
-        namesakes = self._namesakes.get(dialogue, [])
+        namesakes = self._pieces.get(dialogue, [])
         for stored in namesakes:
             joined = "".join(stored)
             if len(texts) >= _TELLING_TURNS and joined.startswith(whole):

@@ -67,9 +67,12 @@ class Settings(ModelSettings):
         settings = replace(self, **changes)
         if settings != self:  # Raise now what the model would raise later. This takes a second.
             settings.for_loop()
-            settings.make_features()
         if settings.encoder and settings.encoder != self.encoder:
             from activedac.features.pretrained import Encoder
 
             Encoder.find(settings.encoder)
+        if settings.start_from and settings.start_from != self.start_from:
+            from activedac.models.storage import read_model
+
+            read_model(settings.start_from)
         return settings

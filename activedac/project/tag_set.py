@@ -167,7 +167,7 @@ def _find(change: Change, typed: str) -> StoredAct | None:
 def _require(change: Change, typed: str) -> StoredAct:
     if act := _find(change, typed):
         return act
-    raise UserError(f"There is no act {typed!r}. Name one of: {listed(change.active)}.")
+    raise UserError(f"There is no act {typed!r}. The acts are: {listed(change.active) or 'none'}.")
 
 
 def _add(change: Change, name: str) -> StoredAct:

@@ -206,7 +206,16 @@ def test_label_can_be_repeated_with_other_settings_but_not_other_data(run):
 
 
 @pytest.mark.parametrize(
-    "option", ["--strategy this:s", "--strategy no", "--audit 10", "--before 99", "--acts ,"]
+    "option",
+    [
+        "--strategy this:s",
+        "--strategy no",
+        "--audit 10",
+        "--before 99",
+        "--acts ,",
+        "--overlap 2",
+        "--start-from none",
+    ],
 )
 def test_bad_settings_create_nothing(run, option):
     run(f"init q --data talk.csv {option}", fails=True)

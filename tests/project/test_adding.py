@@ -55,3 +55,20 @@ def test_new_data_is_read_like_the_first_and_may_bring_columns_and_acts(create, 
     assert corpus.table["city"].tolist() == [""] * 10 + ["Oslo"] * 5
     with pytest.raises(UserError, match="pitch"):
         project.add(calls([3]))
+
+
+def test_transcripts_without_ids_stay_apart_and_are_known_under_any_name(create, tmp_path):
+    def transcript(name, topic, turns):
+        lines = (f"{'AB'[turn % 2]}: Turn {turn} on {topic}.\n" for turn in range(turns))
+        (tmp_path / name).write_text("".join(lines))
+        return tmp_path / name
+
+    project = create(transcript("a.txt", "bikes", 4))
+    files = [
+        ("b.txt", "boats", 4),
+        ("c.txt", "boats", 4),
+        ("d.txt", "bikes", 6),
+        ("a.txt", "bikes", 6),
+    ]
+    assert [project.add(transcript(*file)).utterances for file in files] == [4, 0, 2, 0]
+    assert project.export()["dialogue"].unique().tolist() == ["1", "b.txt", "1 (2)"]

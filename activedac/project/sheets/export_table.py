@@ -74,6 +74,12 @@ def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
                 standing[name] = np.where(from_data, table[name], standing[name])
             table = table.drop(columns=AUTHORSHIP)
     table = _with_names_freed(table, db.get("columns").get("act")).assign(act=standing.pop("act"))
+    dialogues = pool.utterances.dialogue
+    if "dialogue" not in db.get("columns") and 1 < len(set(dialogues)) < len(
+        set(pool.turns.tolist())
+    ):
+        # Transcripts that were added one by one have no column that tells them apart.
+        table.insert(0, unique_names([*table, "dialogue"])[-1], dialogues)
     fingerprint = db.get("fingerprint")
     ids = [make_id(fingerprint, number) for number in pool.numbers.tolist()]
     if not _named(table, ID):

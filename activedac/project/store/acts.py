@@ -168,7 +168,8 @@ def require(db: Database, typed: str) -> int:
     ids = ids_by_name(db)
     if act := ids.get(typed) or ActNames(db).today(typed):
         return act
-    raise UserError(f"There is no act {typed!r}. Add it first, or use one of: {listed(ids)}.")
+    others = f", or use one of: {listed(ids)}" if ids else ""
+    raise UserError(f"There is no act {typed!r}. Add it first{others}.")
 
 
 def start_with(db: Database, names: Sequence[str]) -> dict[str, int]:
