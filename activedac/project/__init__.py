@@ -1,7 +1,7 @@
 """A labelling project: utterances, acts, batches and answers in one SQLite file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from activedac.project.project import Project
 from activedac.project.records import UnknownRow
@@ -10,16 +10,10 @@ from activedac.project.settings import Settings
 if TYPE_CHECKING:
     from activedac.dialogue import Corpus
 
-__all__ = ["Project", "Settings", "UnknownRow", "read_corpus", "read_model_settings"]
+__all__ = ["Project", "Settings", "UnknownRow", "read_corpus"]
 
 
 def read_corpus(path: str | Path) -> "Corpus":
     """Every utterance of a project, with the acts that people gave and no predictions."""
     with Project.open(path) as project:
         return project.corpus()
-
-
-def read_model_settings(path: str | Path) -> dict[str, Any]:
-    """A project's `ModelSettings`, by name."""
-    with Project.open(path, verify=False) as project:
-        return project.settings.for_model()

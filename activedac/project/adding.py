@@ -69,7 +69,7 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
         dense_columns=options.dense_columns or tuple(map(escape, db.get("dense_names"))),
     )
     if db.get("sentences"):
-        options = replace(options, sentences=True)
+        options = replace(options, sentences=True, abbreviations=tuple(db.get("abbreviations")))
     # Format 1 kept no options, but it kept the columns that they led to.
     columns = {f"{role}_column": name for role, name in db.get("columns").items()}
     usual = {k: v for k, v in db.get("reading", columns).items() if v and not getattr(options, k)}

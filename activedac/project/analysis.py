@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from activedac.models.model import Model
 
 
-def trained_model(db: Database, engine: Engine) -> "Model":
-    """A calibrated model of the standing acts, with the project's settings."""
+def trained_model(db: Database, engine: Engine, pool_only: bool = False) -> "Model":
+    """A calibrated model of the standing acts. With `pool_only`, it is not fit to be saved."""
     from activedac.models.settings import ModelSettings
     from activedac.models.training import train
 
@@ -35,6 +35,7 @@ def trained_model(db: Database, engine: Engine) -> "Model":
         random_rows=pool.present(audit.sample(db)[1]),
         features=engine.features.transformer(),
         matrix=engine.features.matrix,
+        pool_only=pool_only,
     )
 
 

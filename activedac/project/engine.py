@@ -23,11 +23,12 @@ class Engine:
     """Chooses batches, ranks acts and assesses the model. All that it finds goes to the file.
 
     It knows the utterances as they were when it was made, and builds features on first use.
+    Explanations take time, so only the first `explained` items of a ranking get one.
     """
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, explained: int = 0) -> None:
         self._db, self.settings, self.pool = db, db.settings(), read_pool(db)
-        self._identity = db.get("identity")
+        self._identity, self._explained = db.get("identity"), explained
         # Audit answers that steered the choice of items would leak into the estimate through them.
         self._without_audit = Replay(db, self.pool, hold_out_audit=True)
         self._replay = Replay(db, self.pool)
@@ -89,12 +90,22 @@ class Engine:
         queue.set_rankings(self._db, self._rankings(rows))
 
     def _rankings(self, rows: list[int]) -> list[tuple[int, list[int], list[str]]]:
-        pool, tag_set = self.pool, acts.tag_set(self._db)
+        pool, learner, tag_set = self.pool, self._model(), acts.tag_set(self._db)
         positions = pool.present(rows)
-        ranked = rank_acts(self._model(), self.settings, pool.utterances, positions, tag_set)
-        return [
-            (row, ids, []) for row, ids in zip(pool.rows[positions].tolist(), ranked, strict=False)
-        ]
+        ranked = rank_acts(learner, self.settings, pool.utterances, positions, tag_set)
+        rankings = []
+        for position, ids in zip(positions.tolist(), ranked, strict=False):
+            is_explained = len(rankings) < self._explained and ids[0] in tag_set
+            cues = self._cues(learner, position, tag_set[ids[0]].name) if is_explained else []
+            rankings.append((int(pool.rows[position]), ids, cues))
+        return rankings
+
+    def _cues(self, learner: Learner, position: int, act: str) -> list[str]:
+        """What speaks for an act, if it is the learner's own guess."""
+        from activedac.models.explanation import explain_guess
+
+        found = explain_guess(learner, self.features.transformer(), self.pool.utterances, position)
+        return found.cues() if found and found.act == act else []
 
     def most_like(self, act: str, count: int, among: np.ndarray) -> list[int]:
         """Those of the positions that score highest for an act, as rows, with no text twice."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from activedac.dialogue import Utterances
+from activedac.features.settings import MAX_WINDOW
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.project.records import Act
@@ -43,10 +44,9 @@ def _before_labels(
 ) -> np.ndarray | None:
     if not settings.start_from and not settings.encoder:
         return None
-    from activedac.features.transformer import DialogueFeatures
     from activedac.models.first_suggestions import suggest_acts
 
-    reach = np.arange(-DialogueFeatures.history_needed, DialogueFeatures.history_needed + 1)
+    reach = np.arange(-MAX_WINDOW, MAX_WINDOW + 1)
     around = np.unique(np.add.outer(positions, reach).clip(0, len(utterances) - 1))
     descriptions = {act.name: act.explanation for act in tag_set.values()}
     places = np.searchsorted(around, positions)

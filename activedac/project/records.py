@@ -103,6 +103,8 @@ class Item(Hit):
         Every act, the likeliest first.
     ranked : bool
         Whether that order is the model's. If not, the commonest acts come first.
+    because : list of str
+        What speaks for the first act. Only items that were queued for the page have this.
     reason : {"", "disputed", "doubtful"}
         Why `Project.review` brings it.
     """

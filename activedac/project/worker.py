@@ -10,6 +10,7 @@ from activedac.project.store.database import Database
 # Items kept ready: enough to label while the model warms up after a restart.
 AHEAD = 6
 _MOST_AHEAD = 200
+_EXPLAINED = 12
 # Each write makes an answer wait, and nobody reads faster than this.
 _RERANK_SECONDS = 0.5
 # Assessing and rebuilding rest this many times as long as they ran, since batches matter more.
@@ -32,7 +33,7 @@ class Worker:
 
     def _build_engine(self) -> None:
         started = time.monotonic()
-        self._engine = Engine(self._db)
+        self._engine = Engine(self._db, _EXPLAINED)
         self._engine.rerank()
         self._rebuild_at = _after_rest(started)
         self._ranked = self._assessed = (-1, -1)
@@ -51,6 +52,7 @@ class Worker:
             is_behind = engine.settings.works_ahead and demand > engine.settings.batch_size + AHEAD
             if not engine.propose(demand if is_behind else None):
                 self._rebuild_at = started  # Only new data is left.
+            self._ranked = (-1, -1)
         elif state != self._assessed and started >= self._assess_at:
             engine.assess()
             self._assessed, self._assess_at = state, _after_rest(started)

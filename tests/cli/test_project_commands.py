@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from activedac.cli import main
-from activedac.project import Project, read_corpus, read_model_settings
+from activedac.project import Project, read_corpus
 from activedac.readers import load, read_table, write_table
 from activedac.web.server import Server
 
@@ -199,7 +199,8 @@ def test_a_finished_project_gives_an_empty_sheet(run):
 def test_label_can_be_repeated_with_other_settings_but_not_other_data(run):
     assert "Read" not in run(f"label p --data talk.csv --acts {ACTS} --port 0")
     run("label p --before 1 --cost 2 --acts THANKS,extra --port 0")
-    assert read_model_settings("p").items() >= {"before": 1, "after": 0, "cost": 2}.items()
+    with Project.open("p") as project:
+        assert (project.settings.before, project.settings.cost) == (1, 2)
     assert "extra" in run("suggest p --out s.csv") and "THANKS" not in run("suggest p --out s.csv")
     assert "other utterances" in run("label p --data demo --port 0", fails=True)
     assert "--data" in run("label missing --port 0", fails=True)

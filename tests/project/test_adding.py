@@ -72,3 +72,12 @@ def test_transcripts_without_ids_stay_apart_and_are_known_under_any_name(create,
     ]
     assert [project.add(transcript(*file)).utterances for file in files] == [4, 0, 2, 0]
     assert project.export()["dialogue"].unique().tolist() == ["1", "b.txt", "1 (2)"]
+
+
+def test_added_turns_are_cut_into_sentences_like_the_first(create, calls):
+    def turns(numbers):
+        return calls(numbers).assign(text=lambda table: table["text"] + " Is it far?")
+
+    project = create(turns([0]), options=ReadOptions(sentences=True))
+    assert project.add(turns([0, 1])).utterances == 10
+    assert project.corpus().sentences

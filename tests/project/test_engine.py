@@ -200,3 +200,17 @@ def test_training_and_exports_use_the_projects_solver(demo_project):
     assert table["predicted_act"][200:].tolist() == acts[200:].tolist()
     assert table["confidence"][200:].tolist() == pytest.approx(confidence[200:], abs=1e-3)
     assert not table["confidence"].equals(warm.export()["confidence"])
+
+
+def test_the_worker_explains_its_suggestions(demo_project):
+    project = demo_project(given=300)
+    worker = Worker(project._db)
+    while worker.step():
+        pass
+    assert all(project.claim(tab).because for tab in "abc")
+
+
+def test_a_starting_model_suggests_acts_before_the_first_answer(demo_project, demo, tmp_path):
+    demo_project(given=600).train().save(tmp_path / "start.model")
+    items = demo_project(start_from=tmp_path / "start.model").next_items(20)
+    assert np.mean([item.ranked and item.acts[0] == demo.acts[item.row] for item in items]) > 0.6

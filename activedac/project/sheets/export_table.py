@@ -34,7 +34,7 @@ def full_table(db: Database, engine: "Engine") -> pd.DataFrame:
     if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
         from activedac.project.analysis import trained_model
 
-        acts, sureness = trained_model(db, engine).predict(
+        acts, sureness = trained_model(db, engine, pool_only=True).predict(
             engine.pool.utterances, engine.features.matrix
         )
         predicted[unlabelled] = acts[unlabelled]

@@ -57,7 +57,7 @@ def read_sheet(db: Database, path: Path, encoding: str | None = None) -> Sheet:
         raise UserError(
             f"{path} is a project, not a sheet. Name the project first, then the sheet."
         )
-    whole = read_table(path, (ID, "act"), *filter(None, [encoding]))
+    whole = read_table(path, (ID, "act"), encoding)
     typed_ids = whole[OWN_ID if OWN_ID in whole else ID]
     found = _rows(db, typed_ids.tolist(), whole["act"].tolist(), path)
     is_line = pd.Series([row is not None for row in found], whole.index, dtype=bool)

@@ -37,6 +37,7 @@ def describe_project(db: Database, corpus: Corpus, settings: Settings) -> None:
         dense_names=list(corpus.dense_names),
         dense_bytes=0 if dense is None else 4 if dense.dtype == np.float32 else 8,
         sentences=corpus.sentences,
+        abbreviations=list(corpus.abbreviations),
         labelled_in_data=0,
     )
 

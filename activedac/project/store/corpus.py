@@ -135,6 +135,7 @@ def read_corpus(db: Database, pool: Pool) -> Corpus:
         db.get("columns"),
         tuple(db.get("dense_names")),
         sentences=db.get("sentences", False),
+        abbreviations=tuple(db.get("abbreviations", ())),
     )
 
 

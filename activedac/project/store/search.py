@@ -17,12 +17,13 @@ _STATUSES = {
 }
 # Latin, Greek and Cyrillic accents. The marks of other scripts are letters in their own right.
 _PLAIN = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("’‘øłđı", "''oldi")
-# One person's answers in place of the standing ones. A decision follows the answer it replaced.
+# One person's answers in place of the standing ones. Their decision replaces their answer.
 _BY_PERSON = f"""(
-    SELECT row, number, dialogue, speaker, text, folded, turn, start,
-        own.status, own.name AS act, own.annotator, max(own.id) AS answer
+    SELECT row, number, dialogue, speaker, text, folded,
+        own.status, own.name AS act, own.annotator, own.id AS answer
     FROM current_answers own CROSS JOIN {SEEN} seen USING (row)
-    WHERE own.annotator = :by AND seen.answer > 0 GROUP BY row
+    WHERE own.annotator = :by AND seen.answer > 0
+        AND (own.id = seen.answer OR seen.annotator != :by)
 )"""
 
 
@@ -38,7 +39,7 @@ def stored_fold(text: str) -> str | None:
 
 def search(
     db: Database,
-    viewer: str | None,
+    viewer: str,
     text: str = "",
     act: str | None = None,
     by: str | None = None,
@@ -56,7 +57,7 @@ def search(
         _STATUSES[status] if status else "1",
     ]
     are_answers = act or by or status not in (None, "", "unanswered")
-    if are_answers:
+    if are_answers and not by:  # The items are far fewer than the utterances.
         conditions.append("row IN (SELECT row FROM items)")
     matching = f"{_BY_PERSON if by else SEEN} WHERE {' AND '.join(conditions)}"
     values = {"viewer": viewer, "words": words, "act": act, "by": by}
@@ -68,10 +69,9 @@ def search(
             limit=-1 if limit is None else limit,
             offset=offset,
         )
-        total, fingerprint = (
-            db.value(f"SELECT count(*) FROM {matching}", **values),
-            db.get("fingerprint"),
-        )
+        is_all = not offset and len(found) != limit
+        total = len(found) if is_all else db.value(f"SELECT count(*) FROM {matching}", **values)
+        fingerprint = db.get("fingerprint")
     return Hits(total, [as_hit(hit, fingerprint) for hit in found])
 
 
