@@ -17,9 +17,10 @@ _PRIOR_STRENGTH = 6.0
 # How much more freely the slopes may all rise or fall together than change one by one.
 _COMMON_FREEDOM = 0.9
 # If a strategy chose every label: how far an act's own held-out score falls short,
-_HELD_OUT_SHORTFALL = 0.07
-# and how far the slopes of high scores are moved to the usual ones.
-_HIGH_SCORE_DISTRUST = 0.7 * (_KNOTS[:-1] >= -0.4)
+_HELD_OUT_SHORTFALL = 0.06
+# and how much of the way to their usual values the slopes of high scores are raised.
+_MOST_RAISED = 0.6
+_IS_HIGH = _KNOTS[:-1] >= -0.4
 _FEW_ROWS = 30
 
 
@@ -50,7 +51,9 @@ class Calibration:
         raised = scores.copy()
         raised[~is_random, classes[~is_random]] += _HELD_OUT_SHORTFALL * selectivity**2
         slopes = _fit_slopes(raised, classes, _USUAL_SLOPES, _COMMON_FREEDOM)
-        slopes *= (_USUAL_SLOPES / slopes) ** (_HIGH_SCORE_DISTRUST * selectivity)
+        slopes *= np.maximum(_USUAL_SLOPES / slopes, 1) ** (
+            min(selectivity, _MOST_RAISED) * _IS_HIGH
+        )
         if selectivity and is_random.any():
             slopes = _fit_slopes(scores[is_random], classes[is_random], slopes, 0)
         return cls(_KNOTS, np.append(0, np.cumsum(slopes * np.diff(_KNOTS))))
