@@ -14,12 +14,12 @@ from activedac.dialogue import Corpus, Utterances
 from activedac.errors import UserError
 from activedac.models.description import describe_differences, describe_model
 from activedac.models.explanation import Explanation, explain
-from activedac.models.inputs import UNLABELLED, encode_labels, weigh_labels
+from activedac.models.inputs import UNLABELLED, as_labels, encode_labels, label_weights
 from activedac.models.model import Model, Scored
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model, save_model
 from activedac.models.training import train
-from activedac.readers.python_input import as_utterances
+from activedac.readers.python_input import in_spoken_order
 
 
 class DialogueActClassifier(ClassifierMixin, BaseEstimator):
@@ -27,7 +27,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
 
     `X` is a table with `text` and maybe `dialogue`, `speaker` and the `dense_columns` (a data
     frame, a dict of columns or a list of dicts), a list of texts that each stand alone, or what
-    `load_corpus` returns. Each dialogue's rows are in spoken order.
+    `load_corpus` returns. Each dialogue's rows are in spoken order, unless a turn or time column
+    gives it.
 
     Parameters
     ----------
@@ -127,26 +128,26 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         settings = ModelSettings.of(self, **{n: str(path) for n, path in paths.items() if path})
         names = self.dense_columns
         names = (names,) if isinstance(names, str) else tuple(names)
-        if isinstance(X, Corpus):
-            names, y = names or X.dense_names, X.acts if y is None else y
-        utterances = as_utterances(X, names)
-        if y is None:
-            raise UserError(
-                "This requires y to be passed, but the target y is None. Give the acts."
-            )
+        corpus = X if isinstance(X, Corpus) else None
+        if corpus:
+            names, y = names or corpus.dense_names, corpus.acts if y is None else y
+        utterances, order = in_spoken_order(X, names)
         if names and (utterances.dense is None or utterances.dense.shape[1] != len(names)):
             raise UserError(f"X lacks the dense columns {', '.join(names)}. Check their names.")
+        labels, weights = as_labels(y, len(utterances)), None
         if sample_weight is not None or self.class_weight is not None:
-            y, sample_weight = weigh_labels(y, len(utterances), sample_weight, self.class_weight)
+            weights = label_weights(labels, sample_weight, self.class_weight)
+            labels, weights = np.where(weights > 0, labels, None), weights[order]
         self.model_ = train(
             utterances,
-            y,
+            labels[order],
             settings,
             seed=self.random_state,
             dense_names=names,
-            sentences=isinstance(X, Corpus) and X.sentences,
-            random_rows=random_rows,
-            sample_weight=sample_weight,
+            sentences=corpus.sentences if corpus else False,
+            abbreviations=corpus.abbreviations if corpus else (),
+            random_rows=np.flatnonzero(np.isin(order, random_rows)),
+            sample_weight=weights,
         )
         return self
 
@@ -172,11 +173,13 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_with_confidence(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """Each row's act and its probability, without ever holding a table of rows by acts."""
-        return self._fitted().predict(self._utterances(X))
+        utterances, places = self._read(X)
+        acts, confidence = self.model_.predict(utterances)
+        return acts[places], confidence[places]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Calibrated probabilities, rows by `classes_`."""
-        return self._fitted().probabilities(self._utterances(X))
+        return self._by_row(X, self._fitted().calibrated)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Scores, rows by `classes_`. Of two acts, as in scikit-learn, only the second's lead."""
@@ -207,7 +210,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         list of Explanation
             `because()` gives the strongest cues in words, and `contributions` has them all.
         """
-        return explain(self._fitted(), self._utterances(X), rows)
+        utterances, places = self._read(X)
+        return explain(self.model_, utterances, places if rows is None else places[rows])
 
     def describe(self) -> str:
         """When and on how many labels it was trained, its settings and its held-out accuracy."""
@@ -226,14 +230,16 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self.model_
 
-    def _utterances(self, X: Any) -> Utterances:
-        utterances = as_utterances(X, self._fitted().dense_names)
+    def _read(self, X: Any) -> tuple[Utterances, np.ndarray]:
+        """The utterances in spoken order, and where each row of `X` is among them."""
+        utterances, order = in_spoken_order(X, self._fitted().dense_names)
         for difference in describe_differences(self.model_, utterances):
             warnings.warn(difference, stacklevel=3)
-        return utterances
+        return utterances, np.argsort(order)
 
     def _by_row(self, X: Any, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
-        return self._fitted().by_row(self._utterances(X), convert)
+        utterances, places = self._read(X)
+        return self.model_.by_row(utterances, convert)[places]
 
 
 def _one_column_for_two(by_act: np.ndarray) -> np.ndarray:

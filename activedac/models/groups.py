@@ -7,6 +7,8 @@ from activedac.dialogue import Utterances
 
 # Two dialogues don't share this many utterances in a row by chance, even scripted ones.
 _PASSAGE = 12
+# Of utterances that stand alone, this share may equal training ones by chance.
+_CHANCE_OVERLAP = 0.02
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -38,6 +40,14 @@ def fingerprints(utterances: Utterances) -> np.ndarray:
     for step in range(_PASSAGE):
         hashes = hashes * _HASH_FACTOR + spoken[starts + np.minimum(step, lengths - 1)]
     return hashes[np.argsort(order)]
+
+
+def seen_in_training(known: np.ndarray, utterances: Utterances, rows: np.ndarray) -> np.ndarray:
+    """Whether each of `rows` is among the training rows, whose `fingerprints` are `known`."""
+    seen = np.isin(fingerprints(utterances)[rows], known)
+    dialogues = pd.factorize(utterances.dialogue)[0]
+    alone = np.bincount(dialogues)[dialogues[rows]] == 1
+    return seen & ~alone if np.mean(seen & alone) <= _CHANCE_OVERLAP else seen
 
 
 def _text_hashes(utterances: Utterances) -> np.ndarray:

@@ -13,12 +13,25 @@ from activedac.errors import UserError
 UNLABELLED = -1
 
 
-def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The sorted acts, and each row's position among them, or `UNLABELLED`."""
+def as_labels(labels: Any, rows: int) -> np.ndarray:
+    """An object array with a value for each of the `rows`."""
+    if labels is None:
+        raise UserError("This requires y to be passed, but the target y is None. Give the acts.")
     values = np.asarray(labels, dtype=object)
     values = values[:, 0] if values.shape[1:] == (1,) else values
     if values.shape != (rows,):
         raise UserError(f"y needs one act, or None, for each of the {rows:,} utterances.")
+    for value in {type(value): value for value in values}.values():
+        if isinstance(value, bytes | list | tuple | set | dict | np.ndarray):
+            raise UserError(
+                f"y holds {type(value).__name__} values. Give each act as text or a number."
+            )
+    return values
+
+
+def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted acts, and each row's position among them, or `UNLABELLED`."""
+    values = as_labels(labels, rows)
     texts = as_strings(values)
     known = np.array([bool(text.strip()) for text in texts], dtype=bool)
     if all(isinstance(value, Real | np.bool_) for value in values[known]):
@@ -33,10 +46,9 @@ def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     return acts, classes
 
 
-def weigh_labels(
-    labels: Any, rows: int, sample_weight: Any, class_weight: Any
-) -> tuple[np.ndarray, np.ndarray]:
-    """The labels, without those of weight 0, and each row's own weight times its act's."""
+def label_weights(labels: np.ndarray, sample_weight: Any, class_weight: Any) -> np.ndarray:
+    """Each row's own weight times its act's."""
+    rows = len(labels)
     acts, classes = encode_labels(labels, rows)
     weights = np.ones(rows) if sample_weight is None else np.array(sample_weight, dtype=float)
     if weights.shape != (rows,) or not (np.isfinite(weights) & (weights >= 0)).all():
@@ -51,4 +63,4 @@ def weigh_labels(
         weights *= by_act[classes]
     if not weights.any():
         raise UserError("Every weight is zero. Give some labels a weight above zero.")
-    return np.where(weights > 0, np.asarray(labels, dtype=object).ravel(), None), weights
+    return weights

@@ -45,6 +45,8 @@ class Model:
         The names of the numeric columns that it was trained with.
     sentences : bool
         Whether its training data was split into sentences.
+    abbreviations : tuple of str
+        What the splitter learned from that data, and needs to split new data alike.
     second_stage : Network, optional
         Corrects the scores by those of the neighbours.
     known_words, record, fingerprints : optional
@@ -59,6 +61,7 @@ class Model:
     dense_names: tuple[str, ...] = ()
     settings: ModelSettings = None  # type: ignore[assignment]
     sentences: bool = False
+    abbreviations: tuple[str, ...] = ()
     second_stage: Network | None = None
     known_words: KnownWords | None = None
     record: TrainingRecord | None = None

@@ -83,6 +83,7 @@ def _header(model: Model) -> dict[str, Any]:
         "acts": model.acts.tolist(),
         "dense_names": model.dense_names,
         "sentences": model.sentences,
+        "abbreviations": model.abbreviations,
         "record": model.record and asdict(model.record),
     }
 
@@ -109,7 +110,12 @@ def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
         )
     if header["version"] == 1:
         settings = header["features"] | {"cost": header["cost"], "solver": header["solver"]}
-        return header | {"settings": settings, "sentences": False, "record": None}
+        return header | {
+            "settings": settings,
+            "sentences": False,
+            "abbreviations": (),
+            "record": None,
+        }
     return header
 
 
@@ -129,6 +135,7 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         tuple(map(str, header["dense_names"])),
         settings,
         bool(header["sentences"]),
+        tuple(map(str, header["abbreviations"])),
         Network(**layers) if layers else None,
         KnownWords(arrays["known_words"]) if "known_words" in arrays else None,
         header["record"] and TrainingRecord(**header["record"]),

@@ -37,6 +37,7 @@ def train(
     seed: int = 0,
     dense_names: Sequence[str] = (),
     sentences: bool = False,
+    abbreviations: Sequence[str] = (),
     random_rows: Sequence[int] | np.ndarray = (),
     sample_weight: np.ndarray | None = None,
     features: DialogueFeatures | None = None,
@@ -53,7 +54,7 @@ def train(
     settings : ModelSettings
     seed : int
         Decides the order of training and the folds.
-    dense_names, sentences
+    dense_names, sentences, abbreviations
         The model remembers these, so that new data can be read alike.
     random_rows : sequence of int
         Rows that are known to have been drawn at random, such as a project's audit sample.
@@ -110,6 +111,7 @@ def train(
         tuple(dense_names),
         settings,
         sentences,
+        tuple(abbreviations),
         stage.network if stage else None,
         known_words,
         _record(len(utterances), learner, held_out, stage),

@@ -11,12 +11,14 @@ from scipy import sparse
 
 from activedac.dialogue import Corpus, Utterances, as_strings
 from activedac.errors import UserError
-from activedac.readers.columns import ColumnFinder, named_column
+from activedac.readers.columns import named_column
 from activedac.readers.dense import as_numbers
+from activedac.readers.options import ReadOptions
+from activedac.readers.order import spoken_order
+from activedac.readers.roles import choose_columns, is_one_conversation
 from activedac.wording import listed
 
 _SOURCE = "the data frame"
-_ROLES = ("dialogue", "speaker", "text")
 _ACCEPTED = "Give a list of texts, or a data frame, dict of columns or list of dicts with 'text'."
 _BYTES = bytes | bytearray | memoryview
 
@@ -59,16 +61,27 @@ def as_utterances(data: Any, dense_names: Sequence[str] = ()) -> Utterances:
         columns = {} if ready is None else dict(zip(data.dense_names, ready.T, strict=True))
         return replace(data.utterances, dense=_dense(data.table, columns, dense_names, data.name))
     frame = as_frame(data).rename(columns=str)
-    found = ColumnFinder(["text"]).find(list(frame.columns), _ROLES, _SOURCE)
+    found = choose_columns(frame, ReadOptions(act_column="none"), _SOURCE)
     check_cells(frame, found)
     given = {role: as_strings(frame[column]) for role, column in found.items()}
     if any(given.get("dialogue", ())):
         given["dialogue"] = pd.Series(given["dialogue"]).replace("", None).ffill()
-    elif any(given.get("speaker", ())):
+    elif is_one_conversation(frame, given.get("speaker", np.empty(0))):
         given["dialogue"] = np.full(len(frame), "", dtype=object)
     else:
         given.pop("dialogue", None)
     return Utterances.of(**given, dense=_dense(frame, {}, dense_names, _SOURCE))
+
+
+def in_spoken_order(data: Any, dense_names: Sequence[str] = ()) -> tuple[Utterances, np.ndarray]:
+    """As `as_utterances`, sorted by any turn or time column, and each row's position in `data`."""
+    table = data if isinstance(data, Utterances | Corpus) else as_frame(data).rename(columns=str)
+    utterances = as_utterances(table, dense_names)
+    if isinstance(table, pd.DataFrame):
+        order, sorted_by = spoken_order(table, utterances.dialogue, None, _SOURCE)
+        if sorted_by:
+            return utterances.take(order), order
+    return utterances, np.arange(len(utterances))
 
 
 def check_cells(frame: pd.DataFrame, columns: Mapping[str, str]) -> None:

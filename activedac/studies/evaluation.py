@@ -10,10 +10,10 @@ from scipy import sparse
 from activedac.dialogue import NO_ACT, Corpus, Utterances
 from activedac.errors import UserError
 from activedac.models.calibration import calibration_error
-from activedac.models.groups import fingerprints, holdout_groups
+from activedac.models.groups import holdout_groups, seen_in_training
 from activedac.models.learner import check_act_count
 from activedac.models.model import Model
-from activedac.readers import resolve_act
+from activedac.readers import resolve_act, split_sentences
 from activedac.readers.python_input import as_utterances
 from activedac.studies import metrics
 from activedac.wording import listed
@@ -22,8 +22,6 @@ FEWEST_DIALOGUES = 5
 _RESAMPLES = 1000
 # More dialogues than this are resampled in random bundles, which gives the same interval sooner.
 _MOST_BUNDLES = 2000
-# Of utterances that stand alone, this share may equal training ones by chance.
-_CHANCE_OVERLAP = 0.02
 _THRESHOLDS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
@@ -55,6 +53,8 @@ class Evaluation:
     @classmethod
     def of(cls, model: Model, corpus: Corpus) -> "Evaluation":
         """Predict the corpus. Its unlabelled rows are context, and are not scored."""
+        if model.sentences:
+            corpus = split_sentences(corpus, model.abbreviations)
         rows = np.flatnonzero(corpus.acts != NO_ACT)
         if not len(rows):
             raise UserError(
@@ -146,12 +146,8 @@ class Evaluation:
     @cached_property
     def overlap(self) -> np.ndarray | None:
         """Whether the model was trained on each row, or None if its file doesn't say."""
-        if self.model.fingerprints is None:
-            return None
-        seen = np.isin(fingerprints(self.utterances)[self.rows], self.model.fingerprints)
-        dialogues = pd.factorize(self.utterances.dialogue)[0]
-        alone = np.bincount(dialogues)[dialogues[self.rows]] == 1
-        return seen & ~alone if np.mean(seen & alone) <= _CHANCE_OVERLAP else seen
+        known = self.model.fingerprints
+        return None if known is None else seen_in_training(known, self.utterances, self.rows)
 
     @cached_property
     def _groups(self) -> np.ndarray:

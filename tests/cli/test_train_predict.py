@@ -136,3 +136,22 @@ def test_explain_adds_each_rows_own_cues(talk):
     assert list(out)[-4:] == ["input_because", "predicted_act", "confidence", "because"]
     assert out["because"].tolist() == [explanation.because() for explanation in explanations]
     assert out["predicted_act"].tolist() == [explanation.act for explanation in explanations]
+
+
+def test_a_model_of_sentences_splits_new_turns_alike():
+    asked = [f"Is qu. number {number} ready?" for number in range(20)]
+    texts = [text for question in asked for text in (question, "It is ready.")]
+    pd.DataFrame({"text": texts, "act": ["ask", "tell"] * 20}).to_csv("parts.csv", index=False)
+    turn = pd.DataFrame({"speaker": ["Ann"], "text": ["It is ready. Is qu. number 9 ready?"]})
+    turn.to_csv("turn.csv", index=False)
+    assert activedac("init turn.project --data turn.csv") == 0
+    assert activedac("train parts.csv --sentences --out model") == 0
+    assert "qu" in load_model("model").model_.abbreviations
+    for data in ("turn.csv", "turn.project"):
+        assert activedac(f"predict model {data} --out out.csv") == 0
+        out = pd.read_csv("out.csv")
+        assert out["text"].tolist() == ["It is ready.", "Is qu. number 9 ready?"]
+        assert out["predicted_act"].tolist() == ["tell", "ask"]
+    assert activedac("train parts.csv --out model") == 0
+    assert activedac("predict model turn.csv --out out.csv") == 0
+    assert len(pd.read_csv("out.csv")) == 1

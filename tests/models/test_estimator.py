@@ -88,6 +88,7 @@ def test_any_tiny_data_gives_sound_probabilities(talk, seed):
         (["a", "b"], ["x", "x"], "only the act 'x'"),
         (["a", "b"], ["", None], "no labelled"),
         (["a", "b"], ["x"], "each of the 2"),
+        (["a", "b"], [["x"], ["x", "y"]], "holds list"),
         ("ab", ["x", "y"], "one string"),
         (np.zeros((2, 2)), ["x", "y"], "dimensions"),
         (["a"] * 1001, range(1001), "limit"),
@@ -119,3 +120,17 @@ def test_speakers_without_a_known_role_earn_a_warning(recwarn):
     assert not recwarn
     with pytest.warns(UserWarning, match="no role for the speakers 'Ann'"):
         trained.predict(talk.assign(speaker="Ann"))
+
+
+def test_a_turn_column_gives_the_order_and_results_follow_the_input(talk, rng):
+    ordered = talk[:300].assign(turn=talk[:300].groupby("dialogue").cumcount())
+    shuffled = ordered.groupby("dialogue", sort=False).sample(frac=1, random_state=0)
+    weights = pd.Series(rng.random(300))
+    first, second = (
+        DialogueActClassifier().fit(X, X["act"], weights[X.index]) for X in (ordered, shuffled)
+    )
+    expected = first.predict_proba(ordered)[shuffled.index]
+    assert np.allclose(second.predict_proba(shuffled), expected, atol=1e-5)
+    acts, confidence = second.predict_with_confidence(shuffled)
+    assert np.allclose(confidence, expected.max(axis=1), atol=1e-5)
+    assert [found.act for found in second.explain(shuffled, range(20))] == acts[:20].tolist()

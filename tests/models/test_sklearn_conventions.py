@@ -24,8 +24,8 @@ class OnNumbers(DialogueActClassifier):
     def fit(self, X, y=None, sample_weight=None):
         return super().fit(spelled(X), y, sample_weight)
 
-    def _utterances(self, X):
-        return super()._utterances(spelled(X))
+    def _read(self, X):
+        return super()._read(spelled(X))
 
     def __sklearn_tags__(self):
         tags = super().__sklearn_tags__()
