@@ -23,8 +23,8 @@ class LoopSettings:
 
     strategy: Annotated[
         StrategySpec,
-        "margin, random, hyperplane, least-confidence, entropy, committee, diverse, rare, "
-        "bandit, uniform or module:name.",
+        "margin, impact, random, hyperplane, least-confidence, entropy, committee, diverse, "
+        "rare, core-set, badge, bandit, uniform or module:name.",
     ] = "margin"
     batch_size: Annotated[int, "Labels a round."] = 100
     seed_size: Annotated[int, "Labels before the first model."] = 100

@@ -4,8 +4,11 @@ from activedac.active.naming import Named, named, strategy_name, without_name
 from activedac.active.plugins import load_plugin
 from activedac.active.settings import CHOOSERS, StrategySpec
 from activedac.active.strategies import uncertainty
+from activedac.active.strategies.badge import badge
 from activedac.active.strategies.committee import committee
+from activedac.active.strategies.core_set import core_set
 from activedac.active.strategies.diverse import diverse
+from activedac.active.strategies.impact import impact
 from activedac.active.strategies.modal import from_modal, required_parameters
 from activedac.active.strategies.query import Query, Strategy
 from activedac.active.strategies.rare import rare
@@ -14,6 +17,7 @@ from activedac.errors import UserError
 
 STRATEGIES: dict[str, Strategy] = {
     "margin": uncertainty.margin,
+    "impact": impact,
     "random": uncertainty.random,
     "hyperplane": uncertainty.hyperplane,
     "least-confidence": uncertainty.least_confidence,
@@ -21,6 +25,8 @@ STRATEGIES: dict[str, Strategy] = {
     "committee": committee,
     "diverse": diverse,
     "rare": rare,
+    "core-set": core_set,
+    "badge": badge,
 }
 # These need no model, so they can choose the seed.
 SEED_STRATEGIES: dict[str, Strategy] = {"random": uncertainty.random, "varied": varied}
