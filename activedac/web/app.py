@@ -3,7 +3,7 @@
 import mimetypes
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -12,22 +12,13 @@ from fastapi.staticfiles import StaticFiles
 
 from activedac.errors import UserError
 from activedac.project import Project, UnknownRow
+from activedac.project.supervisor import Supervisor
 from activedac.web.guard import Guard
 from activedac.web.routes import files, finding, labelling, tag_set
 
 
-class ModelProcess(Protocol):
-    """What the page is told of the process that retrains the model."""
-
-    @property
-    def is_running(self) -> bool: ...
-
-    @property
-    def problem(self) -> str | None: ...
-
-
 @dataclass(frozen=True)
-class HostName:
+class OwnerName:
     """The name of the person who started the server. Only the first visitor is given it."""
 
     name: str
@@ -36,16 +27,16 @@ class HostName:
 
 def build_app(
     project: Project,
-    model: ModelProcess,
+    model: Supervisor,
     token: str | None = None,
-    host_name: HostName | None = None,
+    owner_name: OwnerName | None = None,
 ) -> FastAPI:
     """The ASGI application for one open project."""
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard, token=token)
     for kind in (UserError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _explain)
-    unclaimed_names = iter([host_name])
+    unclaimed_names = iter([owner_name])
 
     def status() -> dict[str, Any]:
         model_state = {"model_running": model.is_running, "model_problem": model.problem}
@@ -56,7 +47,7 @@ def build_app(
         return {"name": project.path.name, "status": status()}
 
     @app.post("/api/claim-name")
-    def claim_name() -> HostName | None:
+    def claim_name() -> OwnerName | None:
         return next(unclaimed_names, None)
 
     for router in (

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 65_536
 MAX_UPLOAD_BYTES = 100_000_000
-UPLOAD_PATH = "/api/data"
+_UPLOADS = "/api/upload/"
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -81,7 +81,7 @@ class Guard:
             )
         if scope["method"] == "POST":
             # A browser sends these types to another site only if that site agrees.
-            expected = "octet-stream" if scope["path"] == UPLOAD_PATH else "json"
+            expected = "octet-stream" if scope["path"].startswith(_UPLOADS) else "json"
             if headers.get("content-type", "").split(";")[0].strip() != f"application/{expected}":
                 raise HTTPException(415, f"Send application/{expected}.")
             _check_size(scope, int(headers.get("content-length", 0)))
@@ -105,7 +105,7 @@ def _is_from_this_machine(headers: Headers) -> bool:
 
 
 def _check_size(scope: Scope, size: int) -> None:
-    limit = MAX_UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else MAX_BODY_BYTES
+    limit = MAX_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_BODY_BYTES
     if size > limit:
         raise HTTPException(413, f"That is over the limit of {limit:,} bytes.")
 

@@ -14,7 +14,7 @@ import uvicorn
 
 from activedac.errors import UserError
 from activedac.project import Project
-from activedac.web.app import HostName, build_app
+from activedac.web.app import OwnerName, build_app
 from activedac.web.guard import is_loopback
 
 USUAL_PORT = 8765
@@ -62,14 +62,14 @@ class Server:
         report : callable
             Called with a line of text when the model's process has to be restarted.
         """
-        url, host_name = self.url, None
+        url, owner_name = self.url, None
         if self.token:
             # Anyone may come first, so the name goes only to the browser that we open.
             url += f"&name={quote(project.annotator)}" if is_named else ""
         elif is_named or project.annotator not in project.annotators():
-            host_name = HostName(project.annotator, is_login=not is_named)
+            owner_name = OwnerName(project.annotator, is_login=not is_named)
         with suppress(KeyboardInterrupt), project.serving(report) as model:
-            app = build_app(project, model, self.token, host_name)
+            app = build_app(project, model, self.token, owner_name)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
             config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")

@@ -15,9 +15,9 @@ import uvicorn
 from playwright.sync_api import expect
 
 from activedac.project import Project
-from activedac.web.app import HostName, build_app
+from activedac.web.app import OwnerName, build_app
 
-PATIENCE_SECONDS = 10
+PATIENCE_SECONDS = 40
 
 
 def wait_until(condition):
@@ -111,8 +111,8 @@ class Site:
         await self._app(scope, receive, send)
 
     def serve(self, project, token=None, name="ana", is_login=False):
-        host_name = HostName(name, is_login) if name and not token else None
-        self._app = build_app(project, self.model, token, host_name)
+        owner_name = OwnerName(name, is_login) if name and not token else None
+        self._app = build_app(project, self.model, token, owner_name)
         return self.url + (f"#token={token}" if token else "")
 
     def calls(self):

@@ -46,6 +46,15 @@ def test_whoever_answers_second_is_told_which_answer_stands(client):
     assert answer(client, row, "apology").json()["standing"] == {"act": "thanks", "annotator": "b"}
 
 
+def test_a_second_opinion_is_told_nothing(client, project):
+    project.configure(overlap=1)
+    item = client.post("/api/next", json={"tab": "a", "annotator": "a"}).json()["item"]
+    given = project.item(item["row"], "earlier").act
+    assert given is not None and (item["act"], item["answers"]) == (None, [])
+    other = next(act for act in item["acts"] if act != given)
+    assert answer(client, item["row"], other).json()["standing"] is None
+
+
 def test_bad_answers_change_nothing(client, project):
     assert answer(client, 5, "thanx").status_code == 400
     assert answer(client, 5, None).status_code == 400
@@ -82,7 +91,7 @@ def test_no_odd_bytes_are_a_server_error(client, odd):
 @pytest.mark.parametrize("name", ["folder/a.csv", "folder\\a.csv", "..", "a\0.csv", "é" * 200])
 def test_an_upload_needs_a_plain_file_name(client, project, name):
     client.headers["Content-Type"] = "application/octet-stream"
-    reply = client.post("/api/data", params={"name": name}, content=b"text\nHello there.\n")
+    reply = client.post("/api/upload/data", params={"name": name}, content=b"text\nHello there.\n")
     assert reply.status_code == 400 and project.progress()["progress"]["total"] == 1247
 
 

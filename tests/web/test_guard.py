@@ -50,7 +50,7 @@ def test_a_token_guards_every_call(client, site, project):
 
 
 def test_forms_and_frames_are_refused(client):
-    for path in ("/api/next", "/api/data?name=a.csv"):
+    for path in ("/api/next", "/api/upload/data?name=a.csv"):
         form = client.post(path, content='{"tab": "a"}', headers={"Content-Type": "text/plain"})
         assert form.status_code == 415
     assert "frame-ancestors 'none'" in client.get("/").headers["Content-Security-Policy"]
@@ -74,5 +74,5 @@ def test_uploads_have_a_limit_of_their_own(client, monkeypatch):
     monkeypatch.setattr(guard, "MAX_UPLOAD_BYTES", 100_000)
     client.headers["Content-Type"] = "application/octet-stream"
     rows = b"text\n" + (b"Some words. " * 70 + b"\n") * 100
-    assert client.post("/api/data?name=a.csv", content=iter([rows, rows])).status_code == 413
-    assert client.post("/api/data?name=a.csv", content=rows).status_code == 200
+    assert client.post("/api/upload/data?name=a.csv", content=iter([rows, rows])).status_code == 413
+    assert client.post("/api/upload/data?name=a.csv", content=rows).status_code == 200

@@ -74,6 +74,10 @@ def test_every_change_to_the_tag_set(tab, project):
     tab.menu("Tag set")
     tab.fill("#new-act", "complaint")
     tab.keyboard.press("Enter")
+    tab.sees("#act-editors", "complaint")
+    codebook = b"act,description\nrequest,Asks for something to be done\n"
+    tab.set_input_files("#codebook", {"name": "acts.csv", "mimeType": "", "buffer": codebook})
+    tab.sees("#act-editors", "Asks for something")
     change("complaint", "Save", description="Says what is wrong", examples="It broke.\nToo slow.")
     change("thanks", "Rename", to="gratitude")
     change("opinion", "Merge", other="statement")

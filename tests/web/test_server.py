@@ -21,7 +21,7 @@ from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.project import Project
 from activedac.web import server
-from activedac.web.app import HostName
+from activedac.web.app import OwnerName
 
 TOKEN = "a-token-for-this-test"
 
@@ -73,17 +73,17 @@ def test_gold_answers_over_http_give_the_simulations_batches(
 
 
 @pytest.mark.parametrize(
-    ("name", "is_named", "token", "host_name", "link_ends"),
+    ("name", "is_named", "token", "owner_name", "link_ends"),
     [
-        ("login", False, None, HostName("login", is_login=True), "/"),
+        ("login", False, None, OwnerName("login", is_login=True), "/"),
         ("earlier", False, None, None, "/"),
-        ("earlier", True, None, HostName("earlier"), "/"),
+        ("earlier", True, None, OwnerName("earlier"), "/"),
         ("login", False, TOKEN, None, f"#token={TOKEN}"),
         ("Ana & Bo", True, TOKEN, None, "&name=Ana%20%26%20Bo"),
     ],
 )
 def test_who_gets_the_name_of_the_person_who_starts_the_server(
-    project, monkeypatch, wait_until, name, is_named, token, host_name, link_ends
+    project, monkeypatch, wait_until, name, is_named, token, owner_name, link_ends
 ):
     built, links = [], []
     monkeypatch.setattr(server, "build_app", lambda *arguments: built.extend(arguments))
@@ -92,7 +92,7 @@ def test_who_gets_the_name_of_the_person_who_starts_the_server(
     monkeypatch.setattr(Project, "serving", lambda *_: nullcontext())
     with server.Server("127.0.0.1", 0, token) as serving, Project.open(project.path, name) as own:
         serving.run(own, is_named, open_browser=True, report=print)
-    assert built[-1] == host_name
+    assert built[-1] == owner_name
     assert wait_until(lambda: links)[0].endswith(link_ends)
 
 

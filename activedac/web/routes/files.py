@@ -1,6 +1,8 @@
-"""Files in and out: more data, exports and the report."""
+"""Files in and out: more data, a codebook, exports and the report."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -11,11 +13,10 @@ from pydantic import BaseModel
 
 from activedac.errors import UserError
 from activedac.project import Project
-from activedac.project.records import Added
 from activedac.web.routes.fields import Name
-from activedac.wording import counted
 
 BINARY = "application/octet-stream"
+Upload = Annotated[bytes, Body(media_type=BINARY)]
 
 
 class Export(BaseModel):
@@ -26,21 +27,20 @@ def routes(project: Project) -> APIRouter:
     """These calls can take seconds. Answers go on being saved meanwhile."""
     router = APIRouter()
 
-    @router.post("/data")
-    def add_data(name: Name, content: Annotated[bytes, Body(media_type=BINARY)]) -> dict[str, str]:
-        with TemporaryDirectory() as folder:
-            # The file keeps its name, since that tells its format and may name its dialogue.
-            path = Path(folder, _file_name(name))
-            path.write_bytes(content)
-            try:
-                return {"message": _summary(project.add(path))}
-            except UserError as error:
-                raise UserError(str(error).replace(folder + os.sep, "")) from error
+    @router.post("/upload/data")
+    def add_data(name: Name, content: Upload) -> dict[str, str]:
+        with _saved(name, content) as path:
+            return {"message": " ".join(project.add(path).describe())}
+
+    @router.post("/upload/codebook")
+    def load_codebook(name: Name, content: Upload) -> dict[str, str]:
+        with _saved(name, content) as path:
+            return {"message": project.acts.load(path)}
 
     @router.post("/export")
-    def export(wanted: Export) -> Response:
+    def export(requested: Export) -> Response:
         with TemporaryDirectory() as folder:
-            path = Path(folder, f"export.{wanted.format}")
+            path = Path(folder, f"export.{requested.format}")
             project.export_to(path)
             return Response(path.read_bytes(), media_type=BINARY)
 
@@ -53,12 +53,16 @@ def routes(project: Project) -> APIRouter:
     return router
 
 
-def _summary(added: Added) -> str:
-    return f"Added {counted(added.utterances, 'utterance')}."
-
-
-def _file_name(name: str) -> str:
+@contextmanager
+def _saved(name: str, content: bytes) -> Iterator[Path]:
+    """An upload as a file. It keeps its name, which tells its format and may name its dialogue."""
     # Windows paths know both kinds of slash, and drives.
     if name != PureWindowsPath(name).name or name == ".." or "\0" in name:
         raise UserError("Give the file's name alone, without a folder.")
-    return name
+    with TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(content)
+        try:
+            yield path
+        except UserError as error:
+            raise UserError(str(error).replace(folder + os.sep, "")) from error

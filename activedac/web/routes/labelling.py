@@ -71,9 +71,11 @@ def routes(project: Project, status: Callable[[], Json]) -> APIRouter:
     @router.post("/answer")
     def answer(given: Answer) -> Json:
         def write() -> Json:
-            answered = _save(project, given)
-            standing = {"act": answered.act, "annotator": answered.annotator}
-            return {"answer": answered.answer, "standing": standing}
+            # A second opinion sees no act beforehand, and is told of none afterwards.
+            had_act = project.item(given.row, given.annotator).act is not None
+            saved = _save(project, given)
+            standing = {"act": saved.act, "annotator": saved.annotator}
+            return {"standing": standing if had_act and saved.act != given.act else None}
 
         return apply(given, write)
 

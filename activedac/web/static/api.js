@@ -5,9 +5,9 @@ import { token } from "./link.js";
 import { state } from "./state.js";
 
 const PATIENCE_MS = 1500;
-const SLOW_CALLS = ["data", "export", "like", "report", "review", "search"];
+const SLOW_CALLS = /^(export|like|report|review|upload)/;
 const PROXY_GOT_NO_REPLY = [502, 503, 504];
-const WAITING = "Waiting for the server. No key or click gives an answer until it is back.";
+const WAITING = "Waiting for the server. An answer on its way is kept, but no further one is taken.";
 const OFFLINE = "The server isn't answering. Start activedac label again.";
 
 // Not stored, since a duplicated tab would inherit it.
@@ -28,7 +28,7 @@ async function request(call, { query = {}, type = "application/json", ...options
   const headers = { "Content-Type": type };
   if (token()) headers.Authorization = `Bearer ${token()}`;
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== ""));
-  const timer = SLOW_CALLS.includes(call) ? null : setTimeout(showConnection, PATIENCE_MS, WAITING);
+  const timer = SLOW_CALLS.test(call) ? null : setTimeout(showConnection, PATIENCE_MS, WAITING);
   const response = await fetch(`api/${call}?${given}`, { headers, ...options }).catch(() => null);
   clearTimeout(timer);
   const problem = response?.ok ? "" : await problemWith(response);
@@ -53,7 +53,7 @@ export const exported = async (format) => (await request("export", sending({ for
 
 export const report = async () => (await request("report", {})).text();
 
-export async function upload(file) {
+export async function upload(kind, file) {
   const [query, type] = [{ name: file.name }, "application/octet-stream"];
-  return (await request("data", { method: "POST", body: file, query, type })).json();
+  return (await request(`upload/${kind}`, { method: "POST", body: file, query, type })).json();
 }

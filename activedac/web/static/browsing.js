@@ -52,7 +52,10 @@ export const loadMore = () => browse(() => state.list.loadMore());
 export const step = (by, mayResume = false) =>
   browse(async () => {
     const isOwn = state.list.kind === "own";
-    if (!state.opened) return isOwn && by > 0 ? null : openAt(0);
+    if (!state.opened && isOwn && by > 0) return;
+    // A sheet or another tab may have added to this person's answers.
+    if (!state.opened && isOwn) state.list = await lists.ownAnswers();
+    if (!state.opened) return openAt(0);
     const place = state.list.place + (isOwn ? -by : by);
     if (isOwn && place < 0 && mayResume) state.opened = null;
     else if (!(await openAt(place))) tell("There are no more that way.");

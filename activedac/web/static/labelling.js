@@ -46,9 +46,9 @@ async function answer(item, act) {
     state.opened = null; // The answer is saved, though the next hit could not be fetched.
   }
   draw();
-  // A second opinion stays blind: only a correction is told of the answer that stands.
-  if (isCorrection && standing.act && standing.act !== act) {
-    warn(sentence`Saved as your answer, but “${standing.act}” by ${standing.annotator} stands.`);
+  if (standing?.act) {
+    const by = standing.annotator || "the data";
+    warn(sentence`Saved as your answer, but “${standing.act}” from ${by} stands.`);
   } else if (!act) tell(sentence`Skipped: ${text}`);
   else if (isCorrection) tell(sentence`Corrected to ${act}: ${text}`);
   else tell(sentence`Saved ${act}: ${text}`);

@@ -35,7 +35,7 @@ async function addFile(file) {
   const line = $("data-outcomes").appendChild(element("li", ""));
   tell(sentence`${file.name}: reading…`, line);
   try {
-    tell(sentence`${file.name}: ${(await api.upload(file)).message}`, line);
+    tell(sentence`${file.name}: ${(await api.upload("data", file)).message}`, line);
   } catch (error) {
     warn(sentence`${file.name} was not added. ${error.message}`, line);
   }

@@ -31,7 +31,7 @@ export async function askName(proposed = state.annotator) {
 
 export async function findName() {
   // Claimed even by a tab that has a name, so that no later visitor gets it.
-  const host = await api.post("claim-name");
+  const owner = await api.post("claim-name");
   const ofTab = sessionStorage.getItem("annotator");
   const ofBrowser = localStorage.getItem("annotator");
   if (ofTab && !linkedName) {
@@ -39,8 +39,8 @@ export async function findName() {
     return begin(ofTab);
   }
   // The command named one person and this browser remembers another: only they can tell.
-  if (host && !host.is_login && ofBrowser && ofBrowser !== host.name) return askName(host.name);
-  const name = linkedName ?? ofBrowser ?? host?.name;
+  if (owner && !owner.is_login && ofBrowser && ofBrowser !== owner.name) return askName(owner.name);
+  const name = linkedName ?? ofBrowser ?? owner?.name;
   return name ? takeName(name) : askName();
 }
 

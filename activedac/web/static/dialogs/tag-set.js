@@ -9,11 +9,11 @@ import { meaning } from "../views/acts.js";
 
 const items = (text, separator) => text.split(separator).map((item) => item.trim()).filter(Boolean);
 
-const change = (call, body) =>
+const apply = (send) =>
   enqueue(async () => {
     const outcome = $("tag-set-outcome");
     try {
-      const { message } = await api.post(call, body);
+      const { message } = await send();
       await refetch();
       await drawTagSet();
       tell(message, outcome);
@@ -21,6 +21,8 @@ const change = (call, body) =>
       warn(error.message, outcome);
     }
   });
+
+const change = (call, body) => apply(() => api.post(call, body));
 
 function editor(act, acts) {
   const { name, description, examples, count } = act;
@@ -73,3 +75,9 @@ export const showTagSet = () =>
   });
 
 $("add-act").onsubmit = () => change("acts", { name: $("new-act").value });
+$("codebook").onchange = ({ target }) => {
+  const [file] = target.files;
+  target.value = "";
+  if (file) apply(() => api.upload("codebook", file));
+};
+$("load-codebook").onclick = () => $("codebook").click();
