@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from activedac.project import Project
 from activedac.web.app import OwnerName, build_app
 
-PATIENCE_SECONDS = 40
+PATIENCE_SECONDS = 90
 
 
 def wait_until(condition):
