@@ -1,5 +1,6 @@
 """What `activedac run` does, from Python."""
 
+import warnings
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from activedac.studies.runner import Progress, run_trials
 def compare(
     data: Any,
     *,
+    test: Any = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     force: bool = False,
@@ -31,6 +33,8 @@ def compare(
     ----------
     data : str, path, data frame or Corpus
         Whatever `load_corpus` takes or returns.
+    test : str, path, data frame or Corpus, optional
+        Fixed test data. The study then runs with `folds` different seeds in place of folds.
     out : str or path, optional
         A folder for the results and the report. With it, an interrupted call resumes.
     overwrite : bool
@@ -60,9 +64,15 @@ def compare(
         jobs, scheduler, None if out is None else Path(out).expanduser(), overwrite, force
     )
     reading = {f.name: settings.pop(f.name) for f in fields(ReadOptions) if f.name in settings}
-    corpus = data if isinstance(data, Corpus) else load_corpus(data, **reading)
-    study = CurveStudy(corpus, **settings)
+    corpus, test = (
+        load_corpus(given, **reading) if not isinstance(given, Corpus | None) else given
+        for given in (data, test)
+    )
+    study = CurveStudy(corpus, test, **settings)
+    for remark in study.manifest["data"]["remarks"]:
+        warnings.warn(remark, stacklevel=2)
     shown = reading | {n: study.manifest["settings"].get(n, settings[n]) for n in settings}
+    shown |= {} if test is None else {"test": test.name}
     given = "".join(f", {name}={value!r}" for name, value in shown.items())
     return run_curves(study, options, f"activedac.compare({corpus.name!r}{given})")
 

@@ -10,7 +10,9 @@ PRIMARY_PRIOR = 0.3
 class DiscountedThompson:
     """A bandit over arms 0, 1, ..., whose rewards may drift. It holds no random state.
 
-    The defaults are the paper's, but for `slope`, which the paper does not give.
+    An arm's deviation is `reward_unit` over the root of its discounted plays, so it grows while
+    the arm rests. A ceiling on it rises by `slope` a round, from `initial_deviation` to
+    `max_deviation`. The defaults are the paper's, except `slope`, which the paper does not give.
     """
 
     def __init__(
@@ -20,11 +22,13 @@ class DiscountedThompson:
         initial_deviation: float = 0.05,
         max_deviation: float = 0.5,
         slope: float = 0.005,
+        reward_unit: float = 1.0,
     ) -> None:
         self.discount = discount
         self.initial_deviation = initial_deviation
         self.max_deviation = max_deviation
         self.slope = slope
+        self.reward_unit = reward_unit
         self.rounds = 0
         self.means = np.array(priors, dtype=float)
         self.reward_sums = self.means.copy()
@@ -32,9 +36,11 @@ class DiscountedThompson:
         self.deviations = np.full(len(priors), initial_deviation)
 
     def choose(self, rng: np.random.Generator) -> int:
+        """The arm with the highest draw around its mean reward."""
         return int(np.argmax(rng.normal(self.means, self.deviations)))
 
     def update(self, arm: int, reward: float) -> None:
+        """Learn what playing an arm gave."""
         self.rounds += 1
         self.reward_sums *= self.discount
         self.plays *= self.discount
@@ -44,4 +50,4 @@ class DiscountedThompson:
         self.means[arm] = self.reward_sums[arm] / self.plays[arm]
         ceiling = min(self.slope * self.rounds + self.initial_deviation, self.max_deviation)
         with np.errstate(divide="ignore"):
-            self.deviations = np.minimum(1 / np.sqrt(self.plays), ceiling)
+            self.deviations = np.minimum(self.reward_unit / np.sqrt(self.plays), ceiling)

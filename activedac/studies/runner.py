@@ -23,6 +23,8 @@ def run_trials(
     done = {short_hash(result["trial"]): result for result in saved}
     progress(len(done), len(study.trials))
     if waiting := [trial for trial in study.trials if short_hash(trial) not in done]:
+        if not options.scheduler:
+            study.prepare()
         with closing(run_on_workers(study, waiting, options, folder)) as results:
             for result in results:
                 done[short_hash(result["trial"])] = result

@@ -20,8 +20,6 @@ def assign_folds(
 
     With `folds` None there are ten, or as many as there are dialogues if that is fewer.
     """
-    if split not in SPLITS:
-        raise UserError(f"Unknown split {split!r}. Use {' or '.join(SPLITS)}.")
     if folds is not None and folds < 2:
         raise UserError("`folds` must be at least 2. To run only one fold, use `max_folds=1`.")
     groups = holdout_groups(utterances) if split == "dialogue" else np.arange(len(utterances))

@@ -33,6 +33,9 @@ class Study(Protocol):
     work: int
     worker_bytes: int
 
+    def prepare(self) -> None:
+        """Do once the work that this machine's workers would otherwise each do."""
+
     def features_key(self, trial: Trial) -> Hashable:
         """Equal for trials that use the same feature matrix."""
 

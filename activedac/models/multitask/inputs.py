@@ -5,19 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from activedac.dialogue import Corpus
+from activedac.dialogue import Utterances
 from activedac.features.analysis import Stream, Trait, sample_stretches
 from activedac.features.cue_block import Cues
 from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, compile_recipe
-from activedac.features.embedding import Embedding
 from activedac.features.numeric import Numeric
 from activedac.features.recipes import QUESTION, default_cues
-from activedac.features.transformer import DialogueFeatures
+from activedac.features.transformer import DialogueFeatures, default_blocks
 from activedac.models.calibration import Calibration
-from activedac.models.model import Model
 from activedac.models.settings import ModelSettings
 from activedac.svm import linear_scores, padded
 
+# Who speaks may be an auxiliary task, and these cues are weighted by rarity already.
+_LEFT_OUT = ("cues", "roles", "words", "characters")
 _VOCABULARY_LIMIT = 200_000
 _VOCABULARY_ROWS = 100_000
 # The mean squared length of a row, for which the learning rate was chosen.
@@ -30,27 +30,29 @@ _LOGITS_PER_SCORE, _MEAN_SCORE = 3.5, -0.8
 class Inputs:
     """`matrix` has a row for every utterance: `features`' own, each column times its `scale`."""
 
-    corpus: Corpus
     features: DialogueFeatures
     scale: np.ndarray
     matrix: sparse.csr_matrix
 
     @classmethod
-    def learn(cls, corpus: Corpus, rows: np.ndarray, settings: ModelSettings) -> "Inputs":
+    def learn(cls, utterances: Utterances, rows: np.ndarray, settings: ModelSettings) -> "Inputs":
         """Only `rows` shape the columns. No label of any task is looked at."""
-        spoken, window = corpus.utterances, (settings.before, settings.after)
+        window = settings.before, settings.after
         recipe = compile_recipe(default_cues(*window) + _more_cues(*window))
         cues = Cues(recipe, _VOCABULARY_LIMIT, _VOCABULARY_ROWS)
-        blocks = [cues, Embedding(*window), Numeric()]
-        features = DialogueFeatures(before=settings.before, after=settings.after, blocks=blocks)
-        matrix = features.fit_transform(spoken, rows=rows)
+        features = settings.make_features()
+        others = [b for b in features.blocks or default_blocks(settings) if b.name not in _LEFT_OUT]
+        features.set_params(blocks=[cues, *others])
+        matrix = features.fit_transform(utterances, rows=rows)
         sample = sample_stretches(rows, _VOCABULARY_ROWS)
         scale = _rarity(matrix[sample], features.block_columns[Cues.name].stop)
         matrix.data *= scale[matrix.indices]
-        return cls(corpus, features, scale, matrix)
+        return cls(features, scale, matrix)
 
     def text_only(self) -> sparse.csr_matrix:
-        return self.matrix[:, : self.matrix.shape[1] - self.features.numeric_width]
+        """The matrix without the user's numeric columns."""
+        numeric = self.features.block_columns[Numeric.name]
+        return self.matrix[:, np.delete(np.arange(self.matrix.shape[1]), numeric)]
 
     def calibration(
         self, weights: np.ndarray, rows: np.ndarray, classes: np.ndarray
@@ -59,11 +61,9 @@ class Inputs:
         scores = linear_scores(self.matrix, rows, padded(_as_scores(weights)), weights.shape[1])
         return Calibration.learn(scores, classes)
 
-    def model(self, weights: np.ndarray, acts: tuple[str, ...], calibration: Calibration) -> Model:
-        """An ordinary model, from weights over `matrix`."""
-        weights = _as_scores(weights) * np.append(self.scale, 1)[:, None]
-        names = np.array(acts, dtype=object)
-        return Model(self.features, weights, names, calibration, self.corpus.dense_names)
+    def model_weights(self, weights: np.ndarray) -> np.ndarray:
+        """Weights over `matrix` as an ordinary model has them: over `features`' own columns."""
+        return _as_scores(weights) * np.append(self.scale, 1)[:, None]
 
 
 def _as_scores(weights: np.ndarray) -> np.ndarray:

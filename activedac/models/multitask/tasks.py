@@ -15,7 +15,8 @@ from activedac.models.learner import MAX_ACTS
 from activedac.readers import as_numbers
 from activedac.readers.acts import commonest_spellings, tidy
 from activedac.readers.cells import column_text
-from activedac.readers.columns import named_column, role_of
+from activedac.readers.column_names import role_of
+from activedac.readers.columns import named_column
 
 USUAL_COLUMNS = ("emotion", "speaker", "arousal", "valence", "dominance")
 _CLASS, _RATING = "class", "rating"

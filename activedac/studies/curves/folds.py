@@ -4,6 +4,7 @@ import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from activedac.features.settings import FeatureSettings
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.studies import metrics
+from activedac.studies.curves.own_features import own_matrix
 
 FEATURE_SETTINGS = tuple(setting.name for setting in fields(FeatureSettings))
 # A Dask worker runs trials in several threads, which share one builder.
@@ -23,19 +25,25 @@ _BUILDING = threading.Lock()
 
 @dataclass(frozen=True)
 class Fold:
-    """The pool that a strategy asks from, and the test rows. `test_classes` index `acts`.
+    """The pool that a strategy asks from, and the test rows.
 
-    `pool_rows` are the pool's positions among all the utterances.
+    `pool_rows` and `test_rows` are positions in `utterances`, and `test_classes` in `acts`.
     """
 
-    pool: sparse.csr_matrix
-    pool_rows: np.ndarray
-    pool_utterances: Utterances
-    pool_acts: np.ndarray
-    test: sparse.csr_matrix
-    test_classes: np.ndarray
+    utterances: Utterances
     acts: pd.Index
     blocks: dict[str, slice]
+    pool: sparse.csr_matrix
+    pool_rows: np.ndarray
+    pool_acts: np.ndarray
+    test: sparse.csr_matrix
+    test_rows: np.ndarray
+    test_classes: np.ndarray
+
+    @cached_property
+    def pool_utterances(self) -> Utterances:
+        """One for each row of `pool`."""
+        return self.utterances.take(self.pool_rows)
 
     def confusion(self, learner: Learner) -> np.ndarray:
         """The learner's confusion matrix on the test rows."""
@@ -63,37 +71,42 @@ class FoldBuilder:
     fold_of: np.ndarray
     _last: dict[Hashable, Fold] = field(default_factory=dict)
 
-    def fold(self, number: int, settings: ModelSettings) -> Fold:
-        """The fold with the features that `settings` ask for."""
-        key = (number, *(getattr(settings, name) for name in FEATURE_SETTINGS))
+    def fold(self, number: int, settings: ModelSettings, transformer: Any = None) -> Fold:
+        """The fold with the features that `settings` ask for, or those of the user's own."""
+        key = (number, id(transformer), *(getattr(settings, name) for name in FEATURE_SETTINGS))
         with _BUILDING:
             if key not in self._last:
                 self._last.clear()  # frees the old matrices before the new ones are built
-                self._last[key] = self._build(number, settings)
+                self._last[key] = self._build(number, settings, transformer)
             return self._last[key]
 
     @cached_property
     def _analysis(self) -> Analysis:
         return analyse(self.utterances)
 
-    def _build(self, number: int, settings: ModelSettings) -> Fold:
+    def _build(self, number: int, settings: ModelSettings, transformer: Any) -> Fold:
         held_out, labelled = self.fold_of == number, self.acts != NO_ACT
         pool, test = np.flatnonzero(labelled & ~held_out), np.flatnonzero(labelled & held_out)
-        features = settings.make_features()
-        features.fit(self.utterances, rows=np.flatnonzero(~held_out), analysis=self._analysis)
-        matrix = features.transform(self.utterances, np.r_[pool, test], self._analysis)
-        pool_matrix, test_matrix = _first_rows(matrix, len(pool)), matrix[len(pool) :]
+        untested, rows = np.flatnonzero(~held_out), np.r_[pool, test]
+        if transformer is None:
+            features = settings.make_features()
+            features.fit(self.utterances, rows=untested, analysis=self._analysis)
+            matrix = features.transform(self.utterances, rows, self._analysis)
+            blocks = features.block_columns
+        else:
+            matrix = own_matrix(transformer, self.utterances, untested)[rows]
+            blocks = {"your own": slice(0, matrix.shape[1])}
         names = pd.Index(act_names(self.acts), dtype=object)
-        test_classes = names.get_indexer(self.acts[test])
         return Fold(
-            pool_matrix,
-            pool,
-            self.utterances.take(pool),
-            self.acts[pool],
-            test_matrix,
-            test_classes,
+            self.utterances,
             names,
-            features.block_columns,
+            blocks,
+            pool=_first_rows(matrix, len(pool)),
+            pool_rows=pool,
+            pool_acts=self.acts[pool],
+            test=matrix[len(pool) :],
+            test_rows=test,
+            test_classes=names.get_indexer(self.acts[test]),
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.errors import UserError
+from activedac.models.block_weights import describe_shares
 from activedac.studies.curves.budgets import budgets_from_seed
 from activedac.studies.curves.series import NONE, Series
 from activedac.studies.curves.settings import LOOP_SETTINGS
@@ -114,7 +115,13 @@ class CurveResults:
 
     def describe_folds(self) -> str:
         """What the scores are averaged over, such as "10 folds"."""
-        return counted(len(self.settings["folds_run"]), "fold")
+        unit = "seed" if self.settings.get("test_hash") else "fold"
+        return counted(len(self.settings["folds_run"]), unit)
+
+    def describe_blocks(self) -> str:
+        """Which blocks of features mattered at the end of the best curve, or "" if unknown."""
+        shares = pd.DataFrame([trial.get("block_shares", {}) for trial in self.best.trials])
+        return describe_shares(shares.fillna(0).mean().to_dict())
 
     def confusion(self, series: Series) -> np.ndarray:
         """At the end of the curve, summed over folds; rows are gold acts.

@@ -7,18 +7,29 @@ from activedac.active.settings import LoopSettings
 from activedac.errors import UserError
 from activedac.models.settings import ModelSettings
 
+USUAL = "usual"
+
 
 @dataclass(frozen=True)
 class CurveSettings:
     """How the data is divided, and what takes the place of the built-in parts."""
 
-    folds: Annotated[int | None, "10, or one a dialogue if there are fewer."] = None
+    folds: Annotated[
+        int | None, "10, or one a dialogue if there are fewer. With fixed test data: seeds to run."
+    ] = None
     max_folds: Annotated[int | None, "Run only the first N folds."] = None
-    split: Annotated[str, "Hold out by dialogue or by utterance."] = "dialogue"
+    split: Annotated[
+        str,
+        "Hold out by dialogue or utterance, or use the data's usual train and test parts: usual.",
+    ] = "dialogue"
     target: Annotated[float | None, "Count labels up to this accuracy, from 0 to 1."] = None
     classifier: Annotated[str | Any, "A scikit-learn classifier, as module:name."] = None
+    noise: Annotated[float, "The share of the oracle's answers that are wrong."] = 0.0
+    oracle: Annotated[str | Any, "A function that answers in place of gold: module:name."] = None
 
     def __post_init__(self) -> None:
+        if self.split not in ("dialogue", "utterance", USUAL):
+            raise UserError(f"Unknown split {self.split!r}. Use dialogue or utterance, or {USUAL}.")
         if self.max_folds is not None and self.max_folds < 1:
             raise UserError("`max_folds` must be at least 1.")
         if self.target is not None and not 0 < self.target <= 1:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from activedac.active.history import History
 from activedac.active.loop import Loop
@@ -12,6 +13,7 @@ from activedac.active.oracles import SimulatedOracle
 from activedac.active.stopping import Monitor, stopping_points
 from activedac.active.strategies.query import word_counts
 from activedac.models.learner import Learner
+from activedac.models.sequence import predict_with_sequence
 from activedac.studies import metrics
 from activedac.studies.curves.budgets import most_points
 from activedac.studies.curves.folds import Fold
@@ -22,10 +24,17 @@ def whole_pool(
 ) -> dict[str, Any]:
     """Learn the oracle's answers for the whole pool, and score the result."""
     classes, acts = pd.factorize(oracle.acts(np.arange(len(fold.pool_acts))))
-    answered = np.flatnonzero(classes >= 0)
-    learner.fit(answered, classes[answered], acts, rng)
-    counts = fold.confusion(learner)
-    point = {"labels": len(classes), **metrics.scores(counts)}
+    answered, pool_size = np.flatnonzero(classes >= 0), len(classes)
+    if len(answered) < pool_size:
+        learner, classes = _fresh(learner, fold.pool[answered]), classes[answered]
+    learner.fit(np.arange(len(classes)), classes, acts, rng)
+    if learner.settings.sequence and learner.can_discriminate:
+        rows = fold.pool_rows[answered], fold.test_rows
+        predicted = predict_with_sequence(learner, classes, fold.test, fold.utterances, *rows, rng)
+        counts = fold.confusion_of(learner.acts, predicted)
+    else:
+        counts = fold.confusion(learner)
+    point = {"labels": pool_size, **metrics.scores(counts)}
     return {"points": [point], "confusion": metrics.to_cells(counts)}
 
 
@@ -57,7 +66,7 @@ def learning_curve(
                     readings.append(reading)
             elif labels in budgets:
                 # It has its own warm start, so that scoring never changes which rows are asked.
-                mid_batch_loop = mid_batch_loop or Loop(_fresh(loop.learner), settings)
+                mid_batch_loop = mid_batch_loop or Loop(_fresh(loop.learner, fold.pool), settings)
                 learner = mid_batch_loop.model(history)
             else:
                 continue
@@ -72,9 +81,9 @@ def learning_curve(
             for rule, count in stopping_points(readings).items()
         },
         "played": played if len(settings.playable) > 1 else [],
-        "asked": [fold.pool_rows[list(batch.rows)].tolist() for batch in history.batches],
+        "asked": [fold.pool_rows[list(batch.rows)] for batch in history.batches],
     }
 
 
-def _fresh(learner: Learner) -> Learner:
-    return Learner(learner.matrix, learner.settings, learner.blocks, learner.estimator)
+def _fresh(learner: Learner, matrix: sparse.csr_matrix) -> Learner:
+    return Learner(matrix, learner.settings, learner.blocks, learner.estimator)

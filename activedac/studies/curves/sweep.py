@@ -9,11 +9,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from activedac.active.naming import named, strategy_name, without_name
-from activedac.active.plugins import fingerprint, load_classifier
+from activedac.active.oracles import check_noise
+from activedac.active.plugins import fingerprint, load_classifier, load_plugin
 from activedac.active.settings import LoopSettings
 from activedac.active.strategies import loaded
 from activedac.errors import UserError
 from activedac.models.settings import ModelSettings
+from activedac.studies.curves.own_features import load_transformer
+from activedac.studies.curves.series import NONE
 from activedac.studies.curves.settings import (
     DEFAULTS,
     FIXED,
@@ -25,7 +28,12 @@ from activedac.studies.study import Trial
 
 Settings = TypeVar("Settings", LoopSettings, ModelSettings, CurveSettings)
 
-_LOADERS = {"strategy": loaded, "classifier": load_classifier}
+_LOADERS = {
+    "strategy": loaded,
+    "classifier": load_classifier,
+    "features": load_transformer,
+    "oracle": load_plugin,
+}
 
 
 class Sweep:
@@ -43,15 +51,15 @@ class Sweep:
         for name, labels in self.labels.items():
             if not labels or len(set(labels)) < len(labels):
                 raise UserError(f"`{name}` needs at least one value, and none twice.")
-        self.fixed = {name: _plain(settings[name]) for name in FIXED}
+        self.fixed = {name: _single(name, settings[name]) for name in FIXED if name != "arms"}
         self.fixed["arms"] = tuple(map(loaded, specs["arms"]))
         self.own_parts = [spec for name in specs for spec in specs[name] if _is_own(name, spec)]
-        self._values = {name: [_value(name, spec) for spec in specs[name]] for name in SWEEPABLE}
-        if any(self.labels["classifier"]) and any(self.labels["cost"]):
+        self._values = {name: [_loaded(name, spec) for spec in specs[name]] for name in SWEEPABLE}
+        if any(c is not None for c in self._values["classifier"]) and any(self.labels["cost"]):
             raise UserError("`cost` is the built-in SVM's. Set it in your classifier instead.")
         for trial in self.trials([0]):
-            self.settings(ModelSettings, trial)
-            self.settings(CurveSettings, trial)
+            self.model(trial)
+            check_noise(self.settings(CurveSettings, trial).noise)
             if trial["strategy"]:
                 self.settings(LoopSettings, trial)
 
@@ -61,19 +69,33 @@ class Sweep:
         strategies = self._values["strategy"]
         return next((_label(spec) for spec in strategies if without_name(spec) == "random"), None)
 
+    @property
+    def models(self) -> list[ModelSettings]:
+        """The model settings of each trial of a fold."""
+        return [self.model(trial)[0] for trial in self.trials([0])]
+
     def trials(self, folds: Iterable[int]) -> list[Trial]:
         """The trials of these folds."""
         return trials_of({name: self.labels[name] for name in SWEEPABLE}, folds)
 
-    def value(self, name: str, trial: Trial) -> Any:
-        """What a setting is in a trial."""
+    def settings(self, kind: type[Settings], trial: Trial, **changes: Any) -> Settings:
+        """A trial's settings of one kind."""
+        return kind(
+            **{field.name: self._value(field.name, trial) for field in fields(kind)} | changes
+        )
+
+    def model(self, trial: Trial) -> tuple[ModelSettings, Any]:
+        """A trial's model settings, and the user's own transformer if it uses one."""
+        if isinstance(features := self._value("features", trial), str):
+            return self.settings(ModelSettings, trial), None
+        if trial["encoder"] or trial["start_from"]:
+            raise UserError("`encoder` and `start_from` add to our features, not to your own.")
+        return self.settings(ModelSettings, trial, features=ModelSettings.features), features
+
+    def _value(self, name: str, trial: Trial) -> Any:
         if name in self._values:
             return self._values[name][self.labels[name].index(trial[name])]
         return (self.fixed | trial)[name]
-
-    def settings(self, kind: type[Settings], trial: Trial) -> Settings:
-        """A trial's settings of one kind."""
-        return kind(**{field.name: self.value(field.name, trial) for field in fields(kind)})
 
     def recorded(self) -> dict[str, Any]:
         """The settings as JSON. Users' own parts are hashed, so that an edit to one is noticed."""
@@ -111,9 +133,17 @@ def trials_of(labels: Mapping[str, Sequence[Any]], folds: Iterable[int]) -> list
 def _specs(name: str, given: Any) -> tuple[Any, ...]:
     """One value, a list of values or a dict of named values, as a tuple."""
     if isinstance(given, Mapping):
-        return named(given)
+        return named({label: _plain(value) for label, value in given.items()})
     several = isinstance(given, Iterable) and not isinstance(given, str)
-    return named([_plain(value) for value in (given if several else [given])])
+    values = [_plain(value) for value in (given if several else [given])]
+    # The command line has no other way to put None in a list.
+    return named([None if DEFAULTS[name] is None and v == NONE else v for v in values])
+
+
+def _single(name: str, given: Any) -> Any:
+    if len(values := _specs(name, given)) != 1:
+        raise UserError(f"`{name}` takes one value: all the curves of a study share it.")
+    return values[0]
 
 
 def _plain(value: Any) -> Any:
@@ -134,7 +164,7 @@ def _is_own(name: str, spec: Any) -> bool:
     return not isinstance(value, int | float | None)
 
 
-def _value(name: str, spec: Any) -> Any:
+def _loaded(name: str, spec: Any) -> Any:
     """The value with any `module:name` imported, since workers may not be able to import it."""
     value = spec if name == "strategy" else without_name(spec)
     return _LOADERS[name](value) if name in _LOADERS and value is not None else value

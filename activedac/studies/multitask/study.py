@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from threadpoolctl import threadpool_limits
 from activedac import __version__
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
+from activedac.features.analysis import analyse
+from activedac.models.groups import fingerprints
+from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
 from activedac.models.multitask import (
     Inputs,
@@ -22,6 +26,7 @@ from activedac.models.multitask import (
     retrain,
     train,
 )
+from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
 from activedac.studies import metrics
 from activedac.studies.folder import short_hash
@@ -29,6 +34,7 @@ from activedac.studies.multitask.baseline import best_svm
 from activedac.studies.multitask.results import SVM
 from activedac.studies.multitask.settings import MultitaskSettings
 from activedac.studies.multitask.splits import Parts, Splitter
+from activedac.studies.pretrained import encode_texts, pretrained_versions
 from activedac.studies.study import Trial, TrialResult
 
 _SHARPNESS = 3
@@ -73,6 +79,7 @@ class MultitaskStudy:
                 "validation_share": split.validation_share,
                 "test_share": split.test_share,
                 "data_hash": short_hash([corpus.digest(), *(c.tolist() for c in columns)]),
+                "pretrained": pretrained_versions([self.model_settings]),
                 "activedac": __version__,
             },
             "extensible": [],
@@ -85,6 +92,10 @@ class MultitaskStudy:
                 "has_text_only": self.has_text_only,
             },
         }
+
+    def prepare(self) -> None:
+        """Encode the texts."""
+        encode_texts([self.model_settings], self.corpus.utterances.text)
 
     def features_key(self, trial: Trial) -> Hashable:
         """Each split learns its own features."""
@@ -131,10 +142,25 @@ class MultitaskStudy:
         trained, held_out = self._train(inputs.matrix, parts, method, 0), parts.validation
         calibration = inputs.calibration(trained.weights, held_out, self.gold[held_out])
         weights = self._retrain(inputs.matrix, parts, trained, 0).weights
-        return inputs.model(weights, self.acts, calibration)
+        utterances, labelled = self.corpus.utterances, self.splitter.labelled
+        accuracy = float(np.mean(trained.predict(inputs.matrix, held_out) == self.gold[held_out]))
+        sizes = len(utterances), int(labelled.sum())
+        return Model(
+            inputs.features,
+            inputs.model_weights(weights),
+            np.array(self.acts, dtype=object),
+            calibration,
+            self.corpus.dense_names,
+            self.model_settings,
+            known_words=KnownWords.learn(analyse(utterances)),
+            record=TrainingRecord(
+                date.today().isoformat(), __version__, *sizes, accuracy, len(held_out)
+            ),
+            fingerprints=np.unique(fingerprints(utterances)[labelled]),
+        )
 
     def _inputs(self, parts: Parts) -> Inputs:
-        return Inputs.learn(self.corpus, parts.untested, self.model_settings)
+        return Inputs.learn(self.corpus.utterances, parts.untested, self.model_settings)
 
     def _train(self, matrix: sparse.csr_matrix, parts: Parts, method: str, trial: int) -> Trained:
         gold = np.eye(len(self.acts), dtype=np.float32)[self.gold[parts.validation]]

@@ -55,6 +55,7 @@ def test_who_speaks_is_no_input():
     table = load("demo").table[:200]
     renamed = table.assign(speaker=table["dialogue"] + " " + table["speaker"].str[::-1])
     first, second = (
-        Inputs.learn(load(t), np.arange(200), ModelSettings()).matrix for t in (table, renamed)
+        Inputs.learn(load(t).utterances, np.arange(200), ModelSettings()).matrix
+        for t in (table, renamed)
     )
     assert (first != second).nnz == 0
