@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT
+from activedac.features.speakers import role_names
 from activedac.models.calibration import Calibration
 from activedac.models.groups import holdout_groups
 from activedac.models.held_out import cross_validate, known_scores
@@ -14,7 +16,7 @@ from activedac.models.learner import Learner, chunks
 from activedac.project.quality.snapshot import Snapshot
 
 # An act's probabilities are rescaled as if this many more labels had matched them exactly.
-_PRIOR_LABELS = 10
+_PRIOR_LABELS = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,8 @@ class Predictions:
     ----------
     classes : ndarray of int
         Each utterance's position in `acts`, or -1 if it has no label.
+    roles : Categorical
+        Each utterance's speaker role, or the empty string.
     held_out_rows, held_out : ndarray
         Labelled rows, and their probabilities from models that did not learn from them.
     """
@@ -32,6 +36,7 @@ class Predictions:
     learner: Learner
     calibration: Calibration
     classes: np.ndarray
+    roles: pd.Categorical
     held_out_rows: np.ndarray
     held_out: np.ndarray
 
@@ -50,7 +55,8 @@ class Predictions:
         groups = holdout_groups(snapshot.utterances)[rows]
         found = cross_validate(learner, rows, classes[rows], groups, rng, snapshot.audit, limit)
         probabilities = found.calibration.probabilities(found.scores)
-        return cls(learner, found.calibration, classes, found.rows, probabilities)
+        roles = pd.Categorical(role_names(snapshot.utterances))
+        return cls(learner, found.calibration, classes, roles, found.rows, probabilities)
 
     @property
     def acts(self) -> list[str]:
@@ -61,17 +67,28 @@ class Predictions:
         return self.classes[self.held_out_rows]
 
     def in_chunks(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Yield the model's best guesses and each act's probability, a few thousand rows at a time.
+        """Yield the best guesses and the `rescaled` probabilities, a few thousand rows at a time.
 
-        A labelled row has its own act for certain. Calibration treats all acts alike, so each
-        act's probability is also rescaled by how often it was given against how often expected.
+        A labelled row has its own act for certain.
         """
-        given = np.bincount(self.held_out_classes, minlength=len(self.acts))
-        scale = (given + _PRIOR_LABELS) / (self.held_out.sum(axis=0) + _PRIOR_LABELS)
         for chunk in chunks(rows):
-            scores = known_scores(self.learner, chunk)
-            probabilities = self.calibration.probabilities(scores) * scale
-            probabilities /= probabilities.sum(axis=1, keepdims=True)
-            classes = self.classes[chunk]
+            scores, classes = known_scores(self.learner, chunk), self.classes[chunk]
+            probabilities = self.rescaled(chunk, self.calibration.probabilities(scores))
             probabilities[classes >= 0] = classes[classes >= 0, None] == np.arange(len(self.acts))
             yield scores.argmax(axis=1), probabilities
+
+    def rescaled(self, rows: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        """Correct each act for how often a row's role was given it, against how often expected.
+
+        Calibration treats all acts and roles alike. Its small errors add up over a corpus.
+        """
+        scaled = probabilities * self._scales[self.roles.codes[rows]]
+        return scaled / scaled.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _scales(self) -> np.ndarray:
+        given, expected = np.full((2, len(self.roles.categories), len(self.acts)), _PRIOR_LABELS)
+        roles = self.roles.codes[self.held_out_rows]
+        np.add.at(given, (roles, self.held_out_classes), 1)
+        np.add.at(expected, roles, self.held_out)
+        return given / expected

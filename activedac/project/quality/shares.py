@@ -9,10 +9,10 @@ from activedac.project.quality.predictions import Predictions
 _Z = 1.96
 _TINY = 1e-9
 # The variance of the error in an act's log-odds before any label is seen.
-_PRIOR_VARIANCE = 1.0
+_PRIOR_VARIANCE = 2.0
 # The labelled rows are the hard ones, so some error carries over to the others unseen, however
-# many labels there are. Chosen on the tuning dialogues, for intervals that hold 95% of the time.
-_SELECTION_VARIANCE = 0.3**2
+# many labels there are. It was chosen so that about 95% of the intervals hold the true share.
+_SELECTION_VARIANCE = 0.35**2
 
 
 def act_shares(predictions: Predictions, rows: np.ndarray) -> pd.DataFrame:
@@ -23,13 +23,17 @@ def act_shares(predictions: Predictions, rows: np.ndarray) -> pd.DataFrame:
     """
     classes = predictions.classes[rows]
     labelled = np.bincount(classes[classes >= 0], minlength=len(predictions.acts))
-    expected = _expected_counts(predictions, rows[classes < 0])
+    scored = np.isin(predictions.held_out_rows, rows)
+    held_out = predictions.rescaled(predictions.held_out_rows[scored], predictions.held_out[scored])
+    expected = _act_counts(predictions, rows[classes < 0], held_out)
     return pd.DataFrame(
         (labelled + expected).T / len(rows), predictions.acts, ["share", "low", "high"]
     )
 
 
-def _expected_counts(predictions: Predictions, rows: np.ndarray) -> np.ndarray:
+def _expected_counts(
+    predictions: Predictions, rows: np.ndarray, held_out: np.ndarray
+) -> np.ndarray:
     """How many of the unlabelled `rows` have each act: the estimate, and its interval's ends."""
     total, variance = np.zeros((2, len(predictions.acts)))
     if not len(rows):
@@ -39,7 +43,7 @@ def _expected_counts(predictions: Predictions, rows: np.ndarray) -> np.ndarray:
         variance += _binomial_variance(probabilities)
     # An error in an act's log-odds moves its total by `variance` times as much. The labels bound
     # that error, as they would an intercept in logistic regression.
-    information = _binomial_variance(predictions.held_out) + 1 / _PRIOR_VARIANCE
+    information = _binomial_variance(held_out) + 1 / _PRIOR_VARIANCE
     error = np.sqrt(variance + variance**2 * (1 / information + _SELECTION_VARIANCE))
     # Half a row keeps the log-odds finite. On that scale, the interval stays within 0 to 1.
     share = (total + 0.5) / (len(rows) + 1)

@@ -77,9 +77,11 @@ class Status:
     @cached_property
     def shares_by_role(self) -> dict[str, pd.DataFrame]:
         """The same among each speaker role's utterances. Empty if the speakers have no roles."""
-        roles = self.snapshot.utterances.speaker
-        names = sorted(set(roles) - {""}) if self._predictions and len(set(roles)) <= 4 else []
-        return {role: self._shares_of(np.flatnonzero(roles == role)) for role in names}
+        if not self._predictions:
+            return {}
+        roles = self._predictions.roles
+        names = [name for name in roles.categories if name]
+        return {name: self._shares_of(np.flatnonzero(roles == name)) for name in names}
 
     @cached_property
     def transitions(self) -> pd.DataFrame:
