@@ -28,7 +28,9 @@ class ShownNumber(str):
 
 def combined_act(acts: Iterable[str]) -> str:
     """Several acts as one, whatever their order: `question+thanks`."""
-    return "+".join(sorted({act.strip() for act in acts} - {""}))
+    return "+".join(
+        sorted({act.strip() for act in acts} - {""}, key=lambda act: (act.casefold(), act))
+    )
 
 
 def cell_text(value: Any) -> str:

@@ -68,7 +68,8 @@ def name_rank(role: str, name: str) -> int | None:
     rank = ranks.get(key, ranks.get(key.removesuffix("s")))
     if rank is None and role in ("text", "dialogue", "speaker") and (path := _path(name))[1:]:
         is_persons_name = role == "speaker" and path[-1] in ("name", "displayname")
-        rank = ranks.get(path[0] if is_persons_name else path[-1])
+        # `offsets.from` is a time, but `from.name` is a speaker.
+        rank = ranks.get(path[0] if is_persons_name else path[-1].removeprefix("from"))
         return None if rank is None else rank + PATH_RANK
     return rank
 

@@ -15,14 +15,11 @@ _ENCODINGS = [
 
 def decode(content: bytes, source: object, encoding: str | None = None) -> tuple[str, str]:
     """The text and its encoding, which is detected unless it is given."""
-    encoding = encoding or chardet.detect(
-        content,
-        include_encodings=_ENCODINGS,
-        max_bytes=len(content) + 1,
-        prefer_superset=True,
-    ).get("encoding")
     if encoding is None:
-        raise UserError(f"{source} is not text. If it is, name its encoding with `encoding`.")
+        found = chardet.detect(
+            content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, prefer_superset=True
+        )
+        encoding = found["encoding"] or "utf-8"  # None where there are many control characters
     try:
         return content.decode(encoding).removeprefix("\ufeff"), encoding
     except LookupError:
@@ -31,6 +28,6 @@ def decode(content: bytes, source: object, encoding: str | None = None) -> tuple
         ) from None
     except UnicodeError as error:
         raise UserError(
-            f"{source} is not all in {encoding}. Name its encoding with `encoding`, or save it "
+            f"{source} is not text in {encoding}. Name its encoding with `encoding`, or save it "
             "as UTF-8."
         ) from error

@@ -78,10 +78,12 @@ def split_sentences(corpus: Corpus, abbreviations: Sequence[str] | None = None) 
 
 def _with_turn_numbers(corpus: Corpus) -> pd.DataFrame:
     """The table with a column `turn`, unless the source has its own."""
-    table, dialogues = corpus.table, corpus.utterances.dialogue
-    if "turn" not in map(column_key, table.columns):
-        table = table.assign(turn=pd.Series(dialogues).groupby(dialogues).cumcount().to_numpy() + 1)
-    return table
+    if "turn" in map(column_key, corpus.table.columns):
+        return corpus.table
+    # Rows that stand alone are numbered through, or their parts could not be told apart.
+    dialogues = corpus.utterances.dialogue if "dialogue" in corpus.columns else [0] * len(corpus)
+    numbers = pd.Series(dialogues).groupby(np.asarray(dialogues)).cumcount() + 1
+    return corpus.table.assign(turn=numbers.to_numpy())
 
 
 def _time_column(table: pd.DataFrame, which: str) -> str | None:

@@ -73,6 +73,10 @@ def test_parts_keep_their_turn_and_labelled_turns_stay_whole(rows):
     assert corpus.sentences and split_sentences(corpus) is corpus
 
 
+def test_rows_that_stand_alone_are_numbered_through():
+    assert list(load(["Hi. Help?", "So."], SPLIT).table["turn"]) == [1, 1, 2]
+
+
 def cues(*given):
     frame = pd.DataFrame(given, columns=["speaker", "text", "start", "end"])
     return load(frame, SPLIT).table[["text", "start", "end", "turn"]].to_numpy().tolist()

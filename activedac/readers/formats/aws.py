@@ -46,7 +46,7 @@ def read(document: dict[str, Any], source: Source) -> Table:
 def _analysed(turn: dict[str, Any]) -> Turn:
     start, end = turn["BeginOffsetMillis"], turn.get("EndOffsetMillis")
     speaker = turn.get("ParticipantRole") or turn.get("ParticipantId", "")
-    return Turn(speaker, turn["Content"], start / 1000, end and end / 1000)
+    return Turn(speaker, turn["Content"], float(start) / 1000, end and float(end) / 1000)
 
 
 def _transcribed(results: dict[str, Any]) -> list[Turn]:

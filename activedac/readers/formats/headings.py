@@ -6,13 +6,14 @@ from activedac.readers.formats.source import Turn
 from activedac.readers.formats.speakers import MAX_NAME_CHARACTERS, bare_name, is_name
 
 _TIME = r"\d{1,3}:(?:\d{1,2}:\d{1,2}|\d\d)(?:[.,]\d{1,6})?(?: ?[AaPp]\.?[Mm]\b\.?)?"
-STAMP = rf"[\[(]?(?P<start>{_TIME})(?: ?(?:--?>|[-–]) ?(?P<end>{_TIME}))?[\])]?"
+_DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4}(?:,? |T)"
+STAMP = rf"[\[(]?(?P<start>(?:{_DATE})?{_TIME})(?: ?(?:--?>|[-–]) ?(?P<end>{_TIME}))?[\])]?"
 _NAME = rf"(?P<name>\S.{{0,{MAX_NAME_CHARACTERS}}}?)"
 _GAP = r"(?P<gap>(?: [-–•|])?\s++)"
 _ONE_LINE_HEADINGS = (re.compile(_NAME + _GAP + STAMP), re.compile(STAMP + _GAP + _NAME))
-_STAMP_ALONE = re.compile(STAMP)
+_STAMP_ALONE = re.compile(rf"(?!.?{_DATE}){STAMP}")
 # A title's date, or a sentence that happens to stand beside a time.
-_NO_NAME = re.compile(r"\b(19|20)\d\d\b|[,:?!。？！]$|: |\w{3}\.$")
+_NO_NAME = re.compile(r"\b(19|20)\d\d\b|\d:\d\d|[,:?!。？！]$|: |\w{3}\.$")
 _LONGEST_HEADING = 2 * MAX_NAME_CHARACTERS
 
 
@@ -21,6 +22,11 @@ def headed_turns(lines: list[str]) -> dict[int, Turn]:
     layouts = [_on_one_line(lines, pattern) for pattern in _ONE_LINE_HEADINGS]
     layouts += [_on_two_lines(lines, name_offset) for name_offset in (-1, 1)]
     return max(layouts, key=_fit)
+
+
+def is_stamp(line: str) -> bool:
+    """Whether the line is only a time. With a date, it is more likely part of a title."""
+    return bool(_STAMP_ALONE.fullmatch(line))
 
 
 def _fit(openings: dict[int, Turn]) -> tuple[int, int]:
@@ -35,7 +41,7 @@ def _on_one_line(lines: list[str], pattern: re.Pattern[str]) -> dict[int, Turn]:
         number: match
         for number, line in enumerate(lines)
         if len(line) <= _LONGEST_HEADING and (match := pattern.fullmatch(line))
-        if not _NO_NAME.search(match["name"]) and not _STAMP_ALONE.fullmatch(line)
+        if not _NO_NAME.search(match["name"]) and not is_stamp(line)
     }
     # Speech can end in a time too, but not after a wide gap or a name in brackets.
     sure = {n: m for n, m in found.items() if m["gap"] != " " or m["name"].endswith("]")}

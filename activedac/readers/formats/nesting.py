@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from activedac.readers.column_names import column_key
+from activedac.readers.column_names import column_key, is_timed
 from activedac.readers.columns import ColumnFinder
 from activedac.readers.spacing import join_texts
 
@@ -11,6 +11,7 @@ Record = dict[str, Any]
 
 _TURN_LISTS = {"messages", "conversation", "conversations", "turns", "utterances", "dialogue"}
 _TURN_LISTS |= {"dialog", "segments", "transcript", "transcription", "comments", "chat", "log"}
+_TURN_LISTS |= {"chunks", "sentences"}
 # These lists have texts too, but of parts of a turn or of what was said about it.
 _OTHER_LISTS = {"words", "wordsegments", "tokens", "spans", "entities", "textentities", "options"}
 _OTHER_LISTS |= {"annotations", "predictions", "attachments", "tools", "toolcalls"}
@@ -47,12 +48,16 @@ class TurnSearch:
         score = 1 + signs + ("act" in roles) if "text" in roles else 0
         inner = [self._in_record(record, fields) for record in records]
         inner_score = max((found[0] for found in inner), default=0)
-        if score >= inner_score:
+        # A file's one record with a text is more likely the whole transcript than one turn.
+        if score > inner_score or (score == inner_score and (len(records) > 1 or not score)):
             return score, [Chat(fields, turns, signs > 0 and bool(key))]
         chats = []
         for turn, (_, found) in zip(turns, inner, strict=True):
             has_text = any(self._role(name) == "text" and turn[name] for name in turn)
             chats += found or ([Chat(fields, [turn], True)] if has_text else [])
+        if "speaker" in roles and is_timed(names):  # each record is a turn, in sentences
+            turns = [chat.fields | turn for chat in chats for turn in chat.turns]
+            return inner_score, [Chat(fields, turns, True)]
         return inner_score, chats
 
     def _in_record(self, record: Record, outer: Record) -> tuple[int, list[Chat]]:

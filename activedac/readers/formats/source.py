@@ -17,6 +17,7 @@ from activedac.readers.times import time_cell
 
 # `str.splitlines` would also break at characters that occur within a text.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_CODE_FENCE = re.compile(r"\A```\w*|```\s*\Z")  # around text that was copied from a chat
 _OPENING_CHARACTERS = 10_000
 
 
@@ -44,7 +45,7 @@ class Source:
         is_ascii = text.isascii() and len(text) == len(content)
         if not is_ascii and not re.match("utf.?8", encoding, re.IGNORECASE):
             self.remarks.append(f"encoding {encoding}")
-        return text
+        return _CODE_FENCE.sub("", text) if text.startswith("```") else text
 
     @property
     def opening(self) -> str:

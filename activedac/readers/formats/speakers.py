@@ -39,7 +39,8 @@ def is_name(label: str) -> bool:
     # Meeting tools let people add their firm or pronouns after a dash or bar.
     name = re.split(r" [-–|] ", _BRACKETED.sub(" ", label))[0]
     words = name.split()
-    if not words or len(words) > _MAX_NAME_WORDS or _SENTENCE_MARK.search(name):
+    particles = sum(word.islower() and len(word) <= 3 for word in words[1:-1])  # de, van, bin
+    if not words or len(words) - particles > _MAX_NAME_WORDS or _SENTENCE_MARK.search(name):
         return False
     if len(words) == 1 or words[-1].isdigit() or len(words[-1]) == 1:
         return any(map(str.isalnum, name))

@@ -110,6 +110,9 @@ def _labelled_speakers(cues: list[list[_Line]]) -> set[str]:
     if any(line.voice for line in lines):
         return set()
     labels = [bare_name(parts[0]) for line in lines if (parts := split_label(line.text))]
+    firsts = [split_label(cue[0].text) for cue in cues if cue]
+    if len(firsts) > 1 and all(firsts):  # Zoom names everyone, however they spell themselves.
+        return {bare_name(parts[0]) for parts in firsts if parts} | speakers_among(labels)
     speakers = speakers_among(labels)
     uses = sum(label in speakers for label in labels)
     opens_with_name = bool(lines) and split_label(lines[0].text) is not None

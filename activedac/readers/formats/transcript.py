@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from activedac.readers.formats.headings import STAMP, headed_turns
+from activedac.readers.formats.headings import STAMP, headed_turns, is_stamp
 from activedac.readers.formats.source import Source, Table, Turn, conversation
 from activedac.readers.formats.speakers import bare_name, speakers_among, split_label
 from activedac.readers.spacing import join_texts
@@ -15,6 +15,7 @@ from activedac.wording import counted
 _STAMP_FIRST = re.compile(rf"{STAMP}(?:[\s:-]+|$|(?<=[\])]))")
 _STAMP_LAST = re.compile(rf"\s*{STAMP}$")
 _ZOOM_CHAT = re.compile(r"From\s+(.+?)(?:\s+[Tt]o\s.+)?")
+_DATE_FIRST = re.compile(r"[\[(]?[\d./-]{6,}")
 _TITLE_LINES = 20
 _TITLE_FIELDS = {"title", "date", "time", "location", "participants", "attendees", "subject"}
 _TITLE_FIELDS |= {"duration", "speakers", "topic"}
@@ -59,10 +60,15 @@ def _labelled_turns(lines: list[str]) -> dict[int, Turn]:
     speakers = speakers_among(turn.speaker for turn in labelled if turn)
     openings: dict[int, Turn] = {}
     for number, (stamp, rest, turn) in enumerate(zip(stamps, rests, labelled, strict=True)):
-        if turn and not openings and turn.speaker.lower() in _TITLE_FIELDS:
+        in_title = (
+            turn.speaker.lower() in _TITLE_FIELDS if turn else _DATE_FIRST.match(lines[number])
+        )
+        if in_title and not openings:
             continue
         if not turn or turn.speaker not in speakers:
-            if not stamp or not (mostly_stamped or not rest or lines[number][0] in "[("):
+            if not stamp or not (
+                mostly_stamped or is_stamp(lines[number]) or lines[number][0] in "[("
+            ):
                 continue
             turn = Turn("", rest)
         above = openings.get(number - 1)

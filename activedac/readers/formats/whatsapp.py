@@ -27,8 +27,9 @@ _TITLE_LINES = 3
 
 
 def recognises(source: Source) -> bool:
-    lines = [line for line in source.opening.splitlines() if line.strip()]
-    return any(_MESSAGE.match(_plain(line)) for line in lines[:_TITLE_LINES])
+    """Whether a message comes at once, and some message has a sender."""
+    found = [_MESSAGE.match(_plain(line)) for line in source.opening.splitlines() if line.strip()]
+    return any(found[:_TITLE_LINES]) and any(_SENDER.fullmatch(m["rest"]) for m in found if m)
 
 
 def read(source: Source) -> Table:

@@ -48,6 +48,7 @@ FORMS = {
         [HEADER, *((r[0] * (i in (0, 3)), *r[1:]) for i, r in enumerate(ROWS))]
     ),
     "pasted together": as_csv([HEADER, *ROWS[:3], HEADER, *ROWS[3:]]),
+    "code fence": f"```csv\n{as_csv()}```\n",
     "footer": as_csv() + "Total: 7\n",
     "spare columns": as_csv([("", *row, "") for row in (HEADER, *ROWS)]),
 }
@@ -88,10 +89,14 @@ def test_utf8_is_not_named(content, save):
     assert "encoding" not in describe(load(save("a.csv", content)))
 
 
+def test_control_characters_do_not_make_a_file_binary(save):
+    assert load(save("a.csv", "text\n\x1b[1mé\x1b[0m")).utterances.text[0] == "\x1b[1mé\x1b[0m"
+
+
 def test_the_encoding_can_be_given(save):
     path = save("a.csv", "text\nseñor", "cp850")
     assert list(load(path, ReadOptions(encoding="cp850")).utterances.text) == ["señor"]
-    for name, message in [("utf-8", "not all in utf-8"), ("klingon", "no known encoding")]:
+    for name, message in [("utf-8", "not text in utf-8"), ("klingon", "no known encoding")]:
         with pytest.raises(UserError, match=message):
             load(path, ReadOptions(encoding=name))
 

@@ -25,6 +25,15 @@ SHAPES = {
     },
     "a list a field": {"turns": {"speaker": ["A", "B"], "utterance": [t for _, t in SAID]}},
     "pandas columns": pd.DataFrame(TURNS).to_dict(),
+    "times from and to": {
+        "transcription": [turn | {"offsets": {"from": 0, "to": 1}} for turn in TURNS]
+    },
+    "beside the whole text": {"text": "all", "speaker": "A", "lines": TURNS},
+    "turns in sentences": {
+        "paragraphs": [
+            {"speaker": s, "start": 0, "end": 1, "sentences": [{"text": t}]} for s, t in SAID
+        ]
+    },
     "keyed by id": {"u1": TURNS[0], "u2": TURNS[1]},
     "in parts": {"contents": [{"role": s, "parts": [{"text": t}]} for s, t in SAID]},
     "with history": [turn | {"history": TURNS * 2} for turn in TURNS],

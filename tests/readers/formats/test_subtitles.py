@@ -27,6 +27,7 @@ def srt(*cues):
             ["Ana Ruiz: At 10:30", "or later.", "[SPEAKER_01]: {\\an8}42"],
             [("Ana Ruiz", "At 10:30"), ("Ana Ruiz", "or later."), ("SPEAKER_01", "42")],
         ),
+        (["jo's phone: Hi.", "Al: Ho."], [("jo's phone", "Hi."), ("Al", "Ho.")]),
         (["- Tea?\n- Yes,\nplease."], [("", "Tea?"), ("", "Yes, please.")]),
         (["So.", "Look: tea", "Oh."], [("", "So."), ("", "Look: tea"), ("", "Oh.")]),
         (["Yes.", "Yes."], [("", "Yes."), ("", "Yes.")]),

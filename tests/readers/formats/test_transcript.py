@@ -25,7 +25,7 @@ def written(layout, above="", below=""):
 
 
 TEAMS_TITLE = "Weekly call-20240503_140012-Meeting Recording\nMay 3, 2024, 2:00PM\n1m 12s\n\n"
-OTTER_TITLE = "Call\nFri, May 3, 2024 2:00PM • 1:12\nSUMMARY KEYWORDS\nmeet, bring\nSPEAKERS\nAna\n"
+OTTER_TITLE = "Call\nFri, 5/3 2:00PM • 1:12\nSUMMARY KEYWORDS\nmeet, bring\nSPEAKERS\nAna\n"
 LAYOUTS = {
     "teams": written(
         "\n{name}   {m}:{s:02}\n{text}\n",
@@ -92,7 +92,14 @@ def test_entities_in_a_word_document_are_refused(tmp_path):
 @pytest.mark.parametrize(
     "name",
     ["सीता", "Desk, Front", "jo@example.com", "Guest 2 [External]", "أحمد علي", "+44 20 7946 0001"]
-    + ["Ana van der Berg", "Jo Lee (she/her)", "Jo Lee | Acme sales", "MZ", "BM"],
+    + [
+        "Ana van der Berg",
+        "María de los Ángeles García López",
+        "Jo Lee (she/her)",
+        "Jo Lee | Acme sales",
+        "MZ",
+        "BM",
+    ],
 )
 def test_names(name, save, said):
     corpus = load(save("a.txt", f"{name}: Hello.\nAgent: Hi.\n"))
@@ -140,15 +147,29 @@ def test_a_table_saved_as_text(save):
     assert list(load(save("a.txt", "text\tact\nA: hi\tx\n", "utf-16")).acts) == ["x"]
 
 
-def test_lines_with_bars(save, rows):
-    content = 'A|"so, what: now?|Q|qw\nB|okay|S|b\n\nA|the text||\n'
+@pytest.mark.parametrize(
+    "layout", ["2024-05-03 10:00:0{} {}: {}\n", "{1} (3/5/24, 10:0{0}): {2}\n"]
+)
+def test_a_chat_log_with_dates(layout, save, said):
+    turns = "".join(layout.format(n, *turn) for n, turn in enumerate(SAID))
+    assert said(load(save("a.txt", "03/05/2024 10:00 - Weekly call\n" + turns))) == SAID
+
+
+@pytest.mark.parametrize(("title", "bar"), [("", "|"), ("My call\n", "|"), ("", "\t")])
+def test_lines_with_bars(title, bar, save, rows):
+    content = title + 'A|"so, what: now?|Q|qw\nB|okay|S|b\n\nA|the text||\n'.replace("|", bar)
     assert rows(load(save("a.txt", content))) == [
         ("1", "A", '"so, what: now?', "Q"),
         ("1", "B", "okay", "S"),
         ("1", "A", "the text", ""),
     ]
-    with pytest.raises(UserError, match="line 5, has 4 bars"):
-        load(save("a.txt", content + "B|this | that|S|s\n"))
+
+
+def test_lines_with_bars_that_do_not_fit(save):
+    with pytest.raises(UserError, match="line 3, has 4 fields"):
+        load(save("a.txt", "A|so then|Q\nB|yes sure|S\nB|this | that|S\n"))
+    with pytest.raises(UserError, match="Add a first line"):
+        load(save("a.txt", "".join(f"{n}|hello there|greet\n" for n in range(9))))
 
 
 def test_whispers_tsv(save, rows):
