@@ -14,6 +14,8 @@ _SURE_END = re.compile(
 )
 _ANY_END = re.compile(rf"[.?!…{_SURE_MARKS}][{_CLOSERS}\s]*$")
 _INNER_END = re.compile(rf"(?<!\b[DMS]r)[.?!][{_CLOSERS}]*\s+\w|[{_SURE_MARKS}]\s*\w")
+# Abbreviations that can also end a sentence, such as `p.m.`, with the letter after them.
+_DOTTED = re.compile(r"(?<![\w.])((?:[^\W\d]\.){2,}+|etc\.)(?=\s+(\w))")
 # A capital follows a title, so a little text can't tell one from `Hi.`.
 _KNOWN_ABBREVIATIONS = "mr mrs ms dr prof st sr sra srta dra mme mlle hr fr vs e.g i.e z.b bzw ca"
 _TRAINING_CHARACTERS = 1_000_000
@@ -48,8 +50,8 @@ def learn_abbreviations(texts: Iterable[str]) -> tuple[str, ...]:
         for word, following in pairwise([*text.split(), ""]):
             if word.endswith(".") and (name := word[:-1].lower()) in proposed:
                 is_inside = following[:1].isdigit() or (has_capitals and following[:1].islower())
-                evidence[name] += 1 if is_inside or (following and "." in name) else -1
-    learned = {name for name, count in evidence.items() if count > 0}
+                evidence[name] += 1 if is_inside else -1
+    learned = {name for name, count in evidence.items() if count > 0 and "." not in name}
     return tuple(sorted(learned.union(_KNOWN_ABBREVIATIONS.split())))
 
 
@@ -62,10 +64,10 @@ class SentenceFinder:
         class Token(PunktToken):
             @property
             def is_initial(self) -> bool:
-                return super().is_initial and self.tok[0].isupper() and self.tok != "I."
+                return super().is_initial and self.tok != "I."
 
         parameters = PunktParameters()
-        parameters.abbrev_types = set(abbreviations)
+        self._known = parameters.abbrev_types = set(abbreviations)
         self._punkt = PunktSentenceTokenizer(parameters, token_cls=Token)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -73,6 +75,10 @@ class SentenceFinder:
         ends = {len(text), *(match.end() for match in _SURE_END.finditer(text))}
         if re.search(r"[.?!]\S{0,3}\s", text):
             ends.update(end for _, end in self._punkt.span_tokenize(text))
+        for dotted in _DOTTED.finditer(text):
+            ends.discard(dotted.end())
+            if dotted[1].islower() and dotted[2].isupper() and dotted[1][:-1] not in self._known:
+                ends.add(dotted.end())
         spans: list[tuple[int, int]] = []
         begin = 0
         for previous, end in pairwise([0, *sorted(ends)]):

@@ -20,6 +20,7 @@ def split(*turns):
         ["Ask Dr. Lee or J. Smith.", "It costs 3.50 at example.com.", "So do I.", "Really?!"],
         ['He said "Stop."', "Well... maybe not."],
         ["okay.", "so we start.", "right?"],
+        ["At 5 p.m. today or 6 p.m.", "Bring e.g. Jo to the U.S. Embassy."],
         ["Hola.", "¿Qué tal?"],
         ["नमस्ते।", "आप कैसे हैं?"],
         ["مرحبا؟", "كيف حالك"],
