@@ -25,7 +25,7 @@ def act_shares(predictions: Predictions, rows: np.ndarray) -> pd.DataFrame:
     labelled = np.bincount(classes[classes >= 0], minlength=len(predictions.acts))
     scored = np.isin(predictions.held_out_rows, rows)
     held_out = predictions.rescaled(predictions.held_out_rows[scored], predictions.held_out[scored])
-    expected = _act_counts(predictions, rows[classes < 0], held_out)
+    expected = _expected_counts(predictions, rows[classes < 0], held_out)
     return pd.DataFrame(
         (labelled + expected).T / len(rows), predictions.acts, ["share", "low", "high"]
     )
