@@ -32,6 +32,7 @@ def trained_model(db: Database, engine: Engine, pool_only: bool = False) -> "Mod
         ModelSettings.of(engine.settings),
         dense_names=db.get("dense_names"),
         sentences=db.get("sentences", False),
+        abbreviations=db.get("abbreviations", ()),
         random_rows=pool.present(audit.sample(db)[1]),
         features=engine.features.transformer(),
         matrix=engine.features.matrix,
@@ -76,7 +77,7 @@ def review_items(db: Database, engine: Engine, count: int) -> list[Item]:
     for position, reason, suggestion in first[["row", "reason", "suggestion"]].to_numpy():
         item = views.item(db, views.find_row(db, engine.pool.rows[position]), viewer=None)
         is_ranked = suggestion in item.acts
-        order = sorted(item.acts, key=lambda act: act != suggestion)  # noqa: B023
+        order = list(dict.fromkeys([suggestion, *item.acts])) if is_ranked else item.acts
         items.append(replace(item, reason=reason, acts=order, ranked=is_ranked, because=[]))
     return items
 

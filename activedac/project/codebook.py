@@ -9,7 +9,7 @@ from typing import Any
 from activedac.errors import UserError
 from activedac.project.records import Act
 from activedac.readers import read_table
-from activedac.readers.decoding import read_text
+from activedac.readers.decoding import decode
 
 _NAME_COLUMNS = ("act", "name", "code")
 _DESCRIPTION = re.compile("descri|defini|meaning|gloss|explanation", re.IGNORECASE)
@@ -24,12 +24,16 @@ def read_codebook(path: Path) -> list[Act]:
         raise UserError(f"There is no file {path}. Check the path.")
     suffix = path.suffix.lower()
     if suffix in (".txt", ".md", ""):
-        acts = _from_lines(read_text(path))
+        acts = _from_lines(_text(path))
     else:
-        acts = (suffix == ".json" and _from_json(read_text(path))) or _from_table(path)
+        acts = (suffix == ".json" and _from_json(_text(path))) or _from_table(path)
     if not acts:
         raise UserError(f"{path} names no act. Give it the columns act, description and examples.")
     return acts
+
+
+def _text(path: Path) -> str:
+    return decode(path.read_bytes(), path)[0]
 
 
 def _from_lines(text: str) -> list[Act]:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, astuple, replace
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 
@@ -89,11 +90,11 @@ class Engine:
         rows = queue.rows_to_rank(self._db, _RANKED_ITEMS) if rows is None else rows
         queue.set_rankings(self._db, self._rankings(rows))
 
-    def _rankings(self, rows: list[int]) -> list[tuple[int, list[int], list[str]]]:
+    def _rankings(self, rows: list[int]) -> list[queue.Ranking]:
         pool, learner, tag_set = self.pool, self._model(), acts.tag_set(self._db)
         positions = pool.present(rows)
         ranked = rank_acts(learner, self.settings, pool.utterances, positions, tag_set)
-        rankings = []
+        rankings: list[queue.Ranking] = []
         for position, ids in zip(positions.tolist(), ranked, strict=False):
             is_explained = len(rankings) < self._explained and ids[0] in tag_set
             cues = self._cues(learner, position, tag_set[ids[0]].name) if is_explained else []
@@ -140,7 +141,7 @@ class Engine:
     def _take_reading(self) -> list[Reading]:
         learner = self._model()
         labels, stored = learner.counts.sum(), self._db.get("readings", [])
-        readings = [reading for fields in stored if (reading := Reading(*fields)).labels <= labels]
+        readings = [old for old in starmap(Reading, stored) if old.labels <= labels]
         if self._monitor is None or readings != self._readings:
             self._monitor = self._resumed_monitor(learner, readings)
         reading = self._monitor.read(learner)

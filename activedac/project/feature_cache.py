@@ -74,7 +74,7 @@ def _key(utterances: Utterances, settings: ModelSettings) -> str:
     spoken = [c.tolist() for c in (utterances.text, utterances.dialogue, utterances.speaker)]
     digest = hashlib.sha256(json.dumps([code_digest(), chosen, files, spoken]).encode())
     if utterances.dense is not None:
-        digest.update(np.ascontiguousarray(utterances.dense))
+        digest.update(np.ascontiguousarray(utterances.dense).data)
     return digest.hexdigest()
 
 

@@ -18,7 +18,7 @@ MAX_BATCH = 100_000
 class Settings(ModelSettings):
     """The settings of a model, and of the queue that chooses what people are asked."""
 
-    strategy: Annotated[str, "How items are chosen: margin, bandit, random, rare, ..."] = "margin"
+    strategy: Annotated[str, "How items are chosen: impact, margin, bandit, rare, ..."] = "impact"
     batch_size: Annotated[int, "Items chosen at a time."] = 10
     seed_size: Annotated[int, "Varied items asked before the model chooses."] = 20
     seed: Annotated[int, "The random seed."] = 0

@@ -222,3 +222,20 @@ def test_a_removed_act_comes_back_only_when_asked_for(project):
     project.acts.remove("z")
     assert len(project.import_sheet("s.csv").ignored) == 2 and "z" not in project.acts.names()
     assert project.import_sheet("s.csv", add_acts=True).added == project.search(act="z").total == 2
+
+
+def test_the_sheets_own_person_counts_after_someone_else_returned_a_copy(project):
+    project.suggest("s.csv", 3)
+    fill("s.csv", list("xxy"), "b.csv")
+    fill("s.csv", list("xxx"))
+    project.import_sheet("b.csv", "b")
+    project.suggest("b.csv", 3)
+    assert project.import_sheet("s.csv").added == project.search(by="a").total == 3
+
+
+def test_an_edited_export_is_not_credited_to_whoever_has_the_row_on_a_sheet(project):
+    sheet_for(project, "b", 40)
+    project.export_to("e.csv")
+    fill("e.csv", "x")
+    project.import_sheet("e.csv")
+    assert project.annotators() == ["a"]

@@ -50,7 +50,7 @@ def upgrade(db: Database) -> None:
         "UPDATE utterances SET folded = ? WHERE row = ?",
         ((folded, row) for row, text in texts if (folded := stored_fold(text))),
     )
-    ids = dict(db.run("SELECT name, id FROM acts"))
+    ids = db.mapping("SELECT name, id FROM acts")
     try:
         _names_to_ids(db, "batches", "guesses", ids)
         _names_to_ids(db, "items", "ranking", ids)

@@ -1,12 +1,13 @@
 """Taking in a sheet's answers, without letting an old sheet undo newer work."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
 
 from activedac.errors import UserError
 from activedac.project.records import LABELLED, PENDING, SKIPPED, VIA_SHEET, Imported
-from activedac.project.sheets.lines import Line, is_review, read_lines
+from activedac.project.sheets.lines import Line, read_lines
 from activedac.project.sheets.reading import EXPORT, Sheet
 from activedac.project.standing import Entry, Standing, standing
 from activedac.project.store import acts, answers, assignments, turns
@@ -30,6 +31,7 @@ class Importer:
         """See `read_lines` for whose answers they are."""
         db, result = self._db, self._result
         with db.transaction():
+            annotator = self._annotator_of(sheet, annotator)
             self._logs, self._retired = answers.logs(db, sheet.rows), turns.retired_rows(db)
             lines = read_lines(db, sheet, annotator, fallback)
             self._names, self._last_old_act = acts.ActNames(db), db.last_id("acts")
@@ -37,7 +39,7 @@ class Importer:
                 self._check_new_acts(sheet, new)
                 result.new_acts = self._tag_set.extend(dict.fromkeys(line.typed for line in new))
                 lines = read_lines(db, sheet, annotator, fallback)
-            self._names, self._is_review = acts.ActNames(db), is_review(db, sheet)
+                self._names = acts.ActNames(db)
             for line in self._without_repeats(sheet, lines):
                 self._take_line(line, sheet.command == EXPORT, "status" in sheet.table)
             for is_decision in (False, True):
@@ -50,6 +52,15 @@ class Importer:
             )
         result.ignored += [f"{id_} has an edited text" for id_ in sheet.edited_texts]
         return result
+
+    def _annotator_of(self, sheet: Sheet, given: str) -> str:
+        """A file that was once imported under a name keeps it, so that it never counts twice."""
+        with sheet.path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
+        named = self._db.get("imported_as", {})
+        if given:
+            self._db.set(imported_as=named | {digest: given})
+        return given or named.get(digest, "")
 
     def _is_new_act(self, line: Line) -> bool:
         """With `add_acts`, an act that was removed is added again."""
@@ -102,7 +113,7 @@ class Importer:
     def _take_line(self, line: Line, is_export: bool, has_status: bool) -> None:
         result, act, found = self._result, self._act(line), standing(self._logs[line.row])
         if not line.typed:
-            self._take_blank(line, found, is_export, has_status)
+            self._take_blank(line, found, has_status)
         elif line.row in self._retired:
             result.ignored.append(f"{line.id} has been split or joined since")
         elif line.meanings and act is None:
@@ -110,8 +121,8 @@ class Importer:
         elif is_export and self._is_older_name(line) and not self._overwrite:
             result.kept.append(f"{line.id} has {line.typed!r}, which now names another act")
         else:
-            entry = Entry(0, LABELLED if act else SKIPPED, act, line.annotator, self._is_review)
-            (self._take_decision if self._is_review else self._take_answer)(line, entry, found)
+            entry = Entry(0, LABELLED if act else SKIPPED, act, line.annotator, line.is_decision)
+            (self._take_decision if line.is_decision else self._take_answer)(line, entry, found)
 
     def _is_older_name(self, line: Line) -> bool:
         """Whether an export may be from the time when this name stood for the row's own act."""
@@ -123,9 +134,9 @@ class Importer:
             self._names.counts_as(act) != self._act(line) for act in older
         )
 
-    def _take_blank(self, line: Line, found: Standing, is_export: bool, has_status: bool) -> None:
+    def _take_blank(self, line: Line, found: Standing, has_status: bool) -> None:
         result, stands = self._result, f"{line.id} is blank, but stays {self._named(found.winner)}"
-        if found.status != LABELLED or self._is_review:
+        if found.status != LABELLED or line.is_decision:
             result.blank += 1
         elif line.had_act and self._overwrite:
             self._append(line, Entry(0, PENDING, None, line.annotator, is_decision=True))
@@ -140,12 +151,11 @@ class Importer:
 
     def _take_decision(self, line: Line, entry: Entry, found: Standing) -> None:
         decision, result = found.decision, self._result
-        is_asked = line.assignment is not None and line.assignment.is_open
         is_old = any(e.is_decision and _agree(e, entry) for e in self._logs[line.row])
         is_anothers = decision is not None and decision.annotator != line.annotator
         if _agree(decision, entry):
             result.unchanged += 1
-        elif (is_anothers or (is_old and not is_asked)) and not self._overwrite:
+        elif (is_anothers or (is_old and not line.is_awaited)) and not self._overwrite:
             result.kept.append(self._why_not(line, entry, found))
         else:
             self._append(line, entry)
@@ -157,8 +167,7 @@ class Importer:
         authors = {e.annotator for e in self._logs[line.row] if _agree(e, entry)}
         is_own = _agree(found.answer_of(line.annotator), entry)
         # An answer that was undone may be given again on a later sheet.
-        is_asked = line.assignment is not None and line.assignment.is_open
-        is_old = line.annotator in authors and not is_asked
+        is_old = line.annotator in authors and not line.is_awaited
         if is_own or is_old or (authors and not line.is_independent):
             if _agree(found.winner, entry):
                 result.unchanged += 1

@@ -26,7 +26,7 @@ class Line:
     meanings : list of int
         The acts that have had the name `typed`, the one that was meant first.
     assignment : Assignment or None
-        The record of the sheet on which this row went out.
+        The record of the sheet on which this row went out, perhaps to someone else.
     is_independent : bool
         Whether it is the annotator's own opinion even if someone else has given the same.
     had_act : bool
@@ -39,6 +39,7 @@ class Line:
     meanings: list[int]
     annotator: str
     assignment: Assignment | None
+    is_decision: bool
     is_independent: bool
     had_act: bool
 
@@ -46,64 +47,67 @@ class Line:
     def is_skip(self) -> bool:
         return not self.meanings and resolve_act(self.typed, [SKIP]) == SKIP
 
-
-def is_review(db: Database, sheet: Sheet) -> bool:
-    """Whether the acts are decisions. Only `id` and `act` of a review sheet need come back."""
-    if sheet.command is not None:
-        return sheet.command == REVIEW
-    sent = assignments.of_rows(db, sheet.rows)
-    reviews, others = ({a.row for a in sent if a.is_open and a.is_review == r} for r in (1, 0))
-    return reviews == set(sheet.rows) != others
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the row was sent to this person, and has not come back since."""
+        sent = self.assignment
+        return sent is not None and sent.is_open and sent.annotator == self.annotator
 
 
 def read_lines(db: Database, sheet: Sheet, annotator: str = "", fallback: str = "") -> list[Line]:
     """The lines are by `annotator`, else by whoever the sheet was for, else by `fallback`."""
-    names, review = ActNames(db), is_review(db, sheet)
-    sent = [found for found in assignments.of_rows(db, sheet.rows) if found.is_review == review]
+    is_export = sheet.command == EXPORT
+    sent = [] if is_export else assignments.of_rows(db, sheet.rows)
+    is_review = _is_review(sheet, sent, annotator)
+    sent = [found for found in sent if found.is_review == is_review]
     by_row, coverage = defaultdict(list), Counter(found.annotator for found in sent)
     for found in sent:
         by_row[found.row].append(found)
+    names = ActNames(db)
 
     @cache
     def meanings(typed: str, version: int | None) -> list[int]:
         return names.meanings(typed, version) or names.meanings(unmangled(typed), version)
 
-    is_export, lines = sheet.command == EXPORT, []
+    lines, statuses = [], sheet.column("status")
     # An export's column `annotator` names earlier authors, not the person who edited it.
     cells = [""] * len(sheet.rows) if is_export else map(annotator_name, sheet.column("annotator"))
     for id_, row, typed, cell, status in zip(
-        sheet.ids, sheet.rows, sheet.acts, cells, sheet.column("status"), strict=True
+        sheet.ids, sheet.rows, sheet.acts, cells, statuses, strict=True
     ):
-        candidates = [found for found in by_row[row] if found.is_open or not is_export]
-        if is_export and status == LABELLED:
-            candidates = []
-        own = _assignment(candidates, cell or annotator, coverage, must_be_sure=bool(typed))
-        if own is None and annotator and not cell and len(candidates) == 1 and sheet.command:
-            own = candidates[0]  # A format 1 sheet that someone else filled in.
-        is_copy = is_export and (status == LABELLED or "status" not in sheet.table)
-        is_named = bool(annotator or (own.is_open if own else cell))
+        origins = _likeliest(by_row[row], cell or annotator, coverage)
+        if len(origins) > 1 and typed and not (cell or annotator):
+            people = listed(found.annotator for found in origins)
+            raise UserError(f"{id_} went out to each of {people}. Say who with `annotator`.")
+        origin = origins[0] if origins else None
+        name = annotator or cell or (origin.annotator if origin else "")
+        had_act = is_export and status == LABELLED
         lines.append(
             Line(
-                *(id_, row, typed),
-                meanings(typed, own.acts_version if own and not is_export else None),
-                annotator or cell or (own.annotator if own else fallback),
-                own,
-                is_independent=is_named and not is_copy,
-                had_act=is_export and status == LABELLED,
+                *(id_, row, typed, meanings(typed, origin.acts_version if origin else None)),
+                annotator=name or fallback,
+                assignment=origin,
+                is_decision=is_review,
+                # An export from before the column `status` may have had any of its acts.
+                is_independent=bool(name) and not (is_export and status in (LABELLED, "")),
+                had_act=had_act,
             )
         )
     return lines
 
 
-def _assignment(
-    candidates: list[Assignment], name: str, coverage: Counter[str], must_be_sure: bool
-) -> Assignment | None:
-    """The named person's or, of several, that of the person whose sheets the file matches best."""
-    if name or not candidates:
-        return next((found for found in candidates if found.annotator == name), None)
-    most = max(coverage[found.annotator] for found in candidates)
-    best = [found for found in candidates if coverage[found.annotator] == most]
-    if len(best) > 1 and must_be_sure:
-        people = listed(found.annotator for found in best)
-        raise UserError(f"These rows went out to each of {people}. Say who with `annotator`.")
-    return best[0]
+def _is_review(sheet: Sheet, sent: list[Assignment], annotator: str) -> bool:
+    """Whether the acts are decisions. Only `id` and `act` of a review sheet need come back."""
+    if sheet.command is not None:
+        return sheet.command == REVIEW
+    in_review = {a.row for a in sent if a.is_review and annotator in ("", a.annotator)}
+    to_label = {a.row for a in sent if a.is_open and not a.is_review}
+    return in_review == set(sheet.rows) != to_label
+
+
+def _likeliest(sent: list[Assignment], name: str, coverage: Counter[str]) -> list[Assignment]:
+    """The named person's, or else those of the people whose sheets the file matches best."""
+    if own := [found for found in sent if found.annotator == name]:
+        return own
+    most = max((coverage[found.annotator] for found in sent), default=0)
+    return [found for found in sent if coverage[found.annotator] == most]

@@ -1,5 +1,6 @@
 """Whether a sheet or export that someone has saved again holds anything that the project lacks."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,8 +12,6 @@ from activedac.project.records import LABELLED, SKIPPED, UnknownRow
 from activedac.project.sheets import layout
 from activedac.project.sheets.export_memo import predictions_digest, recall
 from activedac.project.sheets.export_table import (
-    AUTHORSHIP,
-    PREDICTIONS,
     labelled_table,
 )
 from activedac.project.sheets.lines import read_lines
@@ -22,6 +21,9 @@ from activedac.project.store import acts, answers, assignments, corpus, views
 from activedac.project.store.database import Database
 from activedac.readers import check_writable
 from activedac.readers.acts import tidy
+
+# Each is a column, an id, the cell there, and what the project may have written in it.
+Cells = Iterator[tuple[str, str, str, list[str]]]
 
 
 def writer_name(db: Database, command: str) -> str:
@@ -56,7 +58,7 @@ def _unsaved_work(db: Database, sheet: Sheet, command: str) -> Iterator[str]:
     if sheet.has_other_lines or _has_more_than_a_table(sheet):
         yield "has notes outside its table, which the project lacks"
     written = _export_cells(db, sheet) if command == EXPORT else _sheet_cells(db, sheet)
-    for column, (id_, cell, known) in written:
+    for column, id_, cell, known in written:
         if cell.strip() and not any(_is_same(cell, other) for other in known):
             yield f"has {cell[:40]!r} in the column {column!r} at {id_}, which the project lacks"
 
@@ -67,19 +69,15 @@ def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
         given = {(entry.status, entry.act) for entry in logs[line.row]}
         meant = {(LABELLED, names.counts_as(act)) for act in line.meanings}
         is_known = given & ({(SKIPPED, None)} if line.is_skip else meant)
-        # An answer that agrees with someone else's is still this person's work.
-        is_awaited = line.is_independent and line.assignment is not None
-        if line.typed and (is_awaited or not is_known):
+        # A second opinion or a decision is work even where it agrees with an earlier answer.
+        if line.typed and (line.is_awaited or not is_known):
             yield f"has answers that were never imported, such as {line.id}. Import it first"
         if line.had_act and not line.typed and standing(logs[line.row]).status == LABELLED:
             yield f"blanks the act of {line.id}, which the project still has"
 
 
-Cells = Iterator[tuple[str, tuple[str, str, list[str]]]]
-
-
 def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
-    """Each cell besides ids and acts, with what the project may have written there."""
+    """Each cell besides ids and acts."""
     sent = assignments.of_rows(db, sheet.rows)
     unrecorded = {found.row for found in sent if found.hints is None}
     hints: dict[int, list[str]] = {}
@@ -95,7 +93,7 @@ def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
             if column == "suggestions" and row in unrecorded:
                 continue
             is_hint = column in layout.HINT_COLUMNS
-            yield column, (id_, cell, hints.get(row, []) if is_hint else [usual.get(column, "")])
+            yield column, id_, cell, hints.get(row, []) if is_hint else [usual.get(column, "")]
 
 
 def _export_cells(db: Database, sheet: Sheet) -> Cells:
@@ -110,12 +108,12 @@ def _export_cells(db: Database, sheet: Sheet) -> Cells:
         "annotator": answers.annotators(db),
         "status": ["labelled", "skipped", "pending", "unasked"],
     }
-    for column in sheet.table.columns.difference([key, "act", PREDICTIONS[0]], sort=False):
+    for column in sheet.table.columns.difference([key, "act", "predicted_act"], sort=False):
         usual = ours[column] if column in ours else [""] * len(ours)
         for id_, cell, our_cell in zip(sheet.ids, sheet.table[column], usual, strict=True):
-            is_figure = column in (AUTHORSHIP[1], PREDICTIONS[1]) and cell[:1].isdigit()
+            is_figure = column in ("time", "confidence") and re.fullmatch(r"\d[\d.,:/+TZ -]*", cell)
             if cell != our_cell and not is_figure:
-                yield column, (id_, cell, [our_cell, *changeable.get(column, [])])
+                yield column, id_, cell, [our_cell, *changeable.get(column, [])]
 
 
 def _is_same(cell: str, written: str) -> bool:

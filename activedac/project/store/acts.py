@@ -60,12 +60,12 @@ def tag_set(db: Database) -> dict[int, Act]:
 
 
 def ids_by_name(db: Database) -> dict[str, int]:
-    return dict(map(tuple, db.run("SELECT name, id FROM acts WHERE counts_as = id")))
+    return db.mapping("SELECT name, id FROM acts WHERE counts_as = id")
 
 
 def stored_acts(db: Database) -> list[StoredAct]:
     found = db.run("SELECT id, name, description, examples, counts_as FROM acts")
-    return [StoredAct(*act[:3], json.loads(act["examples"]), act["counts_as"]) for act in found]
+    return [StoredAct(**{**act, "examples": json.loads(act["examples"])}) for act in found]
 
 
 @contextmanager
@@ -120,7 +120,7 @@ def last_change(db: Database) -> tuple[int, str, list[StoredAct]] | None:
         "SELECT id, summary, before FROM act_changes WHERE undoes IS NULL AND id NOT IN "
         "(SELECT undoes FROM act_changes WHERE undoes IS NOT NULL) ORDER BY id DESC LIMIT 1"
     )
-    return (*found[0][:2], _parsed(found[0]["before"])) if found else None
+    return next(((id_, summary, _parsed(before)) for id_, summary, before in found), None)
 
 
 def _parsed(acts: str) -> list[StoredAct]:

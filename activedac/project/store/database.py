@@ -121,6 +121,10 @@ class Database:
         """The first column of every row."""
         return [row[0] for row in self.run(sql, *values, **named)]
 
+    def mapping(self, sql: str) -> dict[Any, Any]:
+        """The second column by the first."""
+        return {row[0]: row[1] for row in self.run(sql)}
+
     def value(self, sql: str, *values: Any, **named: Any) -> Any:
         """The first column of the first row, or None."""
         return next(iter(self.column(sql, *values, **named)), None)
@@ -130,7 +134,7 @@ class Database:
 
     def scan(self, table: str, columns: str, last: int) -> list[tuple[Any, ...]]:
         """A table up to the row `last`, read in pieces so that no answer waits for the reader."""
-        found = []
+        found: list[tuple[Any, ...]] = []
         for start in range(0, last + 1, _ROWS_PER_READ):
             sql = f"SELECT {columns} FROM {table} WHERE row BETWEEN ? AND ? ORDER BY row"
             with self._lock, self._explained(), closing(self._connection.cursor()) as cursor:

@@ -16,6 +16,8 @@ AUDIT_ADVANCE = 10
 # A text is asked again only after this many others, if the next items allow it.
 _SPACING = 5
 _LOOK_AHEAD = 200
+# A row, the ids of its likeliest acts, and what speaks for the first.
+Ranking = tuple[int, list[int], list[str]]
 
 _ON_SHEETS = "(SELECT count(*) FROM assignments a WHERE a.row = i.row AND is_open AND NOT is_review"
 # A second opinion must come from someone else, and so needs a name.
@@ -191,10 +193,7 @@ def rows_to_rank(db: Database, limit: int) -> list[int]:
     )
 
 
-def set_rankings(
-    db: Database, rankings: Iterable[tuple[int, Sequence[int], Sequence[str]]]
-) -> None:
-    """For each row, store the ids of its likeliest acts, and what speaks for the first."""
+def set_rankings(db: Database, rankings: Iterable[Ranking]) -> None:
     db.run_many(
         "UPDATE items SET ranking = ?, because = ? WHERE row = ? AND status = 'pending'",
         ((json.dumps(acts), json.dumps(because), row) for row, acts, because in rankings),

@@ -25,9 +25,7 @@ class Replay:
         with db.transaction(write=False):
             if (version := db.last_id("act_changes")) != self._acts_version:
                 self._start(version)
-            names = dict(
-                db.run("SELECT a.id, b.name FROM acts a JOIN acts b ON b.id = a.counts_as")
-            )
+            names = db.mapping("SELECT a.id, b.name FROM acts a JOIN acts b ON b.id = a.counts_as")
             batches = db.run("SELECT * FROM batches WHERE id > ? ORDER BY id DESC", self._batch)
             # Whoever answered, the model learns the act that stands.
             answers = db.run(

@@ -73,7 +73,7 @@ def _answers(db: Database, row: int) -> list[Answer]:
         "ORDER BY is_decision, id",
         row,
     )
-    return [Answer(*answer[:3], bool(answer["is_decision"])) for answer in found]
+    return [Answer(person, act, time, bool(decides)) for person, act, time, decides in found]
 
 
 def _likeliest_first(tag_set: Mapping[int, Act], ranking: list[int]) -> list[str]:
