@@ -8,7 +8,7 @@ from activedac.features.analysis import Analysis, Stream
 
 # Familiarity is full while this share of the words is known, and falls to the least below it.
 _USUAL_SHARE = 0.6
-_LEAST = 0.1
+_LEAST = 0.05
 
 
 @dataclass(frozen=True, eq=False)
