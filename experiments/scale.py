@@ -1,4 +1,4 @@
-"""Time and memory of every command as the pool, the tag set and the batch grow. Run it alone.
+"""Time and memory of every command as the pool grows. Run it alone.
 
 The corpora are synthetic, with a vocabulary that grows with the pool.
 """
@@ -12,16 +12,9 @@ import numpy as np
 import pandas as pd
 from common import ACTIVEDAC, print_markdown, run_measured
 
-SIZES = (1000, 100_000, 200_000, 2_000_000)
-ACT_COUNTS = (2, 250)
+SIZES = (1000, 200_000, 2_000_000)
+ACT_COUNTS = (40,)
 LABELLED_IN_PROJECT = 500
-# Its baseline is LinearSVC, which would take hours on the largest.
-MULTITASK_CELLS = 400_000
-PYTHON_API = """
-import sys, activedac, pandas
-table = pandas.read_csv(sys.argv[1])
-activedac.DialogueActClassifier().fit(table, table["act"]).predict(table)
-"""
 
 
 def synthetic(size: int, act_count: int) -> pd.DataFrame:
@@ -52,6 +45,9 @@ def measure_all(size: int, act_count: int, folder: Path) -> dict[str, str]:
     table.assign(act=table["act"].where(table.index < LABELLED_IN_PROJECT)).to_csv(
         partly, index=False
     )
+    table[: size // 10].assign(
+        dialogue=-1 - table["dialogue"], text=table["text"] + " More.", act=""
+    ).dropna().to_csv(folder / "more.csv", index=False)
     del table
     cells = {}
 
@@ -59,23 +55,21 @@ def measure_all(size: int, act_count: int, folder: Path) -> dict[str, str]:
         cells[name] = "{:.1f} s, {:.1f} GB".format(*run_measured(*command))
         print(size, act_count, name, cells[name], file=sys.stderr, flush=True)
 
-    for batch, budget in ((1, 1000), (1000, 20_000)):
-        options = ["--batch-size", batch, "--budget", budget, "--max-folds", 1, "--jobs", 1]
-        measure(
-            f"`run`, batch {batch}", *ACTIVEDAC, "run", data, *options, "--out", folder / f"{batch}"
-        )
+    one_fold = ["--max-folds", 1, "--jobs", 1, "--out", folder / "curves"]
+    measure("`convert`", *ACTIVEDAC, "convert", data, "--out", folder / "converted.csv")
+    measure("`run`, one fold", *ACTIVEDAC, "run", data, *one_fold)
     measure("`train`", *ACTIVEDAC, "train", data, "--out", model)
     measure("`predict`", *ACTIVEDAC, "predict", model, data, "--out", folder / "predicted.csv")
-    measure("Python `fit`, `predict`", sys.executable, "-c", PYTHON_API, data)
-    cells["`multitask`"] = "not run"
-    if size * act_count <= MULTITASK_CELLS:
-        brief = ["--aux", "speaker", "--trials", 1, "--epochs", 10, "--out", folder / "multitask"]
-        measure("`multitask`", *ACTIVEDAC, "multitask", data, *brief)
+    measure("`evaluate`", *ACTIVEDAC, "evaluate", model, data, "--out", folder / "evaluation")
     measure("`init`", *ACTIVEDAC, "init", project, "--data", partly)
     measure("`suggest`", *ACTIVEDAC, "suggest", project, "-n", 100, "--out", sheet)
+    measure("`suggest` again", *ACTIVEDAC, "suggest", project, "-n", 100, "--out", sheet)
     pd.read_csv(sheet, dtype=str).assign(act="act0").to_csv(sheet, index=False)
     measure("`import`", *ACTIVEDAC, "import", project, sheet)
     measure("`export`", *ACTIVEDAC, "export", project, "--out", folder / "exported.csv")
+    measure("`status`", *ACTIVEDAC, "status", project, "--out", folder / "status")
+    measure("`review`", *ACTIVEDAC, "review", project, "--out", folder / "review.csv")
+    measure("`add` a tenth", *ACTIVEDAC, "add", project, folder / "more.csv")
     return cells
 
 

@@ -78,7 +78,8 @@ def test_links_lead_somewhere(page):
 def test_the_manual_names_every_option_and_public_name():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     commands = build_app().commands.values()
-    options = {max(p.opts, key=len) for c in commands for p in c.params if p.opts[0][0] == "-"}
+    names = (max(p.secondary_opts or p.opts, key=len) for c in commands for p in c.params)
+    options = {name for name in names if name.startswith("-")}
     assert [option for option in sorted(options) if option not in manual] == []
     api = (ROOT / "docs/api.md").read_text("utf-8")
     assert [name for name in activedac.__all__ if f"`{name}" not in api] == []
