@@ -1,13 +1,18 @@
 """The encoders and starting models that a study's settings name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
+from activedac.dialogue import Utterances
 from activedac.features.encoder import encode_ahead
 from activedac.features.pretrained import Encoder
+from activedac.models.groups import seen_in_training
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model
 from activedac.studies.folder import checksum
+from activedac.wording import counted
 
 
 def pretrained_versions(models: Sequence[ModelSettings]) -> list[str]:
@@ -19,10 +24,23 @@ def pretrained_versions(models: Sequence[ModelSettings]) -> list[str]:
     return versions
 
 
-def encode_texts(models: Sequence[ModelSettings], texts: Sequence[str]) -> None:
+def encode_texts(models: Sequence[ModelSettings], texts: Collection[str]) -> None:
     """Fill each encoder's cache, so that no worker has to load the encoder."""
     for name in _named(models, "encoder"):
         encode_ahead(name, texts)
+
+
+def overlap_remarks(models: Sequence[ModelSettings], utterances: Utterances) -> list[str]:
+    """A warning for each starting model that was trained on some of these utterances."""
+    remarks, rows = [], np.arange(len(utterances))
+    for name in _named(models, "start_from"):
+        known = read_model(Path(name).expanduser()).fingerprints
+        if known is not None and (seen := seen_in_training(known, utterances, rows).sum()):
+            remarks.append(
+                f"{name} was trained on {counted(seen, 'utterance')} of this data, so the scores "
+                "with it are too high."
+            )
+    return remarks
 
 
 def _named(models: Iterable[ModelSettings], setting: str) -> list[str]:

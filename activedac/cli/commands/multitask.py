@@ -50,7 +50,8 @@ def command(data: str, save: Path | None, **given: Any) -> None:
         check_model_path(save, running.force, data, reading.side_table)
     reading = replace(reading, tagset=reading.tagset or multitask_tagset(data))
     study = MultitaskStudy(load_data_or_project(data, reading), settings, model)
-    say(f"Tasks: {', '.join(map(str, study.tasks))}.")
+    for line in (f"Tasks: {', '.join(map(str, study.tasks))}.", *study.manifest["data"]["remarks"]):
+        say(line)
 
     out, files = (
         running.out or default_path(study.manifest),

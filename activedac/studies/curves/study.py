@@ -21,7 +21,7 @@ from activedac.studies.curves.folds import FEATURE_SETTINGS, FoldBuilder, act_na
 from activedac.studies.curves.settings import SWEEPABLE, CurveSettings
 from activedac.studies.curves.simulation import learning_curve, whole_pool
 from activedac.studies.curves.sweep import Sweep
-from activedac.studies.pretrained import encode_texts, pretrained_versions
+from activedac.studies.pretrained import encode_texts, overlap_remarks, pretrained_versions
 from activedac.studies.study import Trial, TrialResult
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "modAL-python")
@@ -68,7 +68,7 @@ class CurveStudy:
                 "name": corpus.name,
                 "utterances": len(division.acts),
                 "acts": act_names(division.acts),
-                "remarks": division.remarks,
+                "remarks": division.remarks + overlap_remarks(sweep.models, division.utterances),
             },
             "budgets": common_budgets(sweep.fixed["budget"], *division.sizes, corpus.batch_size),
             "passive": sweep.passive,

@@ -1,48 +1,41 @@
 """The linear SVM that a multi-task model has to beat, on the same inputs."""
 
-import warnings
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
 
 from activedac.models.learner import ABSENT
 from activedac.models.multitask import Task, Trained
 from activedac.studies import metrics
 from activedac.studies.multitask.splits import Parts
+from activedac.svm import WarmSVM
 
 _COSTS = (0.05, 0.1, 0.2, 0.4)
+_TOLERANCE = 0.02
 
 
-def best_svm(matrix: sparse.csr_matrix, task: Task, parts: Parts, refit: bool) -> Trained:
-    """Class-weighted, with the cost that has the best validation macro-F1."""
+def best_svm(
+    matrix: sparse.csr_matrix, task: Task, parts: Parts, refit: bool, rng: np.random.Generator
+) -> Trained:
+    """An SVM in which all acts weigh the same, with the C that has the best validation macro-F1."""
     class_count, gold = len(task.classes), np.nan_to_num(task.targets).astype(np.intp)
 
-    def fitted(rows: np.ndarray, cost: float) -> Trained:
-        rows = task.known(rows)
-        return Trained(_weights(matrix[rows], gold[rows], class_count, cost), [], [])
+    def fits(rows: np.ndarray, costs: Sequence[float]) -> Iterator[tuple[float, Trained]]:
+        """Each fit starts from the one before."""
+        svm, rows = WarmSVM(matrix), task.known(rows)
+        counts = np.bincount(gold[rows], minlength=class_count)
+        balanced = len(rows) / np.count_nonzero(counts) / counts[gold[rows]]
+        for cost in costs:
+            svm.fit(rows, gold[rows], class_count, cost, rng, _TOLERANCE, balanced)
+            weights = svm.weights[:, :class_count].copy()
+            weights[-1, counts == 0] = ABSENT
+            yield cost, Trained(weights, [], [])
 
-    def validation_score(cost: float) -> float:
-        predicted = fitted(parts.training, cost).predict(matrix, parts.validation)
+    def validation_score(fit: tuple[float, Trained]) -> float:
+        predicted = fit[1].predict(matrix, parts.validation)
         counts = metrics.confusion(gold[parts.validation], predicted, class_count)
         return metrics.scores(counts)["macro_f1"]
 
-    return fitted(parts.untested if refit else parts.training, max(_COSTS, key=validation_score))
-
-
-def _weights(
-    matrix: sparse.csr_matrix, classes: np.ndarray, class_count: int, cost: float
-) -> np.ndarray:
-    seen = np.unique(classes)
-    weights = np.zeros((matrix.shape[1] + 1, class_count), dtype=np.float32)
-    weights[-1, np.setdiff1d(np.arange(class_count), seen)] = ABSENT
-    if len(seen) > 1:
-        svm = LinearSVC(C=cost, class_weight="balanced", dual=True, tol=0.1, random_state=0)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            svm.fit(matrix, classes)
-        # Of two classes, scikit-learn scores only the second.
-        weights[:, seen[-len(svm.coef_) :]] = np.vstack([svm.coef_.T, svm.intercept_])
-    return weights
+    cost, trained = max(fits(parts.training, _COSTS), key=validation_score)
+    return next(fits(parts.untested, [cost]))[1] if refit else trained

@@ -74,7 +74,7 @@ class MultitaskResults:
         if not all(path.exists() for path in paths):
             raise UserError(f"The run in {folder.path} is unfinished. Run its command again.")
         names = {"act": unescape_formula, "task": unescape_formula}
-        tables = (pd.read_csv(p, converters=names, float_precision="round_trip") for p in paths)
+        tables = (pd.read_csv(p, converters=names) for p in paths)
         return cls(folder.manifest, *tables)
 
     @property

@@ -34,7 +34,7 @@ from activedac.studies.multitask.baseline import best_svm
 from activedac.studies.multitask.results import SVM
 from activedac.studies.multitask.settings import MultitaskSettings
 from activedac.studies.multitask.splits import Parts, Splitter
-from activedac.studies.pretrained import encode_texts, pretrained_versions
+from activedac.studies.pretrained import encode_texts, overlap_remarks, pretrained_versions
 from activedac.studies.study import Trial, TrialResult
 
 _SHARPNESS = 3
@@ -90,6 +90,7 @@ class MultitaskStudy:
                 "acts": self.acts,
                 "tasks": [task.name for task in self.tasks],
                 "has_text_only": self.has_text_only,
+                "remarks": overlap_remarks([self.model_settings], corpus.utterances),
             },
         }
 
@@ -121,7 +122,8 @@ class MultitaskStudy:
         self, matrix: sparse.csr_matrix, parts: Parts, method: str, trial: int
     ) -> dict[str, Any]:
         if method == SVM:
-            trained = best_svm(matrix, self.tasks[0], parts, self.settings.refit)
+            rng = np.random.default_rng([self.settings.seed, trial])
+            trained = best_svm(matrix, self.tasks[0], parts, self.settings.refit, rng)
         else:
             trained = self._train(matrix, parts, method, trial)
             if self.settings.refit:
@@ -152,6 +154,8 @@ class MultitaskStudy:
             calibration,
             self.corpus.dense_names,
             self.model_settings,
+            sentences=self.corpus.sentences,
+            abbreviations=self.corpus.abbreviations,
             known_words=KnownWords.learn(analyse(utterances)),
             record=TrainingRecord(
                 date.today().isoformat(), __version__, *sizes, accuracy, len(held_out)
