@@ -83,23 +83,17 @@ def untuned() -> None:
     print_markdown("Untuned dialogues", ["Corpus", *BUDGETS[1:4], "Whole pool", "76.26%"], rows)
 
 
-def look_ahead() -> None:
-    """Switchboard's whole pool, in ten folds and on the usual fixed split."""
-    corpus = activedac.load_corpus("switchboard")
-    test, validation = (
-        np.isin(corpus.utterances.dialogue, DIALOGUES[f"switchboard fixed {part}"])
-        for part in ("test", "validation")
-    )
-    train = np.flatnonzero(~test & ~validation)
-    rows = []
-    for after in (0, 2):
-        folds = activedac.compare(corpus, strategy="random", budget=100, after=after).full
-        model = activedac.DialogueActClassifier(after=after)
-        model.fit(corpus.utterances.take(train), corpus.acts[train])
-        fixed = model.score(corpus.utterances.take(np.flatnonzero(test)), corpus.acts[test])
-        rows.append([after, with_interval(folds["accuracy"].to_numpy()), percent(fixed, digits=2)])
-    print_markdown("Look-ahead", ["`--after`", "10 folds", "Fixed split"], rows)
+def whole_pool() -> None:
+    """Switchboard's whole pool with look-ahead and the second stage, in folds and as usual."""
+    corpus, columns = activedac.load_corpus("switchboard"), []
+    settings = {"strategy": "random", "budget": 100, "after": [0, 2], "sequence": [False, True]}
+    for split, folds in (("dialogue", 10), ("usual", 1)):
+        out = RESULTS / f"whole-pool-{split}"
+        results = activedac.compare(corpus, split=split, folds=folds, out=out, **settings)
+        columns.append([with_interval(one.final("accuracy")) for one in results.whole_pool])
+    names = [one.describe(results.swept) for one in results.whole_pool]
+    print_markdown("Whole pool", ["", "10 folds", "Usual split"], zip(names, *columns, strict=True))
 
 
 if __name__ == "__main__":
-    run_parts(defaults, untuned, look_ahead)
+    run_parts(defaults, untuned, whole_pool)
