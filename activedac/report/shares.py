@@ -21,6 +21,6 @@ def draw_shares(
     for arm, style in styles.items():
         played = pd.DataFrame([np.array(one, dtype=object) == arm for one in choices], dtype=float)
         share = 100 * played.mean().rolling(WINDOW, min_periods=1).mean()
-        axes.plot(share.index + 1, share, markevery=0.12, **style)
+        axes.plot(share.index + 1, share, markevery=0.12 if len(share) > 10 else 1, **style)
     axes.set_ylim(-2, 102)
-    axes.locator_params("x", integer=True)
+    axes.locator_params("x", integer=True, min_n_ticks=1)

@@ -13,6 +13,16 @@ def half_interval(values: np.ndarray) -> np.ndarray:
     return stdtrit(count - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(count)
 
 
+def within_fold_half_interval(values: np.ndarray) -> np.ndarray:
+    """`half_interval` of folds by settings, without what makes a fold easy or hard for all.
+
+    This is Cousineau's method with Morey's correction. One setting alone gets the usual interval.
+    """
+    if (count := values.shape[1]) < 2:
+        return half_interval(values)
+    return half_interval(values - values.mean(axis=1, keepdims=True)) * np.sqrt(count / (count - 1))
+
+
 def paired_p_value(differences: np.ndarray) -> float:
     """The two-sided paired t-test."""
     if len(differences) < 2:

@@ -11,10 +11,10 @@ from activedac.report.shares import SHARE_TITLE, draw_shares
 from activedac.report.style import styled
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import METRICS, Series, in_words
-from activedac.studies.statistics import half_interval
+from activedac.studies.statistics import half_interval, within_fold_half_interval
 
 X_TITLES = {"labels": "Labelled utterances", "words": "Words read"}
-_MOST_BANDS = 3
+_MOST_BANDS = 2
 _LONGEST_TITLE = 40
 
 
@@ -23,7 +23,11 @@ def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "lab
     """Mean curves under the whole pool's score, with 95% bands where few share a panel."""
     by_line, *by_panel = results.swept or ["strategy"]
     has_bands = len({one.setting[by_line] for one in results.series}) <= _MOST_BANDS
-    figure = new_figure(_title(results, has_bands), X_TITLES[x], f"{METRICS[metric]} (%)")
+    figure = new_figure(
+        _title(results, ", with 95% intervals" if has_bands else ""),
+        X_TITLES[x],
+        f"{METRICS[metric]} (%)",
+    )
     floors = []
     for axes, group in panels(figure, results, results.series, by_panel):
         for index, one in enumerate(group):
@@ -45,7 +49,7 @@ def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "lab
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     # The first few rounds would squeeze the rest of a long curve into a corner.
     axes.set_ylim(max(min(floors), 0), min(axes.get_ylim()[1], 100.2))
-    add_legend(figure)
+    add_legend(figure, corner="lower right")
     return figure
 
 
@@ -63,23 +67,30 @@ def _draw_whole_pool(
 
 @styled
 def setting_figure(results: CurveResults, setting: str) -> Figure:
-    """Mean accuracy along the curve against the values of one setting, with 95% intervals."""
+    """Mean accuracy along the curve against the values of one setting."""
     others = [name for name in results.swept if name != setting]
     by_line, *by_panel = others or ["strategy"]
     x_title = in_words(setting).capitalize()
-    figure = new_figure(_title(results, True), x_title, "Mean accuracy along the curve (%)")
+    figure = new_figure(
+        _title(results, ", with 95% within-fold intervals"),
+        x_title,
+        "Mean accuracy along the curve (%)",
+    )
     names = {one.setting[setting]: one.describe([setting]) for one in results.series}
     are_numbers = all(type(value) in (int, float) for value in names)
     values, labels = sorted(names) if are_numbers else list(names), value_labels(results, setting)
+    areas = 100 * np.array([one.area(results.budgets) for one in results.series]).T
+    means = dict(zip(results.series, areas.mean(axis=0), strict=True))
+    bars = dict(zip(results.series, np.nan_to_num(within_fold_half_interval(areas)), strict=True))
     for axes, group in panels(figure, results, results.series, by_panel):
         lines: dict[str, list[Series]] = {}
         for one in sorted(group, key=lambda one: values.index(one.setting[setting])):
             lines.setdefault(one.describe([by_line]), []).append(one)
         for index, (name, line) in enumerate(lines.items()):
-            areas = 100 * np.array([one.area(results.budgets) for one in line]).T
             places = np.arange(len(values)) + 0.15 * ((index + 0.5) / len(lines) - 0.5)
-            errors, style = np.nan_to_num(half_interval(areas)), value_style(results, by_line, name)
-            axes.errorbar(places, areas.mean(axis=0), errors, capsize=3, elinewidth=0.8, **style)
+            heights, errors = [means[one] for one in line], [bars[one] for one in line]
+            style = value_style(results, by_line, name)
+            axes.errorbar(places, heights, errors, capsize=3, elinewidth=0.8, **style)
         ticks = [f"{value:,}" if are_numbers else labels[names[value]] for value in values]
         axes.set_xticks(range(len(values)), ticks)
         axes.set_xlim(-0.4, len(values) - 0.6)
@@ -95,7 +106,7 @@ def choosing_series(results: CurveResults) -> list[Series]:
 @styled
 def bandit_figure(results: CurveResults) -> Figure:
     """Each arm's share over time, for every setting that chooses among arms."""
-    figure = new_figure(_title(results, False), "Round", SHARE_TITLE)
+    figure = new_figure(_title(results), "Round", SHARE_TITLE)
     styles = {arm: value_style(results, "strategy", arm) for arm in results.settings["arms"]}
     settings = list(dict.fromkeys(["strategy", *results.swept]))
     for axes, (one,) in panels(figure, results, choosing_series(results), settings):
@@ -104,9 +115,9 @@ def bandit_figure(results: CurveResults) -> Figure:
     return figure
 
 
-def _title(results: CurveResults, has_intervals: bool) -> str:
+def _title(results: CurveResults, intervals: str = "") -> str:
     name, folds = results.manifest["data"]["name"], results.describe_folds()
     if len(results.settings["folds_run"]) > 1:
-        folds = f"mean of {folds}" + (", with 95% intervals" if has_intervals else "")
+        folds = f"mean of {folds}{intervals}"
     fits = len(name) <= _LONGEST_TITLE and can_draw(name)
     return f"{name}: {folds}" if fits else folds.capitalize()

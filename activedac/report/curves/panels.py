@@ -58,14 +58,14 @@ def new_figure(title: str, x_title: str, y_title: str) -> Figure:
     return figure
 
 
-def add_legend(figure: Figure) -> None:
-    """One legend for all panels: inside a single panel that has room, else to the right."""
+def add_legend(figure: Figure, corner: Any = None) -> None:
+    """One legend for all panels: in a free `corner` of a single panel, else to the right."""
     lines = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         lines |= dict(zip(labels, handles, strict=True))
-    if len(figure.axes) == 1 and len(lines) <= 4:
-        figure.axes[0].legend(lines.values(), lines.keys())
+    if corner and len(figure.axes) == 1 and len(lines) <= 4:
+        figure.axes[0].legend(lines.values(), lines.keys(), loc=corner)
     else:
         figure.set_figwidth(figure.get_figwidth() + 1.5)
         figure.legend(lines.values(), lines.keys(), loc="outside right center")

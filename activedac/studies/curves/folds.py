@@ -53,7 +53,8 @@ class Fold:
 
     def confusion_of(self, acts: Sequence[str], predicted: np.ndarray) -> np.ndarray:
         """The same for positions in `acts`. A last class stands for acts that the data lacks."""
-        classes = self.acts.get_indexer([*acts, NO_ACT]) % (len(self.acts) + 1)
+        class_of = {act: number for number, act in enumerate(self.acts.tolist())}
+        classes = np.array([class_of.get(act, len(self.acts)) for act in (*acts, NO_ACT)])
         return metrics.confusion(self.test_classes, classes[predicted], len(self.acts) + 1)
 
 

@@ -18,14 +18,15 @@ def colours(figure):
 def test_a_sweep_gets_panels_and_a_strategy_keeps_its_colour(made_up):
     results = made_up(["margin", "bandit", "random"], [10, 100], before=[0, 2])
     curves, by_size, bandit = results.plot(), results.plot_batch_sizes(), results.plot_bandit()
-    assert [len(axes.collections) for axes in curves.axes] == [3] * 4
+    assert [len(axes.lines) for axes in curves.axes] == [4] * 4
     assert [axes.get_title("left") for axes in by_size.axes] == ["before 0", "before 2"]
     assert colours(bandit) < colours(by_size) < colours(curves)
     assert len({colour for _, colour in colours(curves)}) == len(colours(curves)) == 4
 
 
-def test_many_curves_in_a_panel_have_no_bands(made_up):
-    assert not made_up(list("abcd"), [10]).plot().axes[0].collections
+def test_bands_are_drawn_only_where_they_can_be_told_apart(made_up):
+    bands = [made_up(list(names), [10]).plot().axes[0].collections for names in ("ab", "abc")]
+    assert list(map(len, bands)) == [2, 0]
 
 
 def test_a_name_that_the_font_lacks_is_numbered_and_fonts_are_real(made_up):
