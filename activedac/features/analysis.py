@@ -4,7 +4,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from activedac.dialogue import Utterances
 from activedac.features import tokens
@@ -81,11 +80,16 @@ def analyse(utterances: Utterances) -> Analysis:
     encoded = [tokens.encode(text) for text in utterances.text]
     codes = np.frombuffer(b"".join(encoded), dtype=np.int64)
     counts = np.fromiter(map(len, encoded), np.int64, len(encoded)) // codes.itemsize
-    dialogues = pd.factorize(utterances.dialogue)[0]
-    speakers = pd.factorize(utterances.speaker)[0]
+    dialogues, speakers = _numbered(utterances.dialogue), _numbered(utterances.speaker)
     items, starts, traits = _describe_texts(codes, counts)
     links = _place_in_dialogue(dialogues, speakers, items, starts, traits)
     return Analysis(items, starts, traits, links, dialogues, speakers)
+
+
+def _numbered(names: np.ndarray) -> np.ndarray:
+    """As `pandas.factorize`, which takes too long to start for live tagging."""
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return np.fromiter(map(numbers.get, names), np.int64, len(names))
 
 
 def sample_stretches(rows: np.ndarray, limit: int, stretch: int = 200) -> np.ndarray:

@@ -34,12 +34,15 @@ class Block(ABC):
         The prefix of its columns' names and of its saved arrays.
     description : str
         What an explanation calls the block, unless it has its own `describe`.
+    builds_on : tuple of str
+        Earlier blocks whose transforms `prepare` takes by name, to save computing them twice.
     has_fixed_phrases : bool
         Whether `describe` gives a column the same phrase in every row.
     """
 
     name: ClassVar[str]
     description: ClassVar[str]
+    builds_on: ClassVar[tuple[str, ...]] = ()
     has_fixed_phrases: ClassVar[bool] = True
 
     @abstractmethod

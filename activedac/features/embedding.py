@@ -7,13 +7,13 @@ from activedac.features.analysis import REACH, Analysis, sample_stretches
 from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
 from activedac.features.recipes import phrase_recipe, word_recipe
 from activedac.features.spaces import RANK, learn_spaces
-from activedac.features.surroundings import PARTS, add_vectors, project, surroundings
+from activedac.features.surroundings import PARTS, add_vectors, project, standardise, surroundings
 from activedac.features.vocabulary import Vocabulary
 
 _WIDTH = 64
 _CHUNK_ROWS = 4096
 _VOCABULARY_LIMIT = 8000
-_SAMPLE_ROWS, _COMPONENT_ROWS = 250_000, 20_000
+_SAMPLE_ROWS, _COMPONENT_ROWS = 150_000, 20_000
 
 # How much each part of a row's surroundings counts, in the order of `surroundings.PARTS`.
 _PART_WEIGHTS = np.array([0.6, 0.5, 0.25, 0.35, 0.35, 0.3, 0.3, 0.3], dtype=np.float32)
@@ -64,7 +64,7 @@ class Embedding(Block):
         self.text_centre = uncentred.mean(axis=0, dtype=np.float64).astype(np.float32)
         # Only `rows` get a vector here, so that held-out text shapes nothing.
         vectors = np.zeros((len(utterances), 3 * RANK), dtype=np.float32)
-        vectors[rows] = self._standardised(uncentred)
+        vectors[rows] = standardise(uncentred, self.text_centre)
         spaced = rows[:: 1 + len(rows) // _COMPONENT_ROWS].copy()
         self._fit_components(surroundings(vectors, analysis, spaced, self.window, self.decays))
 
@@ -83,7 +83,8 @@ class Embedding(Block):
         return self.components.shape[1]
 
     def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
-        vectors = self._standardised(self._text_vectors(analysis, np.arange(len(utterances))))
+        vectors = self._text_vectors(analysis, np.arange(len(utterances)))
+        standardise(vectors, self.text_centre)
 
         def transform(chunk: np.ndarray) -> np.ndarray:
             parts = surroundings(vectors, analysis, chunk, self.window, self.decays)
@@ -97,13 +98,6 @@ class Embedding(Block):
             chunk, sums = rows[start : start + _CHUNK_ROWS], vectors[start:]
             add_vectors(*self.phrases.sparse_rows(analysis, chunk), self.phrase_vectors, sums, 0)
             add_vectors(*self.words.sparse_rows(analysis, chunk), self.word_vectors, sums, RANK)
-        return vectors
-
-    def _standardised(self, vectors: np.ndarray) -> np.ndarray:
-        """Centre utterances' vectors in place, and give the first two spaces length one."""
-        vectors -= self.text_centre
-        for space in (vectors[:, :RANK], vectors[:, RANK : 2 * RANK]):
-            space /= np.sqrt(np.einsum("ij,ij->i", space, space))[:, None] + 1e-4
         return vectors
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -122,6 +116,7 @@ class Embedding(Block):
             self.phrase_vectors.shape == (len(self.phrases), RANK)
             and self.word_vectors.shape == (len(self.words), 2 * RANK)
             and self.components.shape == (PARTS * RANK, _WIDTH)
+            and self.text_centre.shape == (3 * RANK,)
             and self.window.shape == (2,)
             and self.decays.shape == _DECAYS.shape
         ):

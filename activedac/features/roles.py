@@ -13,7 +13,7 @@ from activedac.features.phrases import quoted
 from activedac.features.speakers import find_roles, speaker_key, speaker_keys
 
 _UNKNOWN = -1
-_SAMPLE_ROWS = 10_000
+_SAMPLE_ROWS = 6000
 # Speakers who have no role form a group of their own if they say this share of the utterances.
 _OTHERS_SHARE = 0.1
 # In a pool this large, roles whose talk is this hard to tell apart are only labels like A and B,
@@ -37,6 +37,7 @@ class Roles(Block):
     """
 
     name = "roles"
+    builds_on = (Embedding.name,)
     has_fixed_phrases = False
 
     def __init__(self, embedding: Embedding, before: int, after: int) -> None:
@@ -71,8 +72,14 @@ class Roles(Block):
     def width(self) -> int:
         return self._codes.shape[1] * (1 + len(self.offsets) + self.embedding.width)
 
-    def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
-        embed = self.embedding.prepare(utterances, analysis, rows)
+    def prepare(
+        self,
+        utterances: Utterances,
+        analysis: Analysis,
+        rows: np.ndarray,
+        embedding: Transform | None = None,
+    ) -> Transform:
+        embed = embedding or self.embedding.prepare(utterances, analysis, rows)
         roles = self._roles_in_context(utterances, analysis)
 
         def transform(chunk: np.ndarray) -> np.ndarray:

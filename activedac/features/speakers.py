@@ -24,7 +24,8 @@ def speaker_key(name: str) -> int:
 
 def speaker_keys(names: np.ndarray) -> np.ndarray:
     """`speaker_key` of each name."""
-    return np.fromiter(map(speaker_key, names), np.int64, len(names))
+    numbers, distinct = pd.factorize(names)
+    return np.fromiter(map(speaker_key, distinct), np.int64, len(distinct))[numbers]
 
 
 def find_roles(keys: np.ndarray, dialogues: np.ndarray) -> np.ndarray:

@@ -45,6 +45,18 @@ def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> s
     return sparse.csr_matrix((data, indices, indptr), shape=(len(rows), offsets[-1]))
 
 
+def remembering(transform: Transform) -> Transform:
+    """`transform`, computed only once when it is asked for the same chunk again."""
+    last: list = [None, None]
+
+    def remembered(chunk: np.ndarray) -> np.ndarray | SparseRows:
+        if chunk is not last[0]:
+            last[:] = chunk, transform(chunk)
+        return last[1]
+
+    return remembered
+
+
 def _resize(indices: np.ndarray, data: np.ndarray, size: int) -> None:
     """In place, so that there is never a second copy of the matrix."""
     indices.resize(size, refcheck=False)

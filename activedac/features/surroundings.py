@@ -32,6 +32,22 @@ def add_vectors(
 
 
 @kernel(fastmath=True, nogil=True)
+def standardise(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """Centre utterances' vectors in place, and give them length one in the first two spaces."""
+    for vector in vectors:
+        for column in range(len(centre)):
+            vector[column] -= centre[column]
+        for space in (EXCHANGE, USAGE):
+            part, squares = vector[space * RANK : (space + 1) * RANK], np.float32(0)
+            for column in range(RANK):
+                squares += part[column] ** 2
+            scale = np.float32(1 / (np.sqrt(squares) + 1e-4))
+            for column in range(RANK):
+                part[column] *= scale
+    return vectors
+
+
+@kernel(fastmath=True, nogil=True)
 def surroundings(
     vectors: np.ndarray,
     analysis: Analysis,
@@ -92,8 +108,11 @@ def project(parts: np.ndarray, components: np.ndarray) -> np.ndarray:
     """`parts @ components`, rounded the same for one row as for many, which BLAS is not."""
     projected = np.zeros((len(parts), components.shape[1]), dtype=np.float32)
     for row in range(len(parts)):
-        for inner in range(len(components)):
-            scale = parts[row, inner]
+        for first in range(0, len(components), PARTS):  # several at once, for fewer writes
             for column in range(components.shape[1]):
-                projected[row, column] += scale * components[inner, column]
+                total = projected[row, column]
+                for step in range(PARTS):
+                    inner = np.uintp(first + step)
+                    total += parts[row, inner] * components[inner, column]
+                projected[row, column] = total
     return projected

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from activedac.errors import UserError
 from activedac.features.analysis import Analysis, analyse
-from activedac.features.block import Arrays, Block, under_prefix, with_prefix
+from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
 from activedac.features.content import Characters, Words
 from activedac.features.cue_block import Cues
 from activedac.features.cues import compile_recipe
@@ -22,7 +22,7 @@ from activedac.features.numeric import Numeric
 from activedac.features.recipes import default_cues, paper_cues
 from activedac.features.roles import Roles
 from activedac.features.settings import FeatureSettings
-from activedac.features.stacking import stack
+from activedac.features.stacking import remembering, stack
 from activedac.readers.python_input import as_utterances
 
 # How the names of arrays in model format 1 start, and how they start now.
@@ -45,7 +45,7 @@ def default_blocks(settings: FeatureSettings) -> list[Block]:
     return [cues, embedding, Roles(embedding, *window), *given, Words(), Characters()]
 
 
-class DialogueFeatures(TransformerMixin, BaseEstimator):
+class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
     """Turn utterances in their dialogues into a sparse matrix. No label is ever looked at.
 
     Parameters
@@ -144,11 +144,12 @@ class DialogueFeatures(TransformerMixin, BaseEstimator):
         utterances = as_utterances(X)
         analysis = analysis or analyse(utterances)
         rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
-        transforms = [
-            (None if name in skip else block.prepare(utterances, analysis, rows), block.width)
-            for name, block in self.blocks_.items()
-        ]
-        return stack(transforms, rows)
+        transforms: dict[str, Transform] = {}
+        for name, block in self.blocks_.items():
+            if name not in skip:
+                earlier = {base: transforms.get(base) for base in block.builds_on}
+                transforms[name] = remembering(block.prepare(utterances, analysis, rows, **earlier))
+        return stack([(transforms.get(name), b.width) for name, b in self.blocks_.items()], rows)
 
     def fit_transform(
         self,
