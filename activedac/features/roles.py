@@ -13,7 +13,7 @@ from activedac.features.phrases import quoted
 from activedac.features.speakers import find_roles, speaker_key, speaker_keys
 
 _UNKNOWN = -1
-_SAMPLE_ROWS = 6000
+_SAMPLE_ROWS, _STRETCH = 8000, 50
 # Speakers who have no role form a group of their own if they say this share of the utterances.
 _OTHERS_SHARE = 0.1
 # In a pool this large, roles whose talk is this hard to tell apart are only labels like A and B,
@@ -49,7 +49,7 @@ class Roles(Block):
         self._set_roles(find_roles(keys, analysis.dialogues[rows]), np.zeros((0, 0)))
         if not len(self.keys):
             return
-        sample = utterances.take(sample_stretches(rows, _SAMPLE_ROWS))
+        sample = utterances.take(sample_stretches(rows, _SAMPLE_ROWS, _STRETCH))
         sample = sample.take(np.flatnonzero(speaker_keys(sample.speaker)))
         groups = self._known_roles(sample.speaker)
         has_others = np.mean(groups == _UNKNOWN) >= _OTHERS_SHARE if len(groups) else False
@@ -57,10 +57,11 @@ class Roles(Block):
         if members.shape[1] < 2 or not members.any():
             return
         everything = np.arange(len(sample))
-        vectors = self.embedding.prepare(sample, analyse(sample), everything)(everything)
-        discriminant, explained = _discriminant(np.asarray(vectors), members)
-        if len(rows) < _LARGE_POOL or explained >= _LEAST_VARIANCE_EXPLAINED:
-            self._set_roles(self.keys, discriminant)
+        vectors = np.asarray(
+            self.embedding.prepare(sample, analyse(sample), everything)(everything)
+        )
+        if len(rows) < _LARGE_POOL or _talk_differently(vectors, members):
+            self._set_roles(self.keys, _discriminant(vectors, members))
 
     def _set_roles(self, keys: np.ndarray, discriminant: np.ndarray) -> None:
         self.keys, self.discriminant = keys, discriminant
@@ -86,8 +87,7 @@ class Roles(Block):
             vectors = np.asarray(embed(chunk))
             own = self._codes[roles[chunk]]
             if (unknown := roles[chunk] == _UNKNOWN).any():
-                odds = vectors[unknown] @ self.discriminant[:-1] + self.discriminant[-1]
-                own[unknown] = softmax(odds, axis=1) @ self._codes
+                own[unknown] = _probabilities(vectors[unknown], self.discriminant) @ self._codes
             near = source_rows(analysis.links, chunk, self.offsets)
             # An unknown neighbour has this speaker's role, or else any of the other roles.
             same = analysis.speakers[near] == analysis.speakers[chunk, None]
@@ -140,16 +140,22 @@ class Roles(Block):
         self._set_roles(keys, discriminant)
 
 
-def _discriminant(vectors: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, float]:
-    """Weights from vectors to each group's log-odds, with the intercepts as the last row.
-
-    Also the share of the variance of `members`, rows by groups, that the vectors explain.
-    """
+def _discriminant(vectors: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Weights from vectors to each group's log-odds, with the intercepts as the last row."""
     sizes = members.sum(axis=0) + 1
     means = members.T @ vectors / sizes[:, None]
     within = np.cov((vectors - members @ means).T, bias=True)
     weights = np.linalg.solve(within + 1e-3 * np.eye(len(within)), means.T)
     intercepts = np.log(sizes) - np.sum(means.T * weights, axis=0) / 2
-    errors = members - softmax(vectors @ weights + intercepts, axis=1)
-    explained = 1 - np.square(errors).mean(axis=0).sum() / max(members.var(axis=0).sum(), 1e-9)
-    return np.vstack([weights, intercepts]), float(explained)
+    return np.vstack([weights, intercepts])
+
+
+def _probabilities(vectors: np.ndarray, discriminant: np.ndarray) -> np.ndarray:
+    return softmax(vectors @ discriminant[:-1] + discriminant[-1], axis=1)
+
+
+def _talk_differently(vectors: np.ndarray, members: np.ndarray) -> bool:
+    """Whether the first half of the rows teaches who speaks in the second."""
+    (first, second), (known, wanted) = np.array_split(vectors, 2), np.array_split(members, 2)
+    errors = wanted - _probabilities(second, _discriminant(first, known))
+    return bool(np.mean(errors**2) < (1 - _LEAST_VARIANCE_EXPLAINED) * wanted.var(axis=0).mean())

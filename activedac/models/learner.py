@@ -7,13 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from activedac.errors import UserError
-from activedac.models.block_weights import (
-    FEWEST_LABELS,
-    USUAL_COST,
-    BlockWeights,
-    learn_block_weights,
-    weighting_sample,
-)
+from activedac.models.block_weights import USUAL_COST, BlockWeigher, BlockWeights
 from activedac.models.external import ExternalClassifier
 from activedac.models.settings import ModelSettings
 from activedac.svm import WarmSVM, best_classes, linear_scores, padded
@@ -83,7 +77,8 @@ class Learner:
         self.cost = self.settings.cost or default_cost(self.settings.features, 0)
         self.weights = np.zeros((0, 0), dtype=np.float32)
         self._block_weights = BlockWeights()
-        self._weighted_on = b""
+        weighs = len(self.blocks) > 1 and self.settings.features != "paper"
+        self._weigher = BlockWeigher(matrix, self.blocks) if weighs else None
         self._parent: Learner | None = None
         self._external: ExternalClassifier | None = None
         self._svm = WarmSVM(matrix) if self.is_warm else None
@@ -139,19 +134,10 @@ class Learner:
     def _weigh_blocks(self, rows: np.ndarray, classes: np.ndarray) -> None:
         if self._parent:
             self._block_weights, self.scales = self._parent._block_weights, self._parent.scales
-            return
-        if len(self.blocks) < 2 or self.settings.features == "paper":
-            return
-        sample = weighting_sample(rows)
-        rows, classes = rows[sample], classes[sample]
-        if (examples := rows.tobytes() + classes.tobytes()) == self._weighted_on:
-            return
-        self._weighted_on, self._block_weights = examples, BlockWeights()
-        if len(rows) >= FEWEST_LABELS and np.ptp(classes):
-            self._block_weights = learn_block_weights(self.matrix[rows], classes, self.blocks)
-        self.scales = np.ones_like(self.scales)
-        for name, scale in self._block_weights.scales.items():
-            self.scales[self.blocks[name]] = scale
+        elif self._weigher and (found := self._weigher.weigh(rows, classes)) != self._block_weights:
+            self._block_weights, self.scales = found, np.ones_like(self.scales)
+            for name, scale in found.scales.items():
+                self.scales[self.blocks[name]] = scale
 
     def _fit_external(
         self, rows: np.ndarray, classes: np.ndarray, seed: int, sample_weight: np.ndarray | None
