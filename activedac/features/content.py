@@ -15,7 +15,7 @@ from activedac.dialogue import Utterances
 from activedac.features.analysis import NEXT, PREVIOUS, Analysis, Stream, mix, sample_stretches
 from activedac.features.block import Arrays, Block, SparseRows, Transform
 from activedac.features.cues import SELF, Grams, compile_recipe, cue_keys
-from activedac.features.key_index import KeyedRows, KeyIndex, commonest
+from activedac.features.key_index import KeyedRows, KeyIndex, commonest, distinct_columns
 from activedac.features.phrases import describe_cues, quoted
 from activedac.svm.compiler import kernel
 
@@ -49,9 +49,10 @@ class TfIdf(Block):
 
     def prepare(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> Transform:
         def transform(chunk: np.ndarray) -> SparseRows:
-            found = self.index.look_up(self.terms(utterances, analysis, chunk))
-            _weigh(*found, self.idf, self.row_length.item())
-            return found
+            indptr, keys, values = self.terms(utterances, analysis, chunk)
+            columns = self.index.columns(keys)
+            _weigh(indptr, columns, values, self.idf, self.row_length.item())
+            return SparseRows(*distinct_columns(indptr, columns, values, self.width))
 
         return transform
 
@@ -151,6 +152,7 @@ def _character_grams(
 def _weigh(
     indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, idf: np.ndarray, length: float
 ) -> None:
+    """Weight and scale rows in place. An unknown term, in column -1, counts as the rarest one."""
     for row in range(len(indptr) - 1):
         entries, total = range(np.uintp(indptr[row]), np.uintp(indptr[row + 1])), 1e-12
         for entry in entries:

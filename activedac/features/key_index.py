@@ -41,7 +41,9 @@ class KeyIndex:
 
     def look_up(self, rows: KeyedRows) -> SparseRows:
         """The rows without unknown keys. A key that a row repeats counts once."""
-        return SparseRows(*_distinct(rows.indptr, self.columns(rows.keys), rows.values, len(self)))
+        return SparseRows(
+            *distinct_columns(rows.indptr, self.columns(rows.keys), rows.values, len(self))
+        )
 
     def names(self) -> list[str]:
         """Each key in hexadecimal, since the words behind it are not kept."""
@@ -83,10 +85,10 @@ def _columns(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 @kernel(nogil=True)
-def _distinct(
+def distinct_columns(
     starts: np.ndarray, columns: np.ndarray, values: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Keep each row's first entry in each column, overwriting `columns` and `values`."""
+    """Keep each row's first entry in each column but -1, overwriting `columns` and `values`."""
     indptr = np.zeros(len(starts), dtype=np.int64)
     # The place before column 0 is for -1, which is then skipped like a repeat.
     in_row = np.zeros(width + 1, dtype=np.bool_)

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
+from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.analysis import Analysis, analyse
 from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
@@ -23,7 +24,7 @@ from activedac.features.recipes import default_cues, paper_cues
 from activedac.features.roles import Roles
 from activedac.features.settings import FeatureSettings
 from activedac.features.stacking import remembering, stack
-from activedac.readers.python_input import as_utterances
+from activedac.readers.python_input import as_utterances, in_spoken_order
 
 # How the names of arrays in model format 1 start, and how they start now.
 _FORMAT_1_NAMES = {
@@ -42,7 +43,7 @@ def default_blocks(settings: FeatureSettings) -> list[Block]:
         return [Cues(compile_recipe(paper_cues(*window)), limit=None, sample_size=None), *given]
     cues, embedding = Cues(compile_recipe(default_cues(*window))), Embedding(*window)
     # The solver is fastest with dense blocks together, and often unused ones at the end.
-    return [cues, embedding, Roles(embedding, *window), *given, Words(), Characters()]
+    return [cues, embedding, *given, Roles(embedding, *window), Words(), Characters()]
 
 
 class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
@@ -108,7 +109,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         Parameters
         ----------
         X : data frame, list of str or Utterances
-            Each dialogue's rows are in spoken order.
+            Each dialogue's rows are in spoken order, unless a turn or time column gives it.
         y : ignored
         rows : array of int, optional
             Learn from these rows only.
@@ -116,11 +117,10 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
             `analyse(X)`, to save time when X is used again and again.
         """
         blocks = self._unfitted_blocks()
-        utterances = as_utterances(X)
-        analysis = analysis or analyse(utterances)
-        rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
+        utterances, analysis, rows = _read(X, analysis, rows)
         if not len(rows):
             raise UserError("There are no utterances to learn features from.")
+        rows = np.sort(rows)
         # BLAS rounds differently with more threads, which would change later batches.
         with threadpool_limits(1, user_api="blas"):
             for block in blocks:
@@ -141,9 +141,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         """
         if not hasattr(self, "blocks_"):  # the full check is too slow for live tagging
             check_is_fitted(self)
-        utterances = as_utterances(X)
-        analysis = analysis or analyse(utterances)
-        rows = np.arange(len(utterances)) if rows is None else np.asarray(rows, dtype=np.intp)
+        utterances, analysis, rows = _read(X, analysis, rows)
         transforms: dict[str, Transform] = {}
         for name, block in self.blocks_.items():
             if name not in skip:
@@ -159,9 +157,9 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         analysis: Analysis | None = None,
     ) -> sparse.csr_matrix:
         """Learn from `rows` of X, and return the matrix for all of X."""
-        utterances = as_utterances(X)
-        analysis = analysis or analyse(utterances)
-        return self.fit(utterances, y, rows, analysis).transform(utterances, None, analysis)
+        utterances, analysis, places = _read(X, analysis, None)
+        self.fit(utterances, y, places if rows is None else places[rows], analysis)
+        return self.transform(utterances, places, analysis)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Each column's name, as `block__column`. A cue is named by its hash."""
@@ -233,6 +231,14 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         settings = FeatureSettings(self.features, self.before, self.after, encoder=self.encoder)
         chosen = default_blocks(settings) if self.blocks is None else self.blocks
         return deepcopy([*chosen, *self.extra_blocks])
+
+
+def _read(X: Any, analysis: Analysis | None, rows: Any) -> tuple[Utterances, Analysis, np.ndarray]:
+    """X in spoken order, its analysis, and the places there of `rows` (default: all)."""
+    utterances, order = in_spoken_order(X)
+    places = np.argsort(order, kind="stable")
+    chosen = places if rows is None else places[np.asarray(rows, dtype=np.intp)]
+    return utterances, analysis or analyse(utterances), chosen
 
 
 def _current_name(name: str) -> str:

@@ -30,7 +30,7 @@ class _Prior(NamedTuple):
 _PRIORS = {
     "cues": _Prior(spread=0.7, least_share=0),
     "embedding": _Prior(spread=0.7, least_share=0),
-    "roles": _Prior(spread=1.0, boost=1.5),
+    "roles": _Prior(spread=1.0, boost=1.5, least_share=0.06),
     "numeric": _Prior(weight=3.0),
     "encoder": _Prior(weight=0.7, boost=5.0),
     "words": _Prior(least_share=0.1),

@@ -1,5 +1,6 @@
 """Why a model chose an act: what each cue added to its lead over the runner-up."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ INTERCEPT = "how common the acts are"
 SECOND_STAGE = "the acts predicted around it"
 # Every utterance has these, so they tell a reader little.
 _GENERAL = (INTERCEPT, Embedding.description)
+_QUOTATION = re.compile(r" '(.+?)'(?: |$)")
 _ROWS_AN_ACT = 100
 
 
@@ -45,14 +47,19 @@ class Explanation:
     def cues(self, count: int = 3) -> list[str]:
         """Up to `count` cues that most favoured the act.
 
-        General cues come only if there is no other, and no words are quoted twice.
+        General cues come only if there is no other, and none that only quotes the same words again.
         """
         favouring = [cue for cue, amount in self.contributions.items() if amount > 0]
-        by_quotation: dict[str, str] = {}
+        chosen: list[str] = []
+        quoted: set[str] = set()
         for cue in favouring:
-            if cue not in _GENERAL and len(by_quotation) < count:
-                by_quotation.setdefault(cue.partition(" '")[2] or cue, cue)
-        return list(by_quotation.values()) or favouring[:count]
+            if len(chosen) == count:
+                break
+            words = set(re.findall(r"\w+", " ".join(_QUOTATION.findall(cue))))
+            if cue not in _GENERAL and not (words and words <= quoted):
+                chosen.append(cue)
+                quoted |= words
+        return chosen or favouring[:count]
 
     def because(self, count: int = 3) -> str:
         """`cues` as one line."""
