@@ -9,6 +9,7 @@ from activedac.dialogue import Utterances
 from activedac.features.analysis import Stream, Trait, sample_stretches
 from activedac.features.cue_block import Cues
 from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, compile_recipe
+from activedac.features.encoder import Encoded
 from activedac.features.numeric import Numeric
 from activedac.features.recipes import QUESTION, default_cues
 from activedac.features.transformer import DialogueFeatures, default_blocks
@@ -22,6 +23,7 @@ _VOCABULARY_LIMIT = 200_000
 _VOCABULARY_ROWS = 100_000
 # The mean squared length of a row, for which the learning rate was chosen.
 _ROW_ENERGY = 5.0
+_ENCODER_WEIGHT = 1.7  # chosen on validation rows
 # Calibration starts from an SVM's scale, on which the best score is near 0 and the rest near -1.
 _LOGITS_PER_SCORE, _MEAN_SCORE = 3.5, -0.8
 
@@ -45,7 +47,7 @@ class Inputs:
         features.set_params(blocks=[cues, *others])
         matrix = features.fit_transform(utterances, rows=rows)
         sample = sample_stretches(rows, _VOCABULARY_ROWS)
-        scale = _rarity(matrix[sample], features.block_columns[Cues.name].stop)
+        scale = _rarity(matrix[sample], features.block_columns)
         matrix.data *= scale[matrix.indices]
         return cls(features, scale, matrix)
 
@@ -96,10 +98,11 @@ def _more_cues(before: int, after: int) -> list[Grams | Joint]:
     return cues
 
 
-def _rarity(matrix: sparse.csr_matrix, cue_count: int) -> np.ndarray:
+def _rarity(matrix: sparse.csr_matrix, blocks: dict[str, slice]) -> np.ndarray:
     """Inverse document frequency for cues, and their mean weight for the dense columns."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
     scale = np.log((matrix.shape[0] + 1) / (counts + 1)) + 1
-    scale[cue_count:] = np.average(scale, weights=counts)
+    scale[blocks[Cues.name].stop :] = np.average(scale, weights=counts)
+    scale[blocks.get(Encoded.name, slice(0))] *= _ENCODER_WEIGHT
     energy = np.square(matrix.data * scale[matrix.indices]).sum() / matrix.shape[0]
     return (scale * np.sqrt(_ROW_ENERGY / energy)).astype(np.float32)
