@@ -11,14 +11,14 @@ import numpy as np
 from common import RESULTS, print_markdown, run_parts, with_interval
 
 import activedac
+from activedac.report.curves.comparison import Comparison
 from activedac.report.tables import percent
-from activedac.studies.curves.results import Comparison
 
 OUT = RESULTS / "defaults"
 FILES = ("maptask", "banking77")
 NAMED = ("switchboard", "mrda", "dihana", "emotyda")
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-STRATEGIES = os.environ.get("STRATEGIES", "margin,impact").split(",")
+FOR_CONTENT, FOR_CONVERSATION = "sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"
+STRATEGIES = ["margin", "impact"]
 PAPERS_ACCURACY = 0.7626
 
 
@@ -66,13 +66,17 @@ def encoder() -> None:
         OUT.mkdir(parents=True, exist_ok=True)
         activedac.DialogueActClassifier().fit(activedac.load_corpus("switchboard")).save(source)
     studies = {
-        "banking77": study("banking77", "encoder", encoder=ENCODER),
+        "banking77": study("banking77", "encoder", encoder=FOR_CONTENT),
         "emotyda, from Switchboard": study(
-            "emotyda", "started", encoder=ENCODER, start_from=str(source), budget=1000
+            "emotyda", "started", encoder=FOR_CONVERSATION, start_from=str(source), budget=1000
         ),
-        "switchboard": study("switchboard", "encoder", encoder=ENCODER, budget=3500),
     }
-    print_curves(f"With {ENCODER}", studies, [300, 1000, 2000])
+    print_curves("With an encoder", studies, [100, 300, 1000])
+
+
+def switchboard_encoder() -> None:
+    results = study("switchboard", "encoder", encoder=FOR_CONVERSATION, budget=3500)
+    print_curves("With an encoder", {"switchboard": results}, [300, 1000, 2000])
 
 
 def sequence() -> None:
@@ -85,4 +89,4 @@ def sequence() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(files, named, encoder, sequence)
+    run_parts(files, named, encoder, switchboard_encoder, sequence)
