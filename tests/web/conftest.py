@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import httpx
@@ -65,7 +66,6 @@ def template(demo_corpus, unlabelled_demo):
         for item in project.next_items(120):
             project.answer(item.row, demo_corpus.acts[item.row])
         project.next_items(30)
-        project.release("Python: earlier")
     return path
 
 
@@ -78,19 +78,17 @@ def project(template, tmp_path):
 @pytest.fixture
 def small_project(tmp_path):
     """A function that makes a project of one dialogue, with every utterance in the queue."""
-    made = []
 
     def make(texts, acts=None, speaker="A", **settings):
         data = tmp_path / "small.csv"
         pd.DataFrame({"dialogue": "d", "speaker": speaker, "text": texts}).to_csv(data, index=False)
-        made.append(Project.create(tmp_path / "small.project", data, acts, "script", **settings))
-        made[0].next_items(len(texts))
-        made[0].release("Python: script")
-        return made[0]
+        path = tmp_path / "small.project"
+        with Project.create(path, data, acts, **settings) as project:
+            project.next_items(len(texts))
+        return opened.enter_context(Project.open(path))
 
-    yield make
-    for project in made:
-        project.close()
+    with ExitStack() as opened:
+        yield make
 
 
 class Site:
@@ -119,9 +117,15 @@ class Site:
         """Each path under /api/, with its methods."""
         return self._app.openapi()["paths"]
 
-    def models(self):
-        """The schema of each kind of request body, by name."""
-        return self._app.openapi()["components"]["schemas"]
+    def fields(self):
+        """Each path that takes JSON, with the names of its fields."""
+        models = self._app.openapi()["components"]["schemas"]
+        return {
+            path: list(model["properties"])
+            for path, methods in self.calls().items()
+            for name, model in models.items()
+            if f"/{name}'" in str(methods.get("post", {}).get("requestBody"))
+        }
 
     def close(self):
         self._server.should_exit = True

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 JSON = {"Content-Type": "application/json"}
 VALID = {"tab": "a", "annotator": "a", "row": 5, "act": "thanks", "at": 4, "name": "thanks"}
 VALID |= {"to": "x", "into": ["y", "z"], "description": "", "examples": [], "last_change": ""}
-ODD_VALUES = [float("nan"), float("inf"), 1.5, -1, 10**30, None, "", " ", "\ud800", "a\0", "'%_"]
-ODD_VALUES += ["x" * 20_000, ["\udfff"], {"\ud800": float("nan")}]
+INVALID = [float("nan"), float("inf"), 1.5, 10**30, "\ud800", ["\udfff"], {"\ud800": float("nan")}]
+ODD = [-1, None, "", " ", "a\0", "'%_", "x" * 20_000]
 
 
 def next_row(client, tab):
@@ -64,17 +64,21 @@ def test_bad_answers_change_nothing(client, project):
     assert project.annotators() == ["earlier"]
 
 
-@pytest.mark.parametrize("value", ODD_VALUES, ids=lambda value: ascii(value)[:12])
-def test_no_odd_value_in_any_field_is_a_server_error(client, site, value):
-    models = site.models()
-    for path, methods in site.calls().items():
-        model = json.dumps(methods.get("post", {}).get("requestBody"))
-        fields = next((m["properties"] for name, m in models.items() if f'/{name}"' in model), [])
+def replies_to(value, client, site):
+    """The reply of each call, with the value in each of its fields in turn."""
+    for path, fields in site.fields().items():
         for field in fields:
-            body = json.dumps({**VALID, field: value})
-            reply = client.post(path, content=body, headers=JSON)
-            assert reply.status_code < 500, (path, field)
-            assert reply.is_success or isinstance(reply.json()["detail"], str)
+            yield client.post(path, content=json.dumps({**VALID, field: value}), headers=JSON)
+
+
+@pytest.mark.parametrize("value", INVALID, ids=ascii)
+def test_every_field_refuses_what_json_or_the_project_cannot_hold(client, site, value):
+    assert {reply.status_code for reply in replies_to(value, client, site)} == {422}
+
+
+@pytest.mark.parametrize("value", ODD, ids=lambda value: ascii(value)[:12])
+def test_no_odd_value_is_a_server_error(client, site, value):
+    assert max(reply.status_code for reply in replies_to(value, client, site)) < 500
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -62,6 +62,16 @@ def test_the_page_follows_answers_and_acts_from_elsewhere(tab, project):
     assert tab.row == taken
 
 
+def test_a_key_meant_for_an_item_that_has_just_gone_is_not_used(tab, project):
+    tab.evaluate("""void new MutationObserver((_, observer) => {
+        observer.disconnect();
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
+    }).observe(document.getElementById("conversation"), { childList: true })""")
+    project.answer(tab.row, "thanks", "ben")
+    tab.sees("#message", "the item has just changed")
+    assert project.search(by="ana").total == 0
+
+
 def test_an_item_that_another_tab_got_after_a_restart_is_given_up(tab, project):
     row = tab.row
     sent = []

@@ -6,8 +6,7 @@ import { askName } from "./dialogs/name.js";
 import { askWhereToSplit } from "./dialogs/split.js";
 import { showTagSet } from "./dialogs/tag-set.js";
 import { $ } from "./dom.js";
-import { toggleWhy } from "./keys.js";
-import { choose, join, skip, undo } from "./labelling.js";
+import { choose, join, skip, toggleWhy, undo } from "./labelling.js";
 import { choice, describe } from "./views/acts.js";
 
 const DOUBLE_CLICK_MS = 500;

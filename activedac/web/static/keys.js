@@ -3,17 +3,11 @@
 import * as browsing from "./browsing.js";
 import { askWhereToSplit } from "./dialogs/split.js";
 import { $, warn } from "./dom.js";
-import { choose, join, skip, undo } from "./labelling.js";
+import { choose, join, skip, toggleWhy, undo } from "./labelling.js";
 import { state } from "./state.js";
 import { KEYS, choice, clearTyped, drawActs, typed } from "./views/acts.js";
-import { draw } from "./views/page.js";
 
 const scrollBy = (pages) => $("conversation").scrollBy(0, pages * $("conversation").clientHeight);
-
-export function toggleWhy() {
-  state.showsWhy = !state.showsWhy;
-  draw();
-}
 
 const WITH_CONTROL = {
   z: undo,

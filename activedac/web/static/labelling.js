@@ -1,4 +1,4 @@
-// Answering, undoing, splitting and joining.
+// What a person can do with the item shown: answer, undo, split, join and ask why.
 
 import * as api from "./api.js";
 import { openAt, showOwnAnswers } from "./browsing.js";
@@ -78,6 +78,14 @@ export const undo = () =>
     const { text, act, restored } = undone;
     const back = restored ? sentence`, back to ${restored}` : [];
     await backToNewItems([...sentence`Undone ${act ?? "skip"}`, ...back, ...sentence`: ${text}`]);
+  });
+
+export const toggleWhy = () =>
+  enqueue(async () => {
+    state.showsWhy = !state.showsWhy;
+    // The model may have explained the item since it came on screen.
+    if (state.showsWhy && state.item) state.item = await api.get("item", { row: state.item.row });
+    draw();
   });
 
 export const split = (row, at) =>
