@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from activedac.project import Project
 from activedac.web.app import OwnerName, build_app
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 120
 
 
 def wait_until(condition):

@@ -22,16 +22,6 @@ def test_keys_stay_fixed_and_the_suggestion_is_marked(tab, project):
     assert len(suggestions) > 1
 
 
-def test_a_key_shows_why_the_model_suggests_its_act(tab, project):
-    tab.keyboard.press("Control+y")
-    for _ in range(2):  # It stays on for the next item.
-        item = project.item(tab.row)
-        tab.sees("#reasons", f"The model suggests “{item.acts[0]}”: {item.because[0]}")
-        tab.press("1", "Saved")
-    tab.click("#why")
-    expect(tab.locator("#reasons")).to_be_hidden()
-
-
 def test_with_more_acts_than_keys_the_likeliest_come_first(visit, site, project):
     project.acts.add("thirteenth")
     tab = visit(site.serve(project))

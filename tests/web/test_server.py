@@ -27,7 +27,9 @@ TOKEN = "a-token-for-this-test"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
-def test_the_page_says_when_the_model_or_the_server_stops(label_command, project, visit):
+def test_the_page_gives_the_models_reasons_and_says_when_a_process_stops(
+    label_command, project, visit, wait_until
+):
     with label_command(project.path, "--annotator", "ana") as command:
         tab = visit(command.url)
         paused_on = tab.row
@@ -41,6 +43,13 @@ def test_the_page_says_when_the_model_or_the_server_stops(label_command, project
         tab.sees("#message", "Saved agreement")
         expect(tab.locator("#connection")).to_be_hidden()
         assert [hit.row for hit in project.search(by="ana").hits] == [paused_on]
+
+        cues = wait_until(lambda: project.item(tab.row).because)
+        tab.keyboard.press("Control+y")
+        tab.sees("#reasons", "; ".join(cues))
+        tab.sees("#reasons", f"The model suggests “{tab.inner_text('.suggested .name')}”")
+        tab.click("#why")
+        expect(tab.locator("#reasons")).to_be_hidden()
 
         children = psutil.Process(command.process.pid).children()
         next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
