@@ -27,10 +27,19 @@ def as_strings(values: Iterable[Any]) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Utterances:
-    """Parallel arrays with a row an utterance. Each dialogue's rows are in spoken order.
+    """Utterances as parallel arrays. Each dialogue's rows are in spoken order.
 
-    `text`, `dialogue` and `speaker` are object arrays of `str`; an unknown speaker is "".
-    `dense` is an optional second modality: floats, rows by columns, NaN where missing.
+    Attributes
+    ----------
+    text, dialogue, speaker : array of str
+        An unknown speaker is "".
+    dense : array of float, optional
+        Numeric features with a row for each utterance, and NaN where a value is missing.
+
+    Examples
+    --------
+    >>> len(Utterances.of(["Hi.", "Hello."], dialogue=[1, 1], speaker=["A", "B"]))
+    2
     """
 
     text: np.ndarray
@@ -58,6 +67,7 @@ class Utterances:
         return len(self.text)
 
     def take(self, rows: np.ndarray | slice) -> Utterances:
+        """The utterances at these positions."""
         dense = None if self.dense is None else self.dense[rows]
         return Utterances(self.text[rows], self.dialogue[rows], self.speaker[rows], dense)
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from common import print_markdown
 
+from activedac.dialogue import Utterances
 from activedac.readers import ReadOptions, load
-
-CORPORA = ("mrda", "dihana", "meld")
+from activedac.readers.sentence_ends import ends_sentence
 
 
 def boundaries(texts: np.ndarray) -> set[int]:
@@ -17,16 +17,21 @@ def boundaries(texts: np.ndarray) -> set[int]:
     return set(np.cumsum([len("".join(text.split())) for text in texts]).tolist())
 
 
-def scores(name: str) -> list[str]:
-    said = load(name).utterances
+def scores(name: str, said: Utterances) -> list[str]:
     opens_turn = (said.dialogue[1:] != said.dialogue[:-1]) | (said.speaker[1:] != said.speaker[:-1])
     turns = pd.Series(said.text).groupby(np.cumsum([0, *opens_turn])).agg(" ".join).to_numpy()
     sentences = load(list(turns), ReadOptions(sentences=True)).utterances.text
     true, found = (boundaries(texts) - boundaries(turns) for texts in (said.text, sentences))
     right = len(true & found)
-    return [name, f"{len(true):,}", f"{right / len(true):.1%}", f"{right / len(found):.1%}"]
+    marked = sum(map(ends_sentence, said.text[:-1][~opens_turn]))
+    shares = (marked / len(true), right / len(true), right / len(found))
+    return [name, f"{len(true):,}", *(f"{share:.1%}" for share in shares)]
 
 
 if __name__ == "__main__":
-    header = ["Corpus", "Boundaries within turns", "Found", "Precision"]
-    print_markdown("Sentence boundaries", header, [scores(name) for name in CORPORA])
+    mrda = load("mrda")
+    rows = [scores("mrda", mrda.utterances)]
+    rows += (scores(f"mrda, {p}", mrda.utterances.take(mrda.parts == p)) for p in ("dev", "test"))
+    rows += (scores(name, load(name).utterances) for name in ("dihana", "meld"))
+    header = ["Corpus", "Boundaries within turns", "With a sentence mark", "Found", "Precision"]
+    print_markdown("Sentence boundaries", header, rows)

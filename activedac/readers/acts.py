@@ -13,16 +13,17 @@ _CODE_LENGTH = 3
 
 
 def tidy(name: str) -> str:
-    """Without stray or invisible spaces, and with accents in one form."""
+    """The name without stray or invisible spaces, and with its accents in one Unicode form."""
     return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", name)).split())
 
 
 def without_point(name: str) -> str:
-    """A column of whole numbers with gaps is often saved as 1.0, 2.0."""
+    """`1` for `1.0`, which is how a column of whole numbers with gaps is often saved."""
     return re.sub(r"^(-?\d+)\.0+$", r"\1", name)
 
 
 def _folded(name: str) -> str:
+    """The form in which two spellings of one act are equal."""
     plain = unicodedata.normalize("NFKC", tidy(name))
     # Phones and autocorrect end a word with a full stop.
     return re.sub(r"(?<=[^\W\d]{4})\.$", "", without_point(plain)).casefold()
@@ -52,21 +53,22 @@ def act_spellings(counts: Mapping[str, int], known: Sequence[str] = ()) -> dict[
     """Map each tidy spelling, given how often it occurs, to its act."""
     spellings = {name: act for name in counts if known and (act := resolve_act(name, known))}
     groups = _groups({name: n for name, n in counts.items() if name not in spellings})
-    # Short codes such as `b` and `B` can be two acts, unless case is careless all through.
+    # Short codes such as `b` and `B` can be two acts, unless letter case varies in other acts too.
     longer = [group for group in groups if len(group[0]) > 1]
     varying = [group for group in longer if len(group) > 1]
-    careless = len(varying) > len(longer) / 2 or any(len(g[0]) > _CODE_LENGTH for g in varying)
+    case_varies = len(varying) > len(longer) / 2 or any(len(g[0]) > _CODE_LENGTH for g in varying)
     whole_numbers = not any("." in without_point(name) for name in counts)
     for group in groups:
         usual = without_point(group[0]) if whole_numbers else group[0]
         often = max(2, counts[group[0]] / 10)
         for name in group:
-            own_act = not careless and name.lower() != name.upper() and counts[name] >= often
+            own_act = not case_varies and name.lower() != name.upper() and counts[name] >= often
             spellings[name] = name if own_act else usual
     return spellings
 
 
 def _groups(counts: Mapping[str, int]) -> list[list[str]]:
+    """The spellings of each act, the commonest first."""
     groups = defaultdict(list)
     for name, _ in Counter(counts).most_common():
         groups[_folded(name)].append(name)

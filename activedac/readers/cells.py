@@ -12,7 +12,7 @@ import pandas as pd
 
 from activedac.readers.limits import check_shape
 
-# Apostrophes already there count too, so that adding one can be undone.
+# A formula that already has apostrophes in front gets one more, so that reading can take one off.
 _FORMULA = re.compile(r"'*[\s\0]*[=+\-@]")
 _HARMLESS = re.compile(r"'*[+-]((\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?)?")
 
@@ -61,6 +61,7 @@ def escape_formula(text: str) -> str:
 
 
 def unescape_formula(text: str) -> str:
+    """Undo `escape_formula`."""
     return text[1:] if text[:1] == "'" and escape_formula(text[1:]) == text else text
 
 
@@ -80,7 +81,7 @@ def unique_names(header: Iterable[str]) -> list[str]:
 
 
 def frame_of(header: Sequence[str], rows: Iterable[list[str]], source: object) -> pd.DataFrame:
-    """Short rows are padded. Empty rows, and empty columns with no name, are left out."""
+    """A frame of the rows. Short ones are padded; empty ones and empty unnamed columns go."""
     columns: list[list[str]] = [[] for _ in header]
     count = 0
     for row in rows:

@@ -125,6 +125,3 @@ class ColumnFinder:
             f"{source} has no column {' or '.join(map(repr, missing))}; its header seems to be "
             f"{listed(likeliest)}.\nPut that name in the header row{option}."
         )
-
-
-Wanted = ColumnFinder

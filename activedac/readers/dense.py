@@ -1,4 +1,4 @@
-"""The second modality: numeric columns of the data, or of a side table."""
+"""Numeric features from columns of the data, or of a side table."""
 
 import re
 from dataclasses import replace
@@ -34,21 +34,21 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
     if not options.dense_columns and not options.side_table:
         return corpus
     own = corpus.utterances.dense
-    ready = {} if own is None else dict(zip(corpus.dense_names, own.T, strict=True))
+    own_columns = {} if own is None else dict(zip(corpus.dense_names, own.T, strict=True))
     side, side_rows = pd.DataFrame(), np.zeros(0, dtype=int)
     if options.side_table:
         side, side_rows = _side_table(Path(options.side_table), corpus, options.key_column)
 
-    offered = list(dict.fromkeys([*ready, *side.columns, *corpus.table.columns]))
+    available = list(dict.fromkeys([*own_columns, *side.columns, *corpus.table.columns]))
     # Reading the act as a number would hand the model the answer.
-    barred = {name for name in offered if name == corpus.columns.get("act") or role_of(name)}
+    no_features = {name for name in available if name == corpus.columns.get("act") or role_of(name)}
     if options.dense_columns:
-        names = _matching(options.dense_columns, offered, barred, corpus)
+        names = _matching(options.dense_columns, available, no_features, corpus)
     else:
         names = [
             name
-            for name in dict.fromkeys([*ready, *side.columns])
-            if name in ready or (name not in barred and _has_numbers(side[name]))
+            for name in dict.fromkeys([*own_columns, *side.columns])
+            if name in own_columns or (name not in no_features and _has_numbers(side[name]))
         ]
     if not names:
         raise UserError(f"{options.side_table} has no feature columns. Add some beside the key.")
@@ -58,7 +58,7 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
         if name in side.columns:
             dense[:, place] = np.append(as_numbers(side[name]), np.nan)[side_rows]
         else:
-            dense[:, place] = ready[name] if name in ready else as_numbers(corpus.table[name])
+            dense[:, place] = own_columns[name] if name in own_columns else as_numbers(corpus.table[name])
     utterances = replace(corpus.utterances, dense=dense)
     return replace(corpus, utterances=utterances, dense_names=tuple(names))
 
@@ -71,17 +71,17 @@ def _has_numbers(column: pd.Series) -> bool:
 
 
 def _matching(
-    patterns: tuple[str, ...], offered: list[str], barred: set[str], corpus: Corpus
+    patterns: tuple[str, ...], available: list[str], no_features: set[str], corpus: Corpus
 ) -> list[str]:
     names = []
     for pattern in patterns:
         globbed = [
             name
-            for name in offered
-            if pattern not in offered and name not in barred
+            for name in available
+            if pattern not in available and name not in no_features
             if fnmatchcase(name.lower(), pattern.lower())
         ]
-        names += globbed or [named_column(offered, pattern, corpus.name)]
+        names += globbed or [named_column(available, pattern, corpus.name)]
     if corpus.columns.get("act") in names:
         raise UserError("The act column can't be a feature. Leave it out of `dense_columns`.")
     return list(dict.fromkeys(names))

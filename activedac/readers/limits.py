@@ -21,16 +21,18 @@ def _check(source: object, size: int, limit: int, unit: str) -> None:
 
 
 def check_bytes(source: object, size: int) -> None:
+    """Refuse a file, folder or archive that is too large."""
     _check(source, size, MAX_BYTES, "bytes")
 
 
 def check_shape(source: object, rows: int, columns: int = 1) -> None:
+    """Refuse a table with too many rows or cells."""
     _check(source, rows, MAX_ROWS, "rows")
     _check(source, rows * columns, MAX_CELLS, "cells")
 
 
 def check_archive(path: Path, archive: zipfile.ZipFile) -> None:
-    """`zipfile` never unpacks more than a member declares, so the declared sizes are enough."""
+    """Refuse a zip bomb. `zipfile` never unpacks more than the sizes that the archive states."""
     unpacked = sum(member.file_size for member in archive.infolist())
     limit = min(MAX_BYTES, max(_ALWAYS_UNPACKED_BYTES, MAX_EXPANSION * path.stat().st_size))
     if unpacked > limit:

@@ -11,6 +11,7 @@ from activedac.readers.assemble import ROLES
 from activedac.readers.cells import column_text
 from activedac.readers.column_names import column_key, is_timed, role_of
 from activedac.readers.columns import ColumnFinder
+from activedac.readers.formats.speakers import MAX_NAME_CHARACTERS
 from activedac.readers.options import ReadOptions
 
 # These are speakers in a chat log, but not in a list of posts by many people.
@@ -55,7 +56,10 @@ def _dialogue_ids(table: pd.DataFrame, columns: dict[str, str]) -> np.ndarray:
 
 def _takes_turns(cells: np.ndarray, dialogues: np.ndarray) -> bool:
     """Whether a few short values recur and alternate within each dialogue, as speakers do."""
-    if not len(cells) or max(map(len, cells)) > 80:
+    values = set(cells)
+    if not 2 <= len(values) <= max(2, 0.75 * len(cells)):
+        return False
+    if max(map(len, values)) > MAX_NAME_CHARACTERS:
         return False
     by_dialogue = pd.Series(cells).groupby(dialogues, sort=False)
     distinct, before = by_dialogue.nunique(), by_dialogue.shift()

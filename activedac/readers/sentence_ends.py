@@ -10,7 +10,8 @@ _CLOSERS = "\"'”’»)\\]」』）"
 # and Armenian. They have no other use, and need no space after them.
 _SURE_MARKS = "。？！｡।॥؟۔።။។։"
 _SURE_END = re.compile(
-    rf"(?:[{_SURE_MARKS}]|(?<=[\u3040-\u9fff])[?!])[{_SURE_MARKS}?!]*[{_CLOSERS}]*+(?!と|って)"
+    rf"(?<![{_SURE_MARKS}])(?:[{_SURE_MARKS}]|(?<=[\u3040-\u9fff])[?!])[{_SURE_MARKS}?!]*+"
+    rf"(?:[{_CLOSERS}]++(?!と|って)|(?![{_CLOSERS}]))"  # と goes on after a quotation
 )
 _ANY_END = re.compile(rf"[.?!…{_SURE_MARKS}][{_CLOSERS}\s]*$")
 _INNER_END = re.compile(rf"(?<!\b[DMS]r)[.?!][{_CLOSERS}]*\s+\w|[{_SURE_MARKS}]\s*\w")
@@ -18,6 +19,7 @@ _INNER_END = re.compile(rf"(?<!\b[DMS]r)[.?!][{_CLOSERS}]*\s+\w|[{_SURE_MARKS}]\
 _DOTTED = re.compile(r"(?<![\w.])((?:[^\W\d]\.){2,}+|etc\.)(?=\s+(\w))")
 # A capital follows a title, so a little text can't tell one from `Hi.`.
 _KNOWN_ABBREVIATIONS = "mr mrs ms dr prof st sr sra srta dra mme mlle hr fr vs e.g i.e z.b bzw ca"
+_STARTER_SHARE = 0.2
 _TRAINING_CHARACTERS = 1_000_000
 
 
@@ -34,7 +36,8 @@ def learn_abbreviations(texts: Iterable[str]) -> tuple[str, ...]:
     """Train Punkt on the texts, and keep the abbreviations that it has good evidence for.
 
     Punkt takes any short word that always has a full stop for one, and dialogue is full of `Hi.`
-    and `Okay.`. So the word must also seldom end a turn, and mostly have no capital after it.
+    and `Okay.`. So the word must also seldom end a turn, and mostly stand before a word that starts
+    no sentence: one with no capital or, in text with no capitals, one that seldom does so.
     """
     from nltk.tokenize.punkt import PunktTrainer
 
@@ -44,13 +47,16 @@ def learn_abbreviations(texts: Iterable[str]) -> tuple[str, ...]:
         if (size := size + len(text)) > _TRAINING_CHARACTERS:
             break
     proposed = PunktTrainer("\n\n".join(sample)).get_params().abbrev_types
-    evidence = Counter[str]()
+    pairs = [pair for text in sample for pair in pairwise([".", *text.split(), ""])]
+    uses = Counter(word for _, word in pairs)
+    starts = Counter(word for before, word in pairs if ends_sentence(before) and before[1:2] != ".")
     has_capitals = sum(text[:1].isupper() for text in sample) > len(sample) / 2
-    for text in sample:
-        for word, following in pairwise([*text.split(), ""]):
-            if word.endswith(".") and (name := word[:-1].lower()) in proposed:
-                is_inside = following[:1].isdigit() or (has_capitals and following[:1].islower())
-                evidence[name] += 1 if is_inside else -1
+    evidence = Counter[str]()
+    for word, following in pairs:
+        if word.endswith(".") and (name := word[:-1].lower()) in proposed:
+            seldom_starts = starts[following] < _STARTER_SHARE * uses[following]
+            is_word_inside = following[:1].islower() and (has_capitals or seldom_starts)
+            evidence[name] += 1 if is_word_inside or following[:1].isdigit() else -1
     learned = {name for name, count in evidence.items() if count > 0 and "." not in name}
     return tuple(sorted(learned.union(_KNOWN_ABBREVIATIONS.split())))
 
@@ -64,7 +70,7 @@ class SentenceFinder:
         class Token(PunktToken):
             @property
             def is_initial(self) -> bool:
-                return super().is_initial and self.tok != "I."
+                return super().is_initial and self.tok[0].isupper() and self.tok != "I."
 
         parameters = PunktParameters()
         self._known = parameters.abbrev_types = set(abbreviations)

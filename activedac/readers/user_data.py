@@ -22,6 +22,7 @@ from activedac.wording import listed
 
 
 def read_user_data(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
+    """Read the data, and settle the spellings of its speakers and acts."""
     if isinstance(data, pd.DataFrame):
         name = "the data frame"
         check_shape(name, *data.shape)

@@ -34,7 +34,7 @@ def test_sentences(sentences):
 
 
 def test_scripts_without_spaces():
-    sentences = ["你好。", "锁坏了！？", "「はい。」と言った。", "能帮我吗?", "好"]
+    sentences = ["你好。", "锁坏了！？", "「はい。」と言った。", "とても良い。", "能帮我吗?", "好"]
     assert split("".join(sentences)) == sentences
 
 
@@ -50,6 +50,11 @@ def test_abbreviations_are_learned_and_can_be_carried_over():
     new = load(["Try apt. B then."])
     assert len(split_sentences(new)) == 2
     assert len(split_sentences(new, learned.abbreviations)) == 1
+
+
+def test_abbreviations_in_text_with_no_capitals():
+    turns = ["okay. so the x. axis is the one that we had.", "so the axis is fine. okay."] * 20
+    assert split(*turns)[:2] == ["okay.", "so the x. axis is the one that we had."]
 
 
 def test_parts_keep_their_turn_and_labelled_turns_stay_whole(rows):

@@ -137,10 +137,11 @@ class TurnSearch:
             return record  # Beside a text, a list of texts is only its history.
         lists = {key: value for key, value in record.items() if type(value) is list and value}
         for key, texts in lists.items():
-            columns = {k: v for k, v in lists.items() if k != key and len(v) == len(texts)}
             is_named = column_key(key) in _TURN_LISTS
-            is_column = self._role(key) == "text" and (len(record) == 1 or columns)
-            if (is_named or is_column) and all(type(text) is str for text in texts):
+            if not (is_named or self._role(key) == "text") or any(type(t) is not str for t in texts):
+                continue
+            columns = {k: v for k, v in lists.items() if k != key and len(v) == len(texts)}
+            if is_named or columns or len(record) == 1:
                 columns[key if self._role(key) == "text" else "text"] = texts
                 rows = zip(*columns.values(), strict=True)
                 turns = [dict(zip(columns, row, strict=True)) for row in rows]

@@ -133,7 +133,8 @@ def _frame(records: Iterable[Record], source: Source) -> pd.DataFrame:
                 places.setdefault(key, len(places))
             row = [""] * len(places)
             for key, value in record.items():
-                row[places[key]] = _whole_characters(cell_text(value))
+                if type(value) is not bytes:  # such as a recording, in Parquet
+                    row[places[key]] = _whole_characters(cell_text(value))
             yield row
 
     # Keys come to light as rows are read, so the columns are named afterwards.
