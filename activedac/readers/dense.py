@@ -58,7 +58,9 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
         if name in side.columns:
             dense[:, place] = np.append(as_numbers(side[name]), np.nan)[side_rows]
         else:
-            dense[:, place] = own_columns[name] if name in own_columns else as_numbers(corpus.table[name])
+            dense[:, place] = (
+                own_columns[name] if name in own_columns else as_numbers(corpus.table[name])
+            )
     utterances = replace(corpus.utterances, dense=dense)
     return replace(corpus, utterances=utterances, dense_names=tuple(names))
 

@@ -4,15 +4,12 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln
 
-from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
 from activedac.readers.cells import column_text
 from activedac.readers.column_names import column_key
 from activedac.readers.columns import named_column
 from activedac.readers.order_keys import sort_keys
-from activedac.wording import listed
 
 _COUNTED = ("turn", "utterance", "utt", "message", "segment", "sentence", "line", "subutterance")
 # Rows are sorted by the first of these that they have, and ties by the next.
@@ -96,5 +93,3 @@ def _starts_again(key: np.ndarray, cells: np.ndarray, codes: np.ndarray) -> bool
     return len(falls) > 0 and all(
         restarts[row] or _MIDNIGHT.fullmatch(f"{cells[row - 1]}>{cells[row]}") for row in falls
     )
-
-

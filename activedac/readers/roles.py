@@ -22,7 +22,7 @@ _NEVER_A_ROLE = re.compile(
     "start|end$|time|date|split|file|predicted|confidence|status|annot|answer"
 )
 _FEW_SPEAKERS = 12
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS, _SAMPLE_COLUMNS = 2000, 50
 
 
 def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) -> dict[str, str]:
@@ -95,7 +95,9 @@ def unused_column_hints(
     tests = {"speaker": lambda cells: _takes_turns(cells, dialogues), "dialogue": _comes_in_blocks}
     names = [n for n in unused if not role_of(n) and not _NEVER_A_ROLE.search(column_key(n))]
     for role in (role for role in missing if role in tests):
-        if likely := next((n for n in names if tests[role](column_text(sample[n]))), None):
+        if likely := next(
+            (n for n in names[:_SAMPLE_COLUMNS] if tests[role](column_text(sample[n]))), None
+        ):
             yield f"the unused column {likely!r} may be the {role} (see `{role}_column`)"
 
 

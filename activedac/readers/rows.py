@@ -15,8 +15,8 @@ from activedac.readers.cells import column_text
 from activedac.readers.formats.source import Table
 from activedac.readers.options import ReadOptions
 from activedac.readers.order import spoken_order
-from activedac.readers.sorted_acts import check_not_sorted_by_act
 from activedac.readers.roles import choose_columns, is_one_conversation, unused_column_hints
+from activedac.readers.sorted_acts import check_not_sorted_by_act
 from activedac.wording import counted, listed
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+[1-9]\d")

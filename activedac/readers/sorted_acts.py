@@ -1,46 +1,47 @@
 """Noticing rows that were sorted by act, in which an utterance's neighbours give its act away."""
 
+from collections import Counter, defaultdict
+from itertools import groupby, pairwise
+from math import lgamma, log
+
 import numpy as np
-import pandas as pd
-from scipy.special import gammaln
 
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
-from activedac.wording import listed
 
-# Acts count as sorted when chance would group them so neatly less often than this.
+# Acts count as sorted only if chance would put them in such blocks less often than this.
 _CHANCE = 1e-6
 
 
 def check_not_sorted_by_act(dialogues: np.ndarray, acts: np.ndarray, source: object) -> None:
     """Refuse rows, given in the source's order, whose acts are plainly sorted."""
-    if len(set(acts) - {NO_ACT}) < 2:
+    labelled = acts != NO_ACT
+    blocks = defaultdict[str, Counter[str]](Counter)  # each dialogue's acts in order, with counts
+    for dialogue, act in zip(dialogues[labelled], acts[labelled], strict=True):
+        counts = blocks[dialogue]
+        if act in counts and act != next(reversed(counts)):
+            return  # An act comes back after another.
+        counts[act] += 1
+    if sum(map(_log_chance, blocks.values())) >= log(_CHANCE):
         return
-    rows = pd.DataFrame({"dialogue": dialogues, "act": acts})[acts != NO_ACT]
-    counts = rows.groupby(["dialogue", "act"]).size()
-    before = rows.groupby("dialogue")["act"].shift()
-    changes = before.notna() & (before != rows["act"])
-    if not changes.any() or changes.sum() > len(counts) - rows["dialogue"].nunique():
-        return  # Some act comes back after another.
-    by_dialogue = counts.groupby(level="dialogue")
-    # The share of each dialogue's possible orders that keep its acts in blocks, as a logarithm.
-    log_chance = (
-        gammaln(by_dialogue.size() + 1).sum()
-        + gammaln(counts + 1).sum()
-        - gammaln(by_dialogue.sum() + 1).sum()
-    )
-    # A scripted dialogue has its acts in blocks too, but not in the order of the alphabet.
-    rising = (_sortable(rows["act"][changes]) > _sortable(before[changes])).mean()
-    is_alphabetical = not 0.2 < rising < 0.8 and len(rows) >= 1.5 * len(counts)
-    is_one_sort = (rows["act"] != rows["act"].shift()).sum() == rows["act"].nunique()
-    if log_chance < np.log(_CHANCE) and (is_alphabetical or is_one_sort):
+    is_one_sort = sum(1 for _ in groupby(acts[labelled])) == len(set(acts[labelled]))
+    # A scripted dialogue has its acts in blocks too, but short ones, and not by the alphabet.
+    rises = [_key(a) < _key(b) for counts in blocks.values() for a, b in pairwise(counts)]
+    has_long_blocks = labelled.sum() >= 1.5 * sum(map(len, blocks.values()))
+    if is_one_sort or (has_long_blocks and not 0.2 < np.mean(rises) < 0.8):
         raise UserError(
-            f"The rows of {source} are sorted by act ({listed(rows['act'].unique()[:3])} and so "
-            "on), and no column gives their spoken order, so their context would be false.\n"
+            f"The rows of {source} are sorted by act, and no column gives their spoken order, so "
+            "their context would be false.\n"
             'Name such a column with `order_column`. Or give `dialogue_column="none"` to use no '
             'context, or `order_column="none"` if this is the spoken order.'
         )
 
 
-def _sortable(acts: pd.Series) -> pd.Series:
-    return acts.map(lambda act: act.zfill(20) if act.isdigit() else act.casefold())
+def _log_chance(counts: Counter[str]) -> float:
+    """The logarithm of the share of a dialogue's possible orders that keep its acts in blocks."""
+    in_blocks = lgamma(len(counts) + 1) + sum(lgamma(count + 1) for count in counts.values())
+    return in_blocks - lgamma(counts.total() + 1)
+
+
+def _key(act: str) -> str:
+    return act.zfill(20) if act.isdigit() else act.casefold()

@@ -138,7 +138,9 @@ class TurnSearch:
         lists = {key: value for key, value in record.items() if type(value) is list and value}
         for key, texts in lists.items():
             is_named = column_key(key) in _TURN_LISTS
-            if not (is_named or self._role(key) == "text") or any(type(t) is not str for t in texts):
+            if not (is_named or self._role(key) == "text") or any(
+                type(t) is not str for t in texts
+            ):
                 continue
             columns = {k: v for k, v in lists.items() if k != key and len(v) == len(texts)}
             if is_named or columns or len(record) == 1:
