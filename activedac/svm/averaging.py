@@ -5,21 +5,22 @@ import numpy as np
 from activedac.svm.kernels import Rows
 
 COMMON_COLUMNS = 4096
-_ROWS_COUNTED = 2000
+_ROWS_COUNTED = 4000
 
 
 class RunningAverage:
-    """Averages the intercepts and the weights of the commonest columns.
+    """Averages the intercepts and the weights of the columns that are commonest in the matrix.
 
     Noise in those weights moves many predictions at once. The others matter to few rows each, and
     are too many to go through every round. Between fits the table holds the average, and the
     solver's own values are kept here.
     """
 
-    def __init__(self, matrix: Rows, rows: np.ndarray, weights: np.ndarray) -> None:
+    def __init__(self, matrix: Rows, is_used: np.ndarray, weights: np.ndarray) -> None:
         indptr, indices, _ = matrix
-        entries = [indices[indptr[row] : indptr[row + 1]] for row in rows[:_ROWS_COUNTED]]
-        columns, counts = np.unique(np.concatenate(entries), return_counts=True)
+        rows = range(0, len(indptr) - 1, 1 + len(indptr) // _ROWS_COUNTED)
+        entries = np.concatenate([indices[indptr[row] : indptr[row + 1]] for row in rows])
+        columns, counts = np.unique(entries[is_used[entries]], return_counts=True)
         commonest = columns[np.argsort(-counts, kind="stable")[:COMMON_COLUMNS]]
         self._columns = np.r_[np.sort(commonest), len(weights) - 1]
         self._latest = weights[self._columns]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from activedac.svm.compiler import kernel
-from activedac.svm.kernels import Rows, add_row, prefetch_row, row_span, score_row
+from activedac.svm.kernels import Rows, add_row, borrow, prefetch_row, row_span, score_row
 from activedac.svm.lanes import LANES, at, pointer, prefetch
 
 
@@ -59,6 +59,7 @@ def descend(
 
     Duals carry their example's sign. Returns the duality gap met on the way, over the objective.
     """
+    matrix, weights = (borrow(matrix[0]), borrow(matrix[1]), borrow(matrix[2])), borrow(weights)
     indptr, indices, _ = matrix
     rows, classes, costs, class_count, squared_scales, used_columns = problem
     zero, one = np.float32(0), np.float32(1)

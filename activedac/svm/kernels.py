@@ -6,15 +6,31 @@ Unsigned indices spare numba its check for negative ones.
 
 from typing import Any
 
+import numba
 import numpy as np
 
 from activedac.svm.compiler import kernel
-from activedac.svm.lanes import LANES, add_scaled, at, copy, pointer, prefetch, zeros
+from activedac.svm.lanes import (
+    LANES,
+    add_scaled,
+    at,
+    copy,
+    pointer,
+    prefetch,
+    untyped_pointer,
+    zeros,
+)
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices, data
 
 ALL_COLUMNS = 2**31 - 1
 _ONE = np.float32(1)
+
+
+@kernel()
+def borrow(array: np.ndarray) -> np.ndarray:
+    """A view of a kernel's C-ordered argument, for which numba counts no references row by row."""
+    return numba.carray(untyped_pointer(array.ctypes.data), array.shape, array.dtype)
 
 
 @kernel(inline="always")
@@ -105,7 +121,7 @@ def add_row(
 def _score_into(
     matrix: Rows, rows: np.ndarray, weights: np.ndarray, used_columns: int, scores: np.ndarray
 ) -> None:
-    last = len(rows) - 1
+    matrix, last = (borrow(matrix[0]), borrow(matrix[1]), borrow(matrix[2])), len(rows) - 1
     for position in range(len(rows)):
         prefetch_row(matrix, rows[min(position + 3, last)])
         start, stop = row_span(matrix, rows[position], used_columns)

@@ -47,6 +47,16 @@ def pointer(typing: Any, address: Any) -> Any:
 
 
 @intrinsic
+def untyped_pointer(typing: Any, address: Any) -> Any:
+    """A pointer for `numba.carray`, from `array.ctypes.data`."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
+
+    return types.voidptr(types.uintp), generate
+
+
+@intrinsic
 def at(typing: Any, start: Any, offset: Any) -> Any:
     """The pointer `offset` items after `start`."""
 

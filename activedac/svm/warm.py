@@ -119,12 +119,12 @@ class WarmSVM:
         return descend(self._matrix, self._problem, order, sizes, self.weights, self._duals)
 
     def _update_average(self, changed: int, restart: bool) -> None:
-        rows = self._problem.rows
-        rounds = min(_AVERAGED_SHARE * len(rows) / max(changed, _SMALLEST_ROUND), _AVERAGED_ROUNDS)
+        count, is_used = len(self._problem.rows), self._problem.squared_scales > 0
+        rounds = min(_AVERAGED_SHARE * count / max(changed, _SMALLEST_ROUND), _AVERAGED_ROUNDS)
         if rounds <= 1:
             self._average = None
         elif restart or not self._average:
-            self._average = RunningAverage(self._matrix, rows, self.weights)
+            self._average = RunningAverage(self._matrix, is_used, self.weights)
         else:
             self._average.update(self.weights, 1 / rounds)
 

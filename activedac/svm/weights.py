@@ -13,9 +13,9 @@ from activedac.svm.lanes import padded_zeros
 def raw(matrix: sparse.csr_matrix) -> Rows:
     """The arrays that kernels take, always of the same types so that each compiles once."""
     return (
-        matrix.indptr.astype(np.int32, copy=False),
-        matrix.indices.astype(np.int32, copy=False),
-        matrix.data.astype(np.float32, copy=False),
+        np.ascontiguousarray(matrix.indptr, np.int32),
+        np.ascontiguousarray(matrix.indices, np.int32),
+        np.ascontiguousarray(matrix.data, np.float32),
     )
 
 

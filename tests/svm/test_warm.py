@@ -6,6 +6,8 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from activedac.svm import WarmSVM, best_classes, linear_scores, margins, operator, padded
+from activedac.svm.averaging import RunningAverage
+from activedac.svm.weights import raw
 
 COST = 0.3
 ROWS = np.arange(400)
@@ -136,6 +138,17 @@ def test_averaged_rounds_move_less_and_stay_near_the_optimum(noisy_stream, rng, 
     monkeypatch.setattr("activedac.svm.warm._AVERAGED_ROUNDS", 1)
     plain = rounds(WarmSVM(matrix))
     assert abs(np.diff(averaged, axis=0)).mean() < 0.6 * abs(np.diff(plain, axis=0)).mean()
+
+
+def test_the_average_covers_the_commonest_used_columns_and_the_intercept(monkeypatch):
+    monkeypatch.setattr("activedac.svm.averaging.COMMON_COLUMNS", 2)
+    matrix, weights = sparse.csr_matrix(np.tril(np.ones((4, 4)))), np.zeros((5, 1), np.float32)
+    average = RunningAverage(raw(matrix), np.array([False, True, True, True]), weights)
+    weights += 4
+    average.update(weights, 0.25)
+    assert weights.ravel().tolist() == [4, 1, 1, 4, 1]
+    average.restore_latest(weights)
+    assert (weights == 4).all()
 
 
 def test_a_warm_round_does_not_lean_to_the_examples_that_it_saw_last(noisy_stream, rng):
