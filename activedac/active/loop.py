@@ -49,7 +49,8 @@ class Loop:
         def query(usual_size: int) -> Query:
             rng = self._rng(history, _CHOOSING_ROWS)
             count = min(size or usual_size, left)
-            return Query(count, self.learner, history, rng, self._warm_start, self._utterances)
+            lasting = self._warm_start, self._utterances, (settings.seed, settings.fold)
+            return Query(count, self.learner, history, rng, *lasting)
 
         def without_model(usual_size: int, strategy: str, purpose: str) -> Batch:
             return Batch(tuple(SEED_STRATEGIES[strategy](query(usual_size)).tolist()), purpose)

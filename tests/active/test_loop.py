@@ -112,6 +112,15 @@ class TestAwkwardLabels:
         assert [history.act_of(row) for row in range(5)] == acts.tolist()
 
 
+def test_random_asks_the_same_rows_at_any_batch_size_but_not_in_any_fold(demo_matrix, demo_corpus):
+    def rows(**settings):
+        history, _ = simulate(demo_matrix, demo_corpus.acts, strategy="random", **settings)
+        return history.labelled()[0][30:].tolist()
+
+    assert rows(batch_size=15) == rows(batch_size=50)
+    assert len(set(rows(fold=1)) & set(rows())) < 30
+
+
 def test_validation_labels_are_paid_for_and_not_trained_on(demo_matrix, demo_corpus):
     history, model = simulate(demo_matrix, demo_corpus.acts, strategy="bandit", reward="validation")
     assert history.batches[1].strategy == VALIDATION

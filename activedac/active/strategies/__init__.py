@@ -29,7 +29,10 @@ STRATEGIES: dict[str, Strategy] = {
     "badge": badge,
 }
 # These need no model, so they can choose the seed.
-SEED_STRATEGIES: dict[str, Strategy] = {"random": uncertainty.random, "varied": varied}
+SEED_STRATEGIES: dict[str, Strategy] = {
+    "random": lambda query: query.sample(query.size),
+    "varied": varied,
+}
 
 __all__ = ["STRATEGIES", "Query", "Strategy", "named", "resolve", "strategy_name"]
 

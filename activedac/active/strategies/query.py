@@ -37,6 +37,8 @@ class Query:
         Lasts between rounds, but may be emptied at any time. Keep in it only what saves time.
     utterances : Utterances, optional
         The pool's texts, dialogues and speakers.
+    run_seed : tuple of int
+        A seed that is the same in every round, and for every setting that is compared on a fold.
 
     Examples
     --------
@@ -53,6 +55,7 @@ class Query:
     rng: np.random.Generator
     warm_start: dict[str, Any] = field(default_factory=dict)
     utterances: Utterances | None = None
+    run_seed: tuple[int, ...] = (0,)
 
     @property
     def features(self) -> sparse.csr_matrix:

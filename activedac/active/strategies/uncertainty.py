@@ -7,10 +7,18 @@ import numpy as np
 
 from activedac.active.strategies.query import Query
 
+# Keeps the shuffle apart from other draws that start from the same seed.
+_STREAM = (2,)
+
 
 def random(query: Query) -> np.ndarray:
-    """Any rows, drawn uniformly."""
-    return query.sample(query.size)
+    """The next rows of one shuffle of the pool, so that the batch size changes no choice."""
+    history = query.history
+    if "shuffled pool" not in query.warm_start:
+        rng = np.random.default_rng(np.random.SeedSequence(query.run_seed, spawn_key=_STREAM))
+        query.warm_start["shuffled pool"] = rng.permutation(len(history.is_asked))
+    enough = query.warm_start["shuffled pool"][: query.size + history.asked_count]
+    return enough[~history.is_asked[enough]][: query.size]
 
 
 def margin(query: Query) -> np.ndarray:

@@ -7,7 +7,11 @@ from scipy import sparse
 
 from activedac.active.strategies import SEED_STRATEGIES, STRATEGIES, resolve
 
-EVERY = {**STRATEGIES, **SEED_STRATEGIES, "modAL's": resolve(margin_sampling)}
+EVERY = {
+    **STRATEGIES,
+    **{f"{name} seed": strategy for name, strategy in SEED_STRATEGIES.items()},
+    "modAL's": resolve(margin_sampling),
+}
 
 
 def check(strategy, new_query):
