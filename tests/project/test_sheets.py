@@ -239,3 +239,11 @@ def test_an_edited_export_is_not_credited_to_whoever_has_the_row_on_a_sheet(proj
     fill("e.csv", "x")
     project.import_sheet("e.csv")
     assert project.annotators() == ["a"]
+
+
+def test_decisions_that_only_confirm_are_work_too(project):
+    project.answer(0, "x")
+    project.review_sheet("r.csv")
+    fill("r.csv", "x")
+    with pytest.raises(UserError, match="never imported"):
+        project.review_sheet("r.csv")
