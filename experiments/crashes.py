@@ -42,6 +42,8 @@ def contents(path: Path) -> Any:
 def kill_server(path: Path, corpus: Corpus) -> int:
     """Return how many answers were acknowledged. Raises if one is lost."""
     acknowledged = {}
+    with Project.open(path) as project:
+        project.next_items(500)  # so that answers flow while the model is still starting
     with Served(path) as served:
         item = served.next_item()
         killer = threading.Timer(chance.uniform(0, 3), served.process.kill)

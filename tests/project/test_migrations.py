@@ -92,3 +92,12 @@ def test_an_old_project_that_is_read_only_can_still_be_read(path, monkeypatch):
         with pytest.raises(UserError, match="writable"):
             project.skip(0)
     assert path.read_bytes() == (TEAM / path.name).read_bytes()
+
+
+def test_a_stored_project_of_format_2_opens_whole_and_takes_its_sheet(tmp_path):
+    folder = shutil.copytree(TEAM.parents[1] / "version2", tmp_path / "stored")
+    before = read_table(folder / "exported.csv").drop(columns=["predicted_act", "confidence"])
+    with Project.open(folder / "calls.project") as project:
+        pd.testing.assert_frame_equal(project.export()[before.columns], before, check_dtype=False)
+        project.import_sheet(folder / "sheet.csv")
+        assert project.search(by="third", act="reply").total == 4
