@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from activedac.features.analysis import sample_stretches
 from activedac.models.description import describe_differences
 from activedac.models.explanation import strongest_cues
 from activedac.report.acts import per_act_table
@@ -17,6 +18,7 @@ _MISTAKES_SHOWN = 20
 _CONFUSIONS_SHOWN = 5
 _CONTEXT_ROWS = 2
 _LONGEST_TEXT = 400
+_ROWS_FOR_CUES = 30_000
 
 
 def summary(evaluation: Evaluation) -> list[str]:
@@ -78,7 +80,8 @@ def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
 
 def cues_table(evaluation: Evaluation) -> pd.DataFrame:
     """For each act that is predicted, the cues that favoured it most in this data."""
-    found = strongest_cues(evaluation.model, evaluation.utterances)
+    sample = sample_stretches(np.arange(len(evaluation.utterances)), _ROWS_FOR_CUES)
+    found = strongest_cues(evaluation.model, evaluation.utterances.take(sample))
     cues = {str(act): "; ".join(phrases) for act, phrases in found.items()}
     rows = [(act, cues[act]) for act in evaluation.per_act["act"] if act in cues]
     return pd.DataFrame(rows, columns=["Act", "Strongest cues"])
