@@ -1,5 +1,6 @@
 """Tagging a conversation while it goes on."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from activedac.dialogue import Utterances, as_strings
 from activedac.errors import UserError
 from activedac.models.estimator import DialogueActClassifier, load_model
+from activedac.wording import counted
 
 
 class Tag(NamedTuple):
@@ -43,14 +45,14 @@ class LiveTagger:
                 "This model looks at later utterances, so it can't tag live. "
                 "Train it with `after=0`."
             )
-        self.reset()
+        self._no_values = np.full(self._model.features.numeric_width, np.nan, dtype=np.float32)
+        self._recent: deque[tuple[str, str, np.ndarray]] = deque([], self._model.history_needed + 1)
         self.tag("Hello?")  # The first call loads the kernels, which no caller should wait for.
         self.reset()
 
     def reset(self) -> None:
         """Start a new conversation."""
-        self._texts: list[str] = []
-        self._speakers: list[str] = []
+        self._recent.clear()
 
     def tag(
         self,
@@ -70,24 +72,26 @@ class LiveTagger:
         """
         if not isinstance(text, str):
             raise UserError(f"Give one utterance as a string, not {type(text).__name__}.")
-        kept = self._model.history_needed
-        texts = [*self._texts[-kept:], text]
-        speakers = [*self._speakers[-kept:], *as_strings([speaker])]
+        self._recent.append((text, as_strings([speaker])[0], self._dense_values(dense)))
+        texts, speakers, values = zip(*self._recent, strict=True)
         recent = Utterances(
             np.array(texts, dtype=object),
             np.full(len(texts), "", dtype=object),
             np.array(speakers, dtype=object),
-            None if dense is None else self._dense_rows(dense, len(texts)),
+            np.array(values) if self._no_values.size else None,
         )
         acts, confidence = self._model.best(self._model.score(recent, np.array([len(texts) - 1])))
-        self._texts, self._speakers = texts, speakers
         return Tag(acts.item(), confidence.item())
 
-    def _dense_rows(self, dense: Any, rows: int) -> np.ndarray:
-        """Only the last row's values are read."""
-        if hasattr(dense, "keys") and self._model.dense_names:
+    def _dense_values(self, dense: Any) -> np.ndarray:
+        if dense is None or not self._no_values.size:
+            return self._no_values
+        if hasattr(dense, "keys"):
             if missing := [name for name in self._model.dense_names if name not in dense]:
                 raise UserError(f"`dense` lacks {missing[0]!r}. Give NaN for an unknown value.")
             dense = [dense[name] for name in self._model.dense_names]
-        values = np.asarray(dense, dtype=np.float32).ravel()
-        return np.broadcast_to(values, (rows, len(values)))
+        values = np.array(dense, dtype=np.float32).ravel()
+        if len(values) != len(self._no_values):
+            wanted = counted(len(self._no_values), "dense value")
+            raise UserError(f"The model takes {wanted}, not {len(values)}. Give all, or none.")
+        return values

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from activedac import DialogueActClassifier, LiveTagger, UserError
+from activedac import DialogueActClassifier, LiveTagger, UserError, load_model
 
 
 def assert_agrees(classifier, talk):
@@ -27,6 +30,13 @@ def test_agrees_with_batch_prediction_beyond_its_memory(talk, settings):
 def test_takes_dense_values_by_name(talk):
     voiced = talk[:150].assign(pitch=np.random.default_rng(0).normal(size=150))
     assert_agrees(DialogueActClassifier(dense_columns=["pitch"]).fit(voiced, voiced["act"]), voiced)
+
+
+def test_a_second_stage_sees_each_neighbours_own_dense_values():
+    stored = Path(__file__).parents[1] / "stored" / "version2"
+    assert_agrees(load_model(stored / "acts.model"), pd.read_csv(stored / "predicted.csv"))
+    with pytest.raises(UserError, match="takes 1 dense value, not 2"):
+        LiveTagger(stored / "acts.model").tag("Yes.", dense=[1, 2])
 
 
 def test_refuses_look_ahead():
