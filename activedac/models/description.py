@@ -11,8 +11,8 @@ from activedac.wording import counted, listed
 def describe_model(model: Model) -> list[str]:
     """When and on what it was trained, its settings, and how it did on held-out labels."""
     record, acts = model.record, counted(len(model.acts), "act")
-    settings = {name: value for name, value in asdict(model.settings).items() if value is not None}
-    shown = [f"{name}={value}" for name, value in settings.items() if value is not False]
+    settings = asdict(model.settings).items()
+    shown = [f"{name}={value}" for name, value in settings if value or name in ("before", "after")]
     if model.dense_names:
         shown.append(f"dense columns {listed(model.dense_names)}")
     if model.sentences:
@@ -35,10 +35,11 @@ def describe_results(model: Model) -> list[str]:
         lines = ["There were too few labels to hold any out."]
     else:
         labels = counted(record.held_out_labels, "held-out label")
-        caveat = " They are harder than the unlabelled utterances, so expect more on those."
-        lines = [
-            f"Accuracy on {labels}: {record.held_out_accuracy:.1%}." + caveat * record.hard_labels
-        ]
+        lines = [f"Accuracy on {labels}: {record.held_out_accuracy:.1%}."]
+    if record.hard_labels:
+        lines.append(
+            "Those labels are harder than the unlabelled rows, on which it will do better."
+        )
     if record.sequence_gain is not None:
         lines.append(f"The second stage accounts for {100 * record.sequence_gain:.1f} points.")
     elif model.settings.sequence:

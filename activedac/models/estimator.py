@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from activedac.dialogue import Corpus, Utterances
+from activedac.dialogue import NO_ACT, Corpus, Utterances
 from activedac.errors import UserError
 from activedac.models.description import describe_differences, describe_model
 from activedac.models.explanation import Explanation, explain
@@ -137,7 +137,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         labels, weights = as_labels(y, len(utterances)), None
         if sample_weight is not None or self.class_weight is not None:
             weights = label_weights(labels, sample_weight, self.class_weight)
-            labels, weights = np.where(weights > 0, labels, None), weights[order]
+            labels, weights = np.where(weights > 0, labels, NO_ACT), weights[order]
         self.model_ = train(
             utterances,
             labels[order],

@@ -58,8 +58,8 @@ class Model:
     weights: np.ndarray
     acts: np.ndarray
     calibration: Calibration
-    dense_names: tuple[str, ...] = ()
-    settings: ModelSettings = None  # type: ignore[assignment]
+    dense_names: tuple[str, ...]
+    settings: ModelSettings
     sentences: bool = False
     abbreviations: tuple[str, ...] = ()
     second_stage: Network | None = None
@@ -68,7 +68,6 @@ class Model:
     fingerprints: np.ndarray | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        self.settings = ModelSettings.of(self.settings or self.features)
         # Compiled code checks no bounds.
         if self.weights.shape != (self.features.width + 1, len(self.acts)) or len(self.acts) < 2:
             raise ValueError("the weights don't match the features and acts")

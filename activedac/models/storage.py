@@ -14,6 +14,7 @@ from activedac.errors import UserError
 from activedac.features.block import under_prefix, with_prefix
 from activedac.models.archive import HEADER, read_arrays, read_header, write_archive
 from activedac.models.calibration import Calibration
+from activedac.models.description import describe_model
 from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
 from activedac.models.network import Network
@@ -141,6 +142,9 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         header["record"] and TrainingRecord(**header["record"]),
         arrays.get("fingerprints"),
     )
-    # A trial finds arrays that don't fit together now, and not in the middle of someone's work.
-    model.predict(Utterances.of(["Hello?"], dense=np.zeros((1, model.features.numeric_width))))
+    # A trial finds parts that don't fit together now, and not in the middle of someone's work.
+    trial = Utterances.of(["Hello?"], dense=np.zeros((1, model.features.numeric_width)))
+    if not np.isfinite(model.probabilities(trial)).all():
+        raise ValueError("its scores are not numbers")
+    describe_model(model)
     return model

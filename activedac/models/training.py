@@ -68,7 +68,7 @@ def train(
     acts, classes = encode_labels(labels, len(utterances))
     _check_acts(acts)
     if settings.sequence and sample_weight is not None:
-        raise UserError("The second stage would undo the weights. Leave out them or `sequence`.")
+        raise UserError("The second stage would undo the weights. Give weights or `sequence`.")
     rng = np.random.default_rng(seed)
     analysis = None if pool_only and not settings.sequence else analyse(utterances)
     labelled = np.flatnonzero(classes != UNLABELLED)
@@ -85,10 +85,7 @@ def train(
     del analysis
 
     rows, classes = np.arange(len(labelled)), classes[labelled]
-    # Hashing takes time, and dialogues without a label play no part in it.
-    dialogues = pd.factorize(utterances.dialogue)[0]
-    near = np.flatnonzero(np.isin(dialogues, dialogues[labelled]))
-    talk, places = utterances.take(near), near.searchsorted(labelled)
+    talk, places = _dialogues_of(utterances, labelled)
     groups = holdout_groups(talk)[places]
     # The learner orders acts by name, and ours may be numbers.
     names = [f"{number:09}" for number in range(len(acts))]
@@ -108,15 +105,22 @@ def train(
         learner.weights[:, : len(acts)],
         acts,
         held_out.calibration,
-        tuple(dense_names),
-        settings,
-        sentences,
-        tuple(abbreviations),
-        stage.network if stage else None,
-        known_words,
-        _record(len(utterances), learner, held_out, stage),
-        None if pool_only else np.unique(fingerprints(talk)[places]),
+        dense_names=tuple(dense_names),
+        settings=settings,
+        sentences=sentences,
+        abbreviations=tuple(abbreviations),
+        second_stage=stage.network if stage else None,
+        known_words=known_words,
+        record=_record(len(utterances), learner, held_out, stage),
+        fingerprints=None if pool_only else np.unique(fingerprints(talk)[places]),
     )
+
+
+def _dialogues_of(utterances: Utterances, rows: np.ndarray) -> tuple[Utterances, np.ndarray]:
+    """Only the dialogues that hold `rows`, which are quicker to hash, and the rows' new places."""
+    dialogues = pd.factorize(utterances.dialogue)[0]
+    kept = np.flatnonzero(np.isin(dialogues, dialogues[rows]))
+    return utterances.take(kept), kept.searchsorted(rows)
 
 
 def _record(
@@ -137,11 +141,9 @@ def _record(
 
 
 def _check_acts(acts: np.ndarray) -> None:
-    if len(acts) < 2:
-        found = (
-            f"only the act {acts.tolist()[0]!r}, so one class"
-            if len(acts)
-            else "no labelled utterance"
-        )
-        raise UserError(f"The data has {found}. Label examples of at least two acts.")
+    remedy = "Label examples of at least two acts."
+    if len(acts) == 0:
+        raise UserError(f"The data has no labelled utterance. {remedy}")
+    if len(acts) == 1:
+        raise UserError(f"The data has only the act {acts.item()!r}, so one class. {remedy}")
     check_act_count(len(acts))

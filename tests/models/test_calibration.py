@@ -3,7 +3,12 @@ import pandas as pd
 import pytest
 
 from activedac import DialogueActClassifier
+from activedac.active.history import History
+from activedac.active.loop import Loop
+from activedac.active.oracles import SimulatedOracle
+from activedac.active.settings import LoopSettings
 from activedac.models.calibration import Calibration, calibration_error, selectivity_of
+from activedac.models.learner import Learner
 
 
 def test_copied_dialogues_with_random_acts_earn_no_confidence(talk):
@@ -51,3 +56,22 @@ def test_unknown_words_get_a_low_confidence_and_keep_their_act(trained):
     assert (confidence[:2] < 0.2).all() and (confidence[2:] > 0.6).all()
     assert acts.tolist() == trained.classes_[trained.predict_proba(texts).argmax(axis=1)].tolist()
     assert acts.tolist() == trained.predict(texts).tolist()
+
+
+@pytest.mark.parametrize("strategy", ["random", "margin"])
+def test_confidence_holds_from_a_file_that_a_strategy_partly_labelled(talk, demo_matrix, strategy):
+    loop = Loop(Learner(demo_matrix), LoopSettings(strategy, 25, seed_size=50, budget=300))
+    history, oracle = History(len(talk)), SimulatedOracle(talk["act"].to_numpy())
+    while batch := loop.propose(history):
+        oracle.answer(batch, history)
+    asked = talk.index.isin(history.labelled()[0])
+    classifier = DialogueActClassifier().fit(talk, talk["act"].where(asked))
+    acts, confidence = classifier.predict_with_confidence(talk)
+    assert confidence[~asked].mean() == pytest.approx(
+        (acts == talk["act"])[~asked].mean(), abs=0.05
+    )
+    assert ("harder than the unlabelled" in classifier.describe()) == (strategy == "margin")
+    audited = DialogueActClassifier().fit(
+        talk, talk["act"].where(asked), random_rows=range(len(talk))
+    )
+    assert not audited.model_.record.hard_labels

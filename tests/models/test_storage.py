@@ -104,7 +104,8 @@ def test_a_file_may_be_compressed_but_not_unpack_far_beyond_its_size(talk, train
         load_model(rewritten(saved, None, None, zipfile.ZIP_BZIP2))
 
 
-def test_impossible_settings_are_damage(saved):
-    broken = rewritten(saved, "model.json", lambda t: t.replace(b'"before": 2', b'"before": 99'))
-    with pytest.raises(UserError, match="damaged .the settings"):
+@pytest.mark.parametrize("change", [(b'"before": 2', b'"before": 99'), (b"1247,", b'"many",')])
+def test_an_impossible_header_is_damage(saved, change):
+    broken = rewritten(saved, "model.json", lambda text: text.replace(*change))
+    with pytest.raises(UserError, match="damaged"):
         load_model(broken)

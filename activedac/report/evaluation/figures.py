@@ -41,7 +41,8 @@ def _draw_coverage(axes: Axes, confidence: np.ndarray, correct: np.ndarray) -> N
     right = np.cumsum(correct[np.argsort(-confidence, kind="stable")])
     fewest = min(max(_FEWEST_ROWS, len(right) // 100), len(right))
     kept = np.unique(np.linspace(fewest, len(right), _CURVE_POINTS).astype(int))
-    style = line_style(0) | {"markevery": [-1]}
-    axes.plot(100 * kept / len(right), 100 * right[kept - 1] / kept, **style)
+    axes.plot(
+        100 * kept / len(right), 100 * right[kept - 1] / kept, markevery=[-1], **line_style(0)
+    )
     axes.set(title="Keeping only the surest rows", ylabel="Accuracy (%)", xlim=(0, 102))
     axes.set_xlabel("Share of rows kept (%)")

@@ -57,7 +57,7 @@ def warnings(evaluation: Evaluation) -> list[str]:
     if overlap := overlap_sentence(evaluation):
         lines.append(f"Warning: {overlap}")
     if foreign := evaluation.acts[len(model.acts) :]:
-        rows = counted(np.count_nonzero(evaluation.gold >= len(model.acts)), "mistake")
+        rows = counted(int(np.sum(evaluation.gold >= len(model.acts))), "mistake")
         lines.append(f"The model has never seen {listed(foreign)}, which makes {rows}.")
     if not evaluation.intervals:
         lines.append(f"There are no intervals, which need {FEWEST_DIALOGUES} labelled dialogues.")
@@ -68,7 +68,7 @@ def acts_table(evaluation: Evaluation) -> pd.DataFrame:
     """The scores of each act that occurs or was predicted."""
     counts = evaluation.confusion
     table = per_act_table(counts, evaluation.acts)
-    return table[(counts.any(axis=0) | counts.any(axis=1))[table.index]]
+    return table[(counts + counts.T).sum(axis=0)[table.index] > 0]
 
 
 def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
