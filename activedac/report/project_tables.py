@@ -27,8 +27,8 @@ def summary(status: Status) -> list[str]:
     lines.append(snapshot.advice.text)
     if flagged := status.annotators.query("flagged").index.tolist():
         lines.append(
-            f"Check the answers of {listed(flagged)}: they agree with other people and the model "
-            "far less than the rest of the team's do."
+            f"Check the answers of {listed(flagged)}: they agree with other people, or with the "
+            "model, far less than the rest of the team's do."
         )
     return lines
 

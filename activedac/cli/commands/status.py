@@ -31,7 +31,6 @@ def command(project: Path, out: Path | None, force: bool) -> None:
             "Acts that people confuse": tables.confusions_table(status),
         }.items():
             if not table.empty:
-                say("")
                 print_table(table, title)
         if out is None:
             say("Add --out DIR for a report with each act's share and the model's weak acts.")

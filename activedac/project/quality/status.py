@@ -133,8 +133,8 @@ class Status:
     def _shares_of(self, rows: np.ndarray) -> pd.DataFrame:
         if not self.counts.any():
             return pd.DataFrame(columns=["share", "low", "high"], dtype=float)
-        unlabelled = 1 - np.isin(rows, self.snapshot.labelled).mean()
-        unseen = unlabelled * min(_RULE_OF_THREE / self.counts.sum(), 1)
+        labelled = np.isin(rows, self.snapshot.labelled).sum()
+        unseen = (1 - labelled / len(rows)) * _RULE_OF_THREE / max(labelled, _RULE_OF_THREE)
         table = pd.DataFrame({"share": 0.0, "low": 0.0, "high": unseen}, self.counts.index)
         if self._predictions:
             table.update(shares.act_shares(self._predictions, rows))

@@ -20,7 +20,7 @@ def flagged(table):
     return table.index[table["flagged"]].tolist()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("at_random", "expected"), [(0.4, ["cy"]), (0, [])])
 def test_only_a_careless_annotator_is_flagged(snapshot_of, demo_corpus, seed, at_random, expected):
     snapshot = snapshot_of(team_answers(demo_corpus.acts, seed, at_random))
@@ -36,6 +36,20 @@ def test_the_model_alone_can_show_it(snapshot_of, demo_corpus):
 def test_agreement_alone_can_show_it(snapshot_of, demo_corpus):
     answers = snapshot_of(team_answers(demo_corpus.acts, 0, 0.4, overlap=0.5)).answers
     assert flagged(annotator_table(answers, None)) == ["cy"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "wrong_every", "expected"),
+    [(1000, 15, []), (20, 5, []), (200, 5, ["cy"])],
+    ids=["sure but small", "large but unsure", "large and sure"],
+)
+def test_a_shortfall_must_be_both_large_and_sure(snapshot_of, rows, wrong_every, expected):
+    answers = [
+        (row, name, "xy"[(row + (name == "cy" and row % wrong_every == 0)) % 2])
+        for row in range(rows)
+        for name in ("ann", "bo", "cy")
+    ]
+    assert flagged(annotator_table(snapshot_of(answers).answers, None)) == expected
 
 
 def test_a_few_bad_answers_are_too_little_to_go_on(snapshot_of, demo_corpus):

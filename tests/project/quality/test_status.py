@@ -44,6 +44,14 @@ def test_a_fully_labelled_project_is_counted_exactly(status_of, demo_corpus, tru
     assert status.shares_by_role == {}  # The demo's speakers differ from dialogue to dialogue.
 
 
+def test_answers_are_found_to_follow_questions_from_few_labels(status_of, demo_corpus):
+    acts = pd.Series(demo_corpus.acts)
+    following = acts.groupby(demo_corpus.utterances.dialogue).shift(-1)
+    truth = (following[acts == "wh_question"].dropna() == "answer").mean()
+    after = status_of(range(0, len(acts), 5)).transitions.loc["wh_question"]
+    assert after["answer"] / after.sum() == pytest.approx(truth, abs=0.15)
+
+
 def test_an_act_that_a_role_never_uses_has_almost_none_of_its_share(snapshot_of, demo_corpus):
     acts = demo_corpus.acts
     roles = np.where((acts == "opinion") | (np.arange(len(acts)) % 2 == 0), "guest", "host")
@@ -61,7 +69,7 @@ def test_an_act_that_the_text_does_not_show_is_weak_yet_keeps_its_share(
     acts[rng.random(len(acts)) < 0.1] = "hidden"
     status = Status(snapshot_of((row, "ann", acts[row]) for row in range(0, len(acts), 3)))
     assert status.shares.loc["hidden", "share"] == pytest.approx(0.1, abs=0.03)
-    assert status.recall.loc["hidden", "recall"] < 0.25
+    assert status.recall.loc["hidden", "recall"] < 0.15
     assert status.recall["recall"].iloc[-1] > 0.7
     assert status.recall["recall"].is_monotonic_increasing
     assert (status.recall["taken_for"] != status.recall.index).all()
