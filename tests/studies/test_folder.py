@@ -36,7 +36,7 @@ def test_other_settings_or_data_are_refused(first, tmp_path, demo_corpus):
         ("demo", {"max_folds": 1}, "folds_run"),
         (relabelled, {"batch_size": 20}, "data_hash"),
     ]:
-        with pytest.raises(UserError, match=f"other settings or data .{named}."):
+        with pytest.raises(UserError, match=f"other settings or data .{named}"):
             activedac.compare(data, out=tmp_path, **QUICK | {"strategy": "margin"} | changes)
     assert (tmp_path / "curves.csv").read_bytes() == before
 

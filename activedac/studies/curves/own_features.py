@@ -1,5 +1,6 @@
 """Features from the user's own scikit-learn transformer."""
 
+import inspect
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def load_transformer(part: Any) -> Any:
     if isinstance(part, str) and ":" not in part:
         return part
     transformer = load_plugin(part)
-    if isinstance(transformer, type) or callable(transformer) and not hasattr(transformer, "fit"):
+    if inspect.isclass(transformer) or inspect.isfunction(transformer):
         try:
             transformer = transformer()
         except TypeError as error:

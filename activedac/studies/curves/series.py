@@ -26,7 +26,8 @@ def value_name(setting: str, value: Any) -> str:
         return _NONE_NAMES.get(setting, f"no {in_words(setting)}")
     if value is True:
         return in_words(setting)
-    return _VALUE_NAMES.get(setting, f"{in_words(setting)} {{}}").format(value)
+    shown = f"{value:g}" if isinstance(value, float) else value
+    return _VALUE_NAMES.get(setting, f"{in_words(setting)} {{}}").format(shown)
 
 
 @dataclass(frozen=True, eq=False)

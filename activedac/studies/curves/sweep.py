@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from activedac.active.naming import named, strategy_name, without_name
+from activedac.active.naming import Named, named, strategy_name, without_name
 from activedac.active.oracles import check_noise
 from activedac.active.plugins import fingerprint, load_classifier, load_plugin
 from activedac.active.settings import LoopSettings
@@ -46,7 +46,7 @@ class Sweep:
         if unknown := [name for name in given if name not in DEFAULTS]:
             raise UserError(f"Unknown setting {unknown[0]!r}. Use any of {', '.join(DEFAULTS)}.")
         settings = DEFAULTS | dict(given)
-        specs = {name: _specs(name, settings[name]) for name in (*SWEEPABLE, "arms")}
+        self._specs = specs = {name: _specs(name, settings[name]) for name in (*SWEEPABLE, "arms")}
         self.labels = {name: [_label(spec) for spec in specs[name]] for name in specs}
         for name, labels in self.labels.items():
             if not labels or len(set(labels)) < len(labels):
@@ -92,16 +92,24 @@ class Sweep:
             raise UserError("`encoder` and `start_from` add to our features, not to your own.")
         return self.settings(ModelSettings, trial, features=ModelSettings.features), features
 
+    def recorded(self) -> dict[str, Any]:
+        """The settings as JSON.
+
+        `own_parts` says what each name stands for, so that an edit or another meaning is noticed.
+        """
+        fixed = {name: self.fixed[name] for name in FIXED if name not in ("max_folds", "target")}
+        meanings = [
+            f"{_label(spec)}: {fingerprint(spec) if _is_own(name, spec) else without_name(spec)}"
+            for name, specs in self._specs.items()
+            for spec in specs
+            if name == "strategy" or isinstance(spec, Named) or _is_own(name, spec)
+        ]
+        return self.labels | fixed | {"arms": self.labels["arms"], "own_parts": meanings}
+
     def _value(self, name: str, trial: Trial) -> Any:
         if name in self._values:
             return self._values[name][self.labels[name].index(trial[name])]
         return (self.fixed | trial)[name]
-
-    def recorded(self) -> dict[str, Any]:
-        """The settings as JSON. Users' own parts are hashed, so that an edit to one is noticed."""
-        hashes = [f"{_label(part)} {fingerprint(part)}" for part in self.own_parts]
-        fixed = {name: self.fixed[name] for name in FIXED if name not in ("max_folds", "target")}
-        return self.labels | fixed | {"arms": self.labels["arms"], "own_parts": hashes}
 
 
 def sweep_of(manifest: Mapping[str, Any]) -> dict[str, list[Any]]:

@@ -38,8 +38,13 @@ def test_objects_get_distinct_names_and_none_can_be_spelled_out():
     assert sweep.labels["classifier"] == [None, "LogisticRegression", "LogisticRegression 2"]
     assert (sweep.labels["strategy"], sweep.passive) == (["first", "passive"], "passive")
     assert sweep.settings(CurveSettings, sweep.trials([0])[-1]).classifier.C == 10
-    edited = Sweep({"classifier": [LogisticRegression(C=2)]}).recorded()["own_parts"]
-    assert not set(edited) & set(sweep.recorded()["own_parts"])
+
+
+def test_a_name_with_another_meaning_is_recorded_differently():
+    meanings = ["margin", {"margin": "rare"}, {"margin": first_rows}]
+    sweeps = [Sweep({"strategy": strategy}) for strategy in meanings]
+    sweeps += [Sweep({"strategy": "rare", "classifier": LogisticRegression(C=c)}) for c in (1, 2)]
+    assert len({sweep.recorded()["own_parts"][-1] for sweep in sweeps}) == 5
 
 
 @pytest.mark.parametrize(
