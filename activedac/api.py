@@ -64,10 +64,9 @@ def compare(
         jobs, scheduler, None if out is None else Path(out).expanduser(), overwrite, force
     )
     reading = {f.name: settings.pop(f.name) for f in fields(ReadOptions) if f.name in settings}
-    corpus, test = (
-        load_corpus(given, **reading) if not isinstance(given, Corpus | None) else given
-        for given in (data, test)
-    )
+    corpus = data if isinstance(data, Corpus) else load_corpus(data, **reading)
+    if not isinstance(test, Corpus | None):
+        test = load_corpus(test, **reading)
     study = CurveStudy(corpus, test, **settings)
     for remark in study.manifest["data"]["remarks"]:
         warnings.warn(remark, stacklevel=2)

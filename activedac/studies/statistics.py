@@ -24,7 +24,7 @@ def within_fold_half_interval(values: np.ndarray) -> np.ndarray:
 
 
 def paired_p_value(differences: np.ndarray) -> float:
-    """The two-sided paired t-test."""
+    """The two-sided paired t-test. NaN for a single pair."""
     if len(differences) < 2:
         return np.nan
     error = differences.std(ddof=1) / np.sqrt(len(differences))

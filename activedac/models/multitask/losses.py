@@ -6,6 +6,7 @@ _EPSILON = 1e-3
 
 
 def cross_entropy(outputs: np.ndarray, classes: np.ndarray) -> tuple[float, np.ndarray]:
+    """The negative log-likelihood of `classes` under the softmax of `outputs`."""
     shifted = outputs - outputs.max(axis=1, keepdims=True)
     gradient = np.exp(shifted)
     totals = gradient.sum(axis=1, keepdims=True)

@@ -60,12 +60,13 @@ class Network:
         rng: np.random.Generator,
     ) -> None:
         self._matrix = raw(matrix)
-        # Barely wider than the acts need, so that tasks can't help sharing what they learn.
+        # Barely wider than the acts need, so that the tasks have to share it.
         self.shared = padded_zeros(matrix.shape[1] + 1, len(tasks[0].classes))
         width = self.shared.shape[1]
         self.heads = [Head(task, rows, width, balance, rng) for task in tasks]
 
     def represent(self, rows: np.ndarray) -> np.ndarray:
+        """The shared layer's output for `rows`."""
         return score_rows(self._matrix, rows, self.shared)
 
     def gradients(self, head: Head, batch: np.ndarray) -> Gradients:
@@ -75,6 +76,7 @@ class Network:
         return Gradients(loss, slopes @ head.weights.T, hidden.T @ slopes)
 
     def step(self, head: Head, batch: np.ndarray, shared_rate: float, head_rate: float) -> None:
+        """One step of gradient descent, for the shared layer and for this head."""
         gradients = self.gradients(head, batch)
         add_rows(self._matrix, head.rows[batch], self.shared, -shared_rate * gradients.hidden)
         head.weights -= head_rate / len(batch) * gradients.head

@@ -31,6 +31,7 @@ class Task:
     classes: tuple[str, ...] = ()
 
     def known(self, rows: np.ndarray) -> np.ndarray:
+        """Those of `rows` that have a target."""
         return rows[~np.isnan(self.targets[rows])]
 
     def __str__(self) -> str:
@@ -38,18 +39,19 @@ class Task:
 
 
 def act_task(corpus: Corpus) -> Task:
+    """The primary task."""
     return _classification("act", corpus.acts)
 
 
-def auxiliary_tasks(corpus: Corpus, wanted: Sequence[str] = ()) -> list[Task]:
+def auxiliary_tasks(corpus: Corpus, specs: Sequence[str] = ()) -> list[Task]:
     """A task for each `column`, `column:class` or `column:rating`; else for the usual columns."""
     columns = list(corpus.table.columns)
-    if not wanted:
+    if not specs:
         taken = {corpus.columns.get("act"), *corpus.dense_names}
         usual = [c for c in columns if c.strip().lower() in USUAL_COLUMNS and c not in taken]
         return [_task(corpus, c, None) for c in usual if len(set(_cells(corpus, c)) - {""}) > 1]
     tasks = {}
-    for spec in wanted:
+    for spec in specs:
         name, _, kind = spec.rpartition(":")
         if (kind := kind.strip().lower()) not in (_CLASS, _RATING) or not name:
             name, kind = spec, ""

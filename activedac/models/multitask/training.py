@@ -35,6 +35,7 @@ class Trained:
     validation_scores: list[float]
 
     def predict(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
+        """Each row's likeliest act, by its position."""
         scores = linear_scores(matrix, rows, padded(self.weights), self.weights.shape[1])
         return scores.argmax(axis=1)
 
@@ -99,7 +100,7 @@ class _Trainer:
 
     def epoch(self, task: int) -> None:
         settings, network, head = self.settings, self.network, self.network.heads[task]
-        # Any fixed rotation serves as the act head; the others learn where the acts' evidence lies.
+        # Any fixed rotation serves as the act head; only the other heads are trained.
         rates = (settings.auxiliary_rate, settings.head_rate) if task else (settings.rate, 0)
         if count := len(head.rows):
             network.shared *= 1 - settings.decay * rates[0] / settings.rate

@@ -60,7 +60,7 @@ def new_figure(title: str, x_title: str, y_title: str) -> Figure:
 
 def add_legend(figure: Figure, corner: Any = None) -> None:
     """One legend for all panels: in a free `corner` of a single panel, else to the right."""
-    lines = {}
+    lines: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         lines |= dict(zip(labels, handles, strict=True))
@@ -68,4 +68,4 @@ def add_legend(figure: Figure, corner: Any = None) -> None:
         figure.axes[0].legend(lines.values(), lines.keys(), loc=corner)
     else:
         figure.set_figwidth(figure.get_figwidth() + 1.5)
-        figure.legend(lines.values(), lines.keys(), loc="outside right center")
+        figure.legend(lines.values(), lines.keys(), loc="outside right upper")

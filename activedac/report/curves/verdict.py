@@ -56,12 +56,10 @@ def _headline(results: CurveResults, clear_leads: pd.Series, any_beyond_baseline
 def _answer(results: CurveResults, setting: str, leads: pd.DataFrame) -> str:
     """How the best value of one setting did, with the other settings at their best."""
     values = {one.name: one.describe([setting]) for one in results.series}
-    clauses, close = [], []
-    for row in leads.itertuples():
-        lead = f"{values[row.behind]} by {_points(row.lead, row.p)}"
-        (clauses if row.p < SIGNIFICANT else close).append(lead)
-    clauses = [f"beat {_joined(clauses)}"] if clauses else []
-    clauses += [f"led {_joined(close)}, which may be chance"] if close else []
+    is_clear, clauses = leads["p"] < SIGNIFICANT, []
+    for rows, clause in ((is_clear, "beat {}"), (~is_clear, "led {}, which may be chance")):
+        gaps = [f"{values[r.behind]} by {_points(r.lead, r.p)}" for r in leads[rows].itertuples()]
+        clauses += [clause.format(_joined(gaps))] if gaps else []
     others = results.best.describe(name for name in results.swept if name != setting)
     subject = (others and f"With {others}: ") + values[results.best.name]
     return f"Which {in_words(setting)}? {subject} {'; it '.join(clauses)}."

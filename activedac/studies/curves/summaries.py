@@ -49,7 +49,7 @@ def _scores_and_gains(one: Series, baseline: Series, budgets: np.ndarray) -> dic
     gains |= {metric: scores[metric] - baseline.final(metric) for metric in METRICS}
     if one is baseline:
         gains = {name: values * np.nan for name, values in gains.items()}
-    row = {}
+    row: dict[str, Any] = {}
     for name, values in (scores | {f"{name}_gain": gains[name] for name in gains}).items():
         row |= {name: values.mean(), f"{name}_interval": float(half_interval(values))}
     row |= {f"{name}_p": paired_p_value(values) for name, values in gains.items()}

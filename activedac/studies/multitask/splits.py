@@ -1,7 +1,7 @@
 """Each trial's training, validation and test rows. Which act a row has plays no part."""
 
-from dataclasses import astuple
-from typing import NamedTuple
+from dataclasses import astuple, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,7 @@ class Parts(NamedTuple):
 
     @property
     def untested(self) -> np.ndarray:
+        """The training and validation rows."""
         return np.union1d(self.training, self.validation)
 
 
@@ -34,12 +35,14 @@ class Splitter:
     """Holds out whole utterances, dialogues or the values of a column."""
 
     def __init__(self, corpus: Corpus, settings: MultitaskSettings) -> None:
-        given = (settings.split, settings.validation_share, settings.test_share)
-        usual = astuple(corpus.published_split or _USUAL_SPLIT)
-        unit, validation_share, test_share = (
-            default if value is None else value for value, default in zip(given, usual, strict=True)
-        )
-        self.split = PublishedSplit(unit, validation_share, test_share)
+        given: dict[str, Any] = {
+            "unit": settings.split,
+            "validation_share": settings.validation_share,
+            "test_share": settings.test_share,
+        }
+        changes = {name: value for name, value in given.items() if value is not None}
+        self.split = replace(corpus.published_split or _USUAL_SPLIT, **changes)
+        unit, validation_share, test_share = astuple(self.split)
         if not (min(validation_share, test_share) > 0 and validation_share + test_share < 1):
             raise UserError(
                 "`validation_share` and `test_share` must be above 0, and together below 1."
