@@ -13,7 +13,7 @@ StrategySpec = str | Callable[..., Any] | Named
 
 # These choose one of several strategies each round.
 BANDIT, UNIFORM = CHOOSERS = ("bandit", "uniform")
-DEFAULT_ARMS = ("margin", "hyperplane", "random")
+DEFAULT_ARMS = ("impact", "margin", "diverse")
 MISTAKES, VALIDATION_GAIN = REWARDS = ("mistakes", "validation")
 
 
