@@ -1,88 +1,73 @@
-"""Every strategy, the bandit and batch sizes, over ten folds."""
+"""Every strategy against `margin` with few labels; batch sizes; and the stopping rules.
 
+Map Task and Banking77 are read from `files/` in the folder that ACTIVEDAC_DATA names.
+"""
+
+import os
 import shutil
+from pathlib import Path
 
 import numpy as np
-from common import IMAGES, RESULTS, print_markdown, run_parts, with_interval
+from common import IMAGES, RESULTS, print_markdown, run_parts
 
 import activedac
-from activedac.active.loop import DEFAULT_ARMS
-from activedac.active.strategies import CHOOSERS, STRATEGIES
-from activedac.report.tables import p_value, percent
-from activedac.studies.statistics import paired_p_value, shared_labels
+from activedac.active.strategies import STRATEGIES
+from activedac.report.tables import percent
 
-CORPORA = ("switchboard", "mrda", "dihana")
+CORPORA = ("switchboard", "mrda", "dihana", "emotyda")
+FILES = ("maptask", "banking77")
 OUT = RESULTS / "strategies"
 
 
-def everything() -> None:
-    areas: dict[str, list[str]] = {}
-    macro_f1: dict[str, list[str]] = {}
-    bandits, stops = [], []
-    for name in CORPORA:
-        results = activedac.compare(name, strategy=[*STRATEGIES, *CHOOSERS], out=OUT / name)
-        unbiased = activedac.compare(name, strategy="bandit", prior=0, out=OUT / f"{name}-no-prior")
-        series = {one.name: one for one in results.series}
-        series["bandit, no prior"] = unbiased.series[0]
-        area = {key: one.area(one.labels) for key, one in series.items()}
-        for key, one in series.items():
-            areas.setdefault(key, []).append(percent(area[key].mean(), digits=2))
-            macro_f1.setdefault(key, []).append(
-                percent(one.at(np.array([5000]), "macro_f1").mean())
-            )
-        best = max(DEFAULT_ARMS, key=lambda arm: area[arm].mean())
-        for key in ("bandit", "bandit, no prior"):
-            over_uniform = area[key] - area["uniform"]
-            gains = [with_interval(gain, "+") for gain in (area[key] - area[best], over_uniform)]
-            bandits.append([name, key, best, *gains, p_value(paired_p_value(over_uniform))])
-        for row in results.stopping.query("strategy == 'margin'").itertuples():
-            cells = [
-                f"{row.labels:,.0f}" * (row.folds_stopped > 0),
-                percent(row.accuracy),
-                percent(row.left_behind),
-            ]
-            stops.append([name, row.rule, row.folds_stopped, *cells])
-    header = ["Strategy", *CORPORA, *(f"{name} macro-F1 at 5,000" for name in CORPORA)]
-    print_markdown("Mean accuracy", header, ([key, *areas[key], *macro_f1[key]] for key in areas))
-    print_markdown(
-        "Bandit", ["Corpus", "", "Best arm", "Against it", "Against uniform", "p"], bandits
-    )
-    print_markdown("Stopping", ["Corpus", "Rule", "Folds", "Labels", "Accuracy", "Left"], stops)
+def gains_over_margin(name: str) -> dict[str, tuple[float, float, float]]:
+    """By strategy, the gain in mean accuracy and in mean macro-F1, and the ratio of times."""
+    data, sizes = name, {}
+    if name in FILES:
+        data = str(Path(os.environ["ACTIVEDAC_DATA"], "files", f"{name}.csv"))
+        sizes = {"seed_size": 20, "batch_size": 20}
+    strategies = [*STRATEGIES, "bandit"]
+    results = activedac.compare(data, strategy=strategies, budget=1000, out=OUT / name, **sizes)
+    measured = {
+        one.name: (
+            one.area(one.labels).mean(),
+            one.area(one.labels, "macro_f1").mean(),
+            np.median([trial["seconds"] for trial in one.trials]),
+        )
+        for one in results.series
+    }
+    accuracy, macro_f1, seconds = measured.pop("margin")
+    return {key: (a - accuracy, f - macro_f1, s / seconds) for key, (a, f, s) in measured.items()}
+
+
+def few_labels() -> None:
+    gains = [gains_over_margin(name) for name in (*CORPORA, *FILES)]
+    rows = []
+    for strategy in gains[0]:
+        accuracy, macro_f1, times = np.transpose([corpus[strategy] for corpus in gains])
+        points = [f"{100 * gain:+.1f}" for gain in (*accuracy, accuracy.mean(), macro_f1.mean())]
+        rows.append([f"`{strategy}`", *points, f"{times.max():.1f}"])
+    header = ["Strategy", *CORPORA, *FILES, "Mean", "Macro-F1", "Time, at most"]
+    print_markdown("Gain over margin up to 1,000 labels", header, rows)
 
 
 def batch_sizes() -> None:
-    out, sizes = OUT / "batch-sizes", [10, 100, 1000]
-    results = activedac.compare(
-        "switchboard", strategy=["margin", "diverse"], batch_size=sizes, budget=20_100, out=out
-    )
-    labels = shared_labels(results.series)
+    out, shown = OUT / "batch-sizes", np.array([1100, 2100, 5100])
+    settings = {"strategy": ["margin", "diverse"], "batch_size": [10, 100, 1000]}
+    results = activedac.compare("switchboard", budget=20_100, max_folds=3, out=out, **settings)
     rows = [
-        [
-            one.name,
-            *map(percent, one.at(labels[[1, 2, 5]]).mean(axis=0)),
-            f"{100 * one.area(labels).mean():.3f}",
-        ]
+        [one.name, *map(percent, one.at(shown).mean(axis=0)), percent(one.area().mean(), digits=2)]
         for one in results.series
     ]
-    print_markdown("Batch sizes", ["Setting", *labels[[1, 2, 5]], "Mean accuracy"], rows)
-    area = {one.name: one.area(labels).mean() for one in results.series}
-    lost = area["margin, batch 100"] - area["margin, batch 1000"]
-    regained = area["diverse, batch 1000"] - area["margin, batch 1000"]
-    print(f"\ndiverse wins back {regained / lost:.0%}")
+    print_markdown("Batch sizes", ["Switchboard", *shown, "Mean accuracy"], rows)
     shutil.copy(out / "batch_size.png", IMAGES / "batch_size.png")
-
-
-def times() -> None:
-    """One fold in one process. Run it alone."""
-    names = [*STRATEGIES, *CHOOSERS]
-    activedac.compare("demo", strategy=names, max_folds=1, budget=200)  # compiles and imports
-    columns = []
-    for name in CORPORA:
-        results = activedac.compare(name, strategy=names, max_folds=1, jobs=1)
-        seconds = [one.trials[0]["seconds"] for one in results.series]
-        columns.append([f"{taken / seconds[0]:.1f}" for taken in seconds])
-    print_markdown("Time over margin's", ["Strategy", *CORPORA], zip(names, *columns, strict=True))
+    stops = [
+        [row.rule, f"{row.labels:,.0f}", percent(row.accuracy), percent(row.left_behind)]
+        if row.folds_stopped
+        else [row.rule, "did not stop", "", ""]
+        for row in results.stopping.query("strategy == 'margin' and batch_size == 100").itertuples()
+    ]
+    print_markdown("Stopping", ["Rule", "Labels", "Accuracy", "Points left behind"], stops)
 
 
 if __name__ == "__main__":
-    run_parts(everything, batch_sizes, times)
+    run_parts(few_labels, batch_sizes)
