@@ -223,7 +223,7 @@ class Tab:
         self.sees("#annotator", name)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser(chromium):
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with chromium() as launched:
