@@ -38,7 +38,9 @@ def make_id(fingerprint: str, number: int) -> str:
 
 def parse_id(typed: str) -> tuple[str, int] | None:
     """The fingerprint of the data, and the utterance's number."""
-    found = _ID.fullmatch(re.sub("[\u2010-\u2015]", "-", "".join(typed.split()).lower()))
+    found = _ID.fullmatch(typed) or _ID.fullmatch(
+        re.sub("[\u2010-\u2015]", "-", "".join(typed.split()).lower())
+    )
     return (found[1], int(found[2])) if found else None
 
 

@@ -111,6 +111,9 @@ class Importer:
         return repr(self._names.name_of(entry.act))
 
     def _take_line(self, line: Line, is_export: bool, has_status: bool) -> None:
+        if not line.typed and not self._logs.get(line.row):  # Most of an export's lines.
+            self._result.blank += 1
+            return
         result, act, found = self._result, self._act(line), standing(self._logs[line.row])
         if not line.typed:
             self._take_blank(line, found, has_status)

@@ -75,7 +75,7 @@ def read_lines(db: Database, sheet: Sheet, annotator: str = "", fallback: str = 
     for id_, row, typed, cell, status in zip(
         sheet.ids, sheet.rows, sheet.acts, cells, statuses, strict=True
     ):
-        origins = _likeliest(by_row[row], cell or annotator, coverage)
+        origins = _likeliest(by_row[row], cell or annotator, coverage) if row in by_row else []
         if len(origins) > 1 and typed and not (cell or annotator):
             people = listed(found.annotator for found in origins)
             raise UserError(f"{id_} went out to each of {people}. Say who with `annotator`.")

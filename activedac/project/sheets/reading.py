@@ -4,6 +4,7 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -49,7 +50,7 @@ class Sheet:
 
     def column(self, name: str) -> list[str]:
         """A column's tidy cells, or blanks if the file lacks it."""
-        return list(map(tidy, self.table[name])) if name in self.table else [""] * len(self.rows)
+        return _tidied(self.table[name]) if name in self.table else [""] * len(self.rows)
 
 
 def read_sheet(db: Database, path: Path, encoding: str | None = None) -> Sheet:
@@ -62,14 +63,18 @@ def read_sheet(db: Database, path: Path, encoding: str | None = None) -> Sheet:
     found = _rows(db, typed_ids.tolist(), whole["act"].tolist(), path)
     is_line = pd.Series([row is not None for row in found], whole.index, dtype=bool)
     table, rows = whole[is_line], [row for row in found if row is not None]
-    ids = [make_id(*key) for key in map(parse_id, typed_ids[is_line]) if key]
+    ids = [make_id(*key) for key in map(parse_id, typed_ids[is_line].tolist()) if key]
     command = _command(table)
     _check_project(db, table, command, path)
     edited = _edited_texts(db, table, command, list(zip(ids, rows, strict=True)), path)
-    typed = list(map(tidy, table["act"]))
+    typed = _tidied(table["act"])
     sheet = Sheet(path, command, table, ids, rows, typed, edited, len(table) < len(whole))
     _check_other_act_column(db, sheet)
     return sheet
+
+
+def _tidied(cells: pd.Series) -> list[str]:
+    return list(map(cache(tidy), cells.tolist()))
 
 
 def _command(table: pd.DataFrame) -> str | None:
