@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from activedac.features.analysis import Analysis, Stream
 
@@ -13,27 +14,28 @@ _LEAST = 0.05
 
 @dataclass(frozen=True, eq=False)
 class KnownWords:
-    """The sorted hashes of the words of every training utterance, labelled or not."""
+    """The sorted hashes of the words and marks of every training utterance, labelled or not."""
 
     hashes: np.ndarray
 
     @classmethod
     def learn(cls, analysis: Analysis) -> "KnownWords":
-        return cls(np.unique(_words(analysis, np.arange(len(analysis.links)))[0]))
+        """From the analysis of the training data."""
+        return cls(np.sort(pd.unique(analysis.items)))
 
     def familiarity(self, analysis: Analysis, rows: np.ndarray) -> np.ndarray:
-        """How far each row's scores can be trusted, up to 1, which a row without words gets."""
-        words, counts = _words(analysis, rows)
-        unknown = self.hashes.searchsorted(words) == self.hashes.searchsorted(words, "right")
+        """How far each row's scores can be trusted, up to 1.
+
+        That follows from its words or, if it has none, from its marks, such as emoji.
+        """
+        streams = len(Stream) * rows + Stream.WORDS
+        has_no_word = analysis.starts[streams] == analysis.starts[streams + 1]
+        streams[has_no_word] += Stream.TOKENS - Stream.WORDS
+        starts = analysis.starts[streams]
+        counts = analysis.starts[streams + 1] - starts
+        # All the rows' words in one array, each with the place of its row.
         owners = np.repeat(np.arange(len(rows)), counts)
+        words = analysis.items[np.arange(len(owners)) + (starts + counts - counts.cumsum())[owners]]
+        unknown = self.hashes.searchsorted(words) == self.hashes.searchsorted(words, "right")
         known_share = 1 - np.bincount(owners, unknown, len(rows)) / np.maximum(counts, 1)
         return np.interp(known_share, [0, _USUAL_SHARE], [_LEAST, 1])
-
-
-def _words(analysis: Analysis, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The words of `rows`, one row after another, and how many each row has."""
-    streams = len(Stream) * rows + Stream.WORDS
-    starts = analysis.starts[streams]
-    counts = analysis.starts[streams + 1] - starts
-    shifts = np.repeat(starts - (np.cumsum(counts) - counts), counts)
-    return analysis.items[np.arange(len(shifts)) + shifts], counts

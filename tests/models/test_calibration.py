@@ -51,9 +51,15 @@ def test_chosen_labels_are_corrected_and_random_ones_have_the_last_word(rng):
 
 
 def test_unknown_words_get_a_low_confidence_and_keep_their_act(trained):
-    texts = ["Zorp blick wug?", "qwrt zxcv plmk hjkl.", "Thank you very much.", "Thank you, Zorp."]
+    texts = [
+        "Zorp blick wug?",
+        "qwrt zxcv plmk hjkl.",
+        "🦄🦄",
+        "Thank you very much.",
+        "Thank you, Zorp.",
+    ]
     acts, confidence = trained.predict_with_confidence(texts)
-    assert (confidence[:2] < 0.2).all() and (confidence[2:] > 0.6).all()
+    assert (confidence[:3] < 0.2).all() and (confidence[3:] > 0.6).all()
     assert acts.tolist() == trained.classes_[trained.predict_proba(texts).argmax(axis=1)].tolist()
     assert acts.tolist() == trained.predict(texts).tolist()
 
