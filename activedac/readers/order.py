@@ -12,12 +12,15 @@ from activedac.readers.columns import named_column
 from activedac.readers.order_keys import sort_keys
 
 _COUNTED = ("turn", "utterance", "utt", "message", "segment", "sentence", "line", "subutterance")
+# Ids give the order only if they count the rows of each dialogue.
+_IDS = ("utteranceid", "uttid", "segmentid")
 # Rows are sorted by the first of these that they have, and ties by the next.
 _ORDER_NAMES = [
-    *["turn", "turnid", "transcriptindex"],
+    *["turn", "turnid", "transcriptindex", *_IDS],
     *(name + end for name in _COUNTED for end in ("index", "idx", "number", "num", "no", "order")),
     *["order", "sequence", "seq", "position", "date", "start", "starttime", "begin", "begintime"],
     *["onset", "startms", "startsec", "startseconds", "timestamp", "datetime", "time", "ts"],
+    "inputtime",  # what an export calls the data's own `time`
     *["timestampms", "createdat", "created", "sentat", "createtime", "createddatetime"],
 ]
 # Beside an annotator, these say when a row was labelled.
@@ -46,12 +49,15 @@ def spoken_order(
                 f"The column {name!r} of {source} can't give the order: not all of its cells are "
                 "numbers, or times in one form. Mend them, or name another with `order_column`."
             )
+        if not readings and column_key(name) == "date" and any(cells):
+            break  # Times of day mean nothing without their dates.
+        if not readings:
+            continue
         # An empty cell keeps its row after the one above it.
         readings = [pd.Series(r).groupby(codes).ffill().fillna(-1e300).to_numpy() for r in readings]
-        if readings:
-            key = _only_reading(readings, codes, name, source)
-            if np.diff(key)[follows].any() and (column or not _starts_again(key, cells, codes)):
-                keys[name] = key
+        key = _only_reading(readings, codes, name, source)
+        if np.diff(key)[follows].any() and (column or _is_order(name, key, cells, codes)):
+            keys[name] = key
     if not keys:
         return grouped, []
     # In a dialogue that is listed newest first, ties are newest first too.
@@ -84,12 +90,14 @@ def _only_reading(
     return readings[0]
 
 
-def _starts_again(key: np.ndarray, cells: np.ndarray, codes: np.ndarray) -> bool:
-    """Whether a column only falls back to its first value, or as a clock does at midnight."""
+def _is_order(name: str, key: np.ndarray, cells: np.ndarray, codes: np.ndarray) -> bool:
+    """False for arbitrary ids, and where values fall only to their start or at midnight."""
     by_dialogue = pd.Series(key).groupby(codes)
+    if column_key(name) in _IDS and np.median(np.diff(key[np.lexsort([key, codes])])) != 1:
+        return False
     first, lowest = (by_dialogue.transform(how).to_numpy() for how in ("first", "min"))
-    falls = np.flatnonzero((np.diff(key) < 0) & (np.diff(codes) == 0)) + 1
     restarts = (key == first) & (key == lowest)
-    return len(falls) > 0 and all(
+    falls = np.flatnonzero((np.diff(key) < 0) & (np.diff(codes) == 0)) + 1
+    return not len(falls) or not all(
         restarts[row] or _MIDNIGHT.fullmatch(f"{cells[row - 1]}>{cells[row]}") for row in falls
     )

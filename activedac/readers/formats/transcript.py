@@ -19,9 +19,8 @@ _DATE_FIRST = re.compile(r"[\[(]?[\d./-]{6,}")
 _TITLE_LINES = 20
 _TITLE_FIELDS = {"title", "date", "time", "location", "participants", "attendees", "subject"}
 _TITLE_FIELDS |= {"duration", "speakers", "topic"}
-_TOOL_NOTICE = re.compile(
-    r"Transcribed by https://otter\.ai|.{1,80} (started|stopped) transcription"
-)
+_LAST_NOTICE = re.compile(r"Transcribed by https://otter\.ai|[^:]{1,80} stopped transcription")
+_TRANSCRIPTION = re.compile(r"(?i)tran?s[ck]ri|文字起こし|听录|транскри")
 
 
 def read(source: Source) -> Table:
@@ -31,11 +30,18 @@ def read(source: Source) -> Table:
 def read_lines(given: Iterable[str], source: Source) -> Table:
     """A line that opens no turn goes on with the turn above it."""
     lines = [line.replace("\xa0", " ").replace("\u202f", " ").strip() for line in given]
-    lines = [line for line in lines if line and not _TOOL_NOTICE.fullmatch(line)]
+    lines = list(filter(None, lines))
+    if lines and _LAST_NOTICE.fullmatch(lines[-1]):
+        lines.pop()
     openings = max(_labelled_turns(lines), headed_turns(lines), key=_named_count)
     if not _is_transcript(openings, len(lines)):
         return Table(pd.DataFrame({"text": lines}, dtype=object), is_in_order=True)
     firsts = sorted(openings)
+    # Teams ends with `Ana stopped transcription` in the meeting's language.
+    names = tuple({f"{turn.speaker} " for turn in openings.values() if turn.speaker})
+    is_notice = lines[-1].startswith(names) and _TRANSCRIPTION.search(lines[-1])
+    if is_notice and len(lines) - firsts[-1] > 2:
+        lines.pop()
     if firsts[0]:
         source.remarks.append(f"skipped {counted(firsts[0], 'line')} above the first speaker")
     turns = []

@@ -22,7 +22,7 @@ def read(source: Source) -> Table:
         body = docx.Document(file).element.body
     rows = [_cells(row) for row in body.iter(f"{_WORD}tr")]
     header = source.finder.header_row(rows[: HEADER_SEARCH_ROWS + 1])
-    if header is not None and len(rows[header]) > 1:
+    if header is not None and source.finder.score(rows[header]) > 1:
         return Table(frame_of(rows[header], rows[header + 1 :], source.path))
     lines = [line for block in _blocks(body) for line in block.split("\n")]
     check_shape(source.path, len(lines))

@@ -32,6 +32,11 @@ LAYOUTS = {
         TEAMS_TITLE + "Ana started transcription\n",
         "\nAna stopped transcription",
     ),
+    "teams in german": written(
+        "{name}   {m}:{s:02}\n{text}\n",
+        "3. Mai 2024, 14:00\n",
+        "李明 hat die Transkription beendet",
+    ),
     "older teams": written("0:{m}:{s}.0 --> 0:2:0.0\n{name}\n{text}\n\n"),
     "otter": written(
         "{name}  {m}:{s:02}  \n{text}\n\n", OTTER_TITLE, "Transcribed by https://otter.ai\n"
