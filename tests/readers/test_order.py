@@ -89,8 +89,20 @@ def test_rows_sorted_by_act_are_refused(by, ascending, demo_corpus):
 
 
 @pytest.mark.parametrize(
-    "script", [["greet"] * 2 + ["ask"] * 3 + ["thank"] * 2, ["ask", "bye"], ["ask"] * 4]
+    "script",
+    [
+        ["greet"] * 2 + ["ask"] * 3 + ["thank"] * 2,
+        ["ask", "bye"],
+        ["ask", "ask", "bye", "thank"],
+        ["ask"] * 4,
+    ],
 )
 def test_acts_that_merely_come_in_blocks_are_read(script):
     table = [(dialogue, "hi", act) for dialogue in range(50) for act in script]
     assert len(load(pd.DataFrame(table, columns=["dialogue", "text", "act"]))) == len(table)
+
+
+def test_one_sort_by_act_is_refused_in_any_order_of_the_acts():
+    table = [(n % 5, "hi", act) for act in ("greet", "ask", "thank") for n in range(30)]
+    with pytest.raises(UserError, match="sorted by act"):
+        load(pd.DataFrame(table, columns=["dialogue", "text", "act"]))

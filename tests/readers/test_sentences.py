@@ -103,6 +103,12 @@ def test_another_speaker_a_pause_or_text_with_no_marks_is_not_joined(second):
     assert len(cues(("A", "my lock", 0, 1), second)) == 2
 
 
+@pytest.mark.parametrize("acts", [["x", ""], ["", "x"]])
+def test_a_labelled_cue_is_not_joined(acts):
+    columns = {"text": ["my lock", "is stuck."], "start": [0, 1], "end": [1, 2], "act": acts}
+    assert list(load(columns, SPLIT).acts) == acts
+
+
 def test_the_summary_mentions_the_option_where_it_would_help():
     turns = ["Hi. Can you help?", "Yes."]
     assert "`sentences=True`" in describe(load(turns))

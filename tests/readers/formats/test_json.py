@@ -212,3 +212,8 @@ def test_amazon_transcribe(kind, read, said):
 def test_amazon_transcribe_with_no_speakers_gives_sentences(read):
     texts = read(transcribed("plain")).utterances.text
     assert list(texts) == ["Hi.", "Open today?", "Until six.", "Good."]
+
+
+def test_a_long_pause_ends_a_turn_of_amazon_transcribe(read):
+    words = [*items("Hello?", 0, speaker_label="a"), *items("Anyone?", 5, speaker_label="a")]
+    assert len(read({"results": {"transcripts": [], "items": words}})) == 2

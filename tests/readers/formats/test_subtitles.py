@@ -48,6 +48,11 @@ def test_rolling_captions_are_read_once(save):
     }
 
 
+def test_words_said_again_after_a_pause_are_kept(save):
+    content = vtt("<u>No</u>", "", "<u>No</u>").replace("00:01.000 --> 00:02.000 line:0\n", "")
+    assert len(load(save("a.vtt", content))) == 2
+
+
 def test_cues_are_put_in_order_of_time(save):
     content = "WEBVTT\n\n1:00:00.250 --> 1:00:01.000\nlate\n\n0:0:9.5 --> 0:0:10.0\nearly\n"
     assert list(load(save("a.vtt", content)).table["start"]) == ["9.5", "3600.25"]

@@ -77,6 +77,11 @@ def test_textgrid_tiers_are_speakers_and_acts(form, encoding, save, said):
     assert "left out the tiers 'words'" in describe(corpus)
 
 
+def test_one_act_tier_serves_speakers_who_overlap(save):
+    tiers = {"Ana": [(0, 3, "So then")], "Jo": [(1, 2, "Mm")], "act": [(1, 2, "back")]}
+    assert list(load(save("a.TextGrid", textgrid(tiers))).acts) == ["", "back"]
+
+
 def test_a_tier_with_the_same_boundaries_is_a_column(save, rows):
     tiers = {"move": [(0, 1, "x"), (2, 3, "y")], "speaker": [(0, 1, "A"), (2, 3, "B")], "text": ANA}
     corpus = load(save("a.TextGrid", textgrid(tiers)), ReadOptions(act_column="move"))
