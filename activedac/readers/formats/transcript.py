@@ -99,14 +99,15 @@ def _labelled(line: str) -> Turn | None:
 
 
 def _is_transcript(openings: dict[int, Turn], lines: int) -> bool:
-    """False for a list of utterances in which a few happen to hold a colon."""
+    """False for a list of utterances in which a few happen to hold a colon or a time."""
     if not openings or min(openings) > _TITLE_LINES:
         return False
-    uses = Counter(turn.speaker.lower() for turn in openings.values())
+    named = [turn for turn in openings.values() if turn.speaker]
+    uses = Counter(turn.speaker.lower() for turn in named)
     recurring = sum(count for count in uses.values() if count > 1)
-    all_timed = all(turn.start for turn in openings.values() if turn.speaker)
+    all_timed = bool(named) and all(turn.start for turn in named)
     return (
-        len(openings) >= lines / 2
+        len(openings) >= lines / (2 if named else 3)
         or recurring >= lines / 10
         or (len(openings) > 1 and (0 in openings or all_timed))
         or (all_timed and len(openings) >= lines / 10)

@@ -142,7 +142,7 @@ def test_times_with_no_speakers_are_one_conversation(layout, save, rows):
     assert rows(corpus) == [("1", "", text, "") for text in texts]
 
 
-@pytest.mark.parametrize("odd", ["note: this", "Meet Tom 10:30", "a | b"])
+@pytest.mark.parametrize("odd", ["note: this", "Meet Tom 10:30", "a | b", "10:30"])
 def test_a_list_of_utterances_is_no_transcript(odd, save):
     lines = ["hello", odd, "how are you", "fine"]
     assert list(load(save("a.txt", "\n".join(lines))).utterances.text) == lines
