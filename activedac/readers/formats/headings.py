@@ -67,7 +67,7 @@ def _on_two_lines(lines: list[str], name_offset: int) -> dict[int, Turn]:
         if is_name(name) and not is_lone and not _NO_NAME.search(name):
             openings[min(at, number)] = Turn("", "")
             openings[max(at, number)] = turn._replace(speaker=name)
-    return openings if 2 * _fit(openings)[0] > len(stamps) else {}
+    return openings if _fit(openings)[0] > max(1, len(stamps) / 2) else {}
 
 
 def _unnamed_turns(lines: list[str]) -> dict[int, Turn]:
