@@ -11,13 +11,27 @@ from activedac.studies.study import TrialResult
 
 METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
 NONE = "none"  # stands for the value None in tables, and on the command line
-_VALUE_NAMES = {"strategy": "{}", "batch_size": "batch {}", "cost": "C {}", "classifier": "{}"}
+_NOUNS = {
+    "before": "context",
+    "after": "look-ahead",
+    "features": "feature set",
+    "start_from": "starting model",
+}
+_VALUE_NAMES = {
+    "strategy": "{}",
+    "batch_size": "batch {}",
+    "before": "before {}",
+    "after": "after {}",
+    "features": "{} features",
+    "cost": "C {}",
+    "classifier": "{}",
+}
 _NONE_NAMES = {"cost": "automatic C", "classifier": "SVM", "oracle": "gold acts"}
 
 
 def in_words(setting: str) -> str:
-    """A setting's name as prose has it."""
-    return setting.replace("_", " ").replace("start from", "starting model")
+    """What a setting decides, as a noun."""
+    return _NOUNS.get(setting, setting.replace("_", " "))
 
 
 def value_name(setting: str, value: Any) -> str:
