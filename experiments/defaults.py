@@ -39,7 +39,7 @@ def print_curves(title: str, studies: dict[str, Comparison], labels: list[int]) 
         for series in results.series:
             scores = series.at(np.array(labels)).mean(axis=0)
             cells = [
-                percent(score, digits=2) * (count <= series.labels[-1])
+                percent(score, digits=2) if count <= series.labels[-1] else ""
                 for count, score in zip(labels, scores, strict=True)
             ]
             needed = series.labels_to_reach(PAPERS_ACCURACY)[0]
