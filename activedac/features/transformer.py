@@ -36,7 +36,10 @@ _FORMAT_1_NAMES = {
 
 
 def default_blocks(settings: FeatureSettings) -> list[Block]:
-    """The unfitted blocks of a feature set, in the order of their columns."""
+    """The unfitted blocks of a feature set, in the order of their columns.
+
+    Saved models rely on this order. A new block can go anywhere, but no two may swap places.
+    """
     window = settings.before, settings.after
     given = [Numeric(), Encoded(settings.encoder)] if settings.encoder else [Numeric()]
     if settings.features == "paper":
