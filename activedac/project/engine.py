@@ -24,12 +24,11 @@ class Engine:
     """Chooses batches, ranks acts and assesses the model. All that it finds goes to the file.
 
     It knows the utterances as they were when it was made, and builds features on first use.
-    Explanations take time, so only the first `explained` items of a ranking get one.
     """
 
-    def __init__(self, db: Database, explained: int = 0) -> None:
+    def __init__(self, db: Database) -> None:
         self._db, self.settings, self.pool = db, db.settings(), read_pool(db)
-        self._identity, self._explained = db.get("identity"), explained
+        self._identity = db.get("identity")
         # Audit answers that steered the choice of items would leak into the estimate through them.
         self._without_audit = Replay(db, self.pool, hold_out_audit=True)
         self._replay = Replay(db, self.pool)
@@ -85,18 +84,21 @@ class Engine:
             if not self.propose(max(1, round(missing * (1 - self.settings.audit)))):
                 break
 
-    def rerank(self, rows: list[int] | None = None) -> None:
-        """Learn from the latest answers, and reorder the acts of `rows`, or of the next items."""
-        rows = queue.rows_to_rank(self._db, _RANKED_ITEMS) if rows is None else rows
-        queue.set_rankings(self._db, self._rankings(rows))
+    def rerank(self, rows: list[int] | None = None, explained: int = 0) -> None:
+        """Learn from the latest answers, and reorder the acts of `rows`, or of the next items.
 
-    def _rankings(self, rows: list[int]) -> list[queue.Ranking]:
+        Explanations take time, so only the first `explained` rows get one.
+        """
+        rows = queue.rows_to_rank(self._db, _RANKED_ITEMS) if rows is None else rows
+        queue.set_rankings(self._db, self._rankings(rows, explained))
+
+    def _rankings(self, rows: list[int], explained: int = 0) -> list[queue.Ranking]:
         pool, learner, tag_set = self.pool, self._model(), acts.tag_set(self._db)
         positions = pool.present(rows)
         ranked = rank_acts(learner, self.settings, pool.utterances, positions, tag_set)
         rankings: list[queue.Ranking] = []
         for position, ids in zip(positions.tolist(), ranked, strict=False):
-            is_explained = len(rankings) < self._explained and ids[0] in tag_set
+            is_explained = len(rankings) < explained and ids[0] in tag_set
             cues = self._cues(learner, position, tag_set[ids[0]].name) if is_explained else []
             rankings.append((int(pool.rows[position]), ids, cues))
         return rankings

@@ -33,7 +33,7 @@ class Worker:
 
     def _build_engine(self) -> None:
         started = time.monotonic()
-        self._engine = Engine(self._db, _EXPLAINED)
+        self._engine = Engine(self._db)
         self._engine.rerank()
         self._rebuild_at = _after_rest(started)
         self._ranked = self._assessed = (-1, -1)
@@ -57,7 +57,7 @@ class Worker:
             engine.assess()
             self._assessed, self._assess_at = state, _after_rest(started)
         elif state != self._ranked and started >= self._rerank_at:
-            engine.rerank()
+            engine.rerank(explained=_EXPLAINED)
             self._ranked, self._rerank_at = state, time.monotonic() + _RERANK_SECONDS
         else:
             return False
