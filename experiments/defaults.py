@@ -1,4 +1,4 @@
-"""The default model on six corpora, and what an encoder, a start and a second stage add.
+"""The default model on six corpora, and what an encoder and a starting model add.
 
 Map Task and Banking77 are read from `files/` in the folder that ACTIVEDAC_DATA names.
 """
@@ -75,18 +75,9 @@ def encoder() -> None:
 
 
 def switchboard_encoder() -> None:
-    results = study("switchboard", "encoder", encoder=FOR_CONVERSATION, budget=3500)
+    results = study("switchboard", "encoder", encoder=FOR_CONVERSATION, budget=3000, strategy="impact")
     print_curves("With an encoder", {"switchboard": results}, [300, 1000, 2000])
 
 
-def sequence() -> None:
-    rows = []
-    for after in (0, 2):
-        settings = {"sequence": True, "after": after, "strategy": "random", "budget": 200}
-        results = study("switchboard", f"sequence-{after}", **settings)
-        rows.append([after, with_interval(results.whole_pool[0].final("accuracy"))])
-    print_markdown("Switchboard with a second stage", ["Look-ahead", "Whole pool"], rows)
-
-
 if __name__ == "__main__":
-    run_parts(files, named, encoder, switchboard_encoder, sequence)
+    run_parts(files, named, encoder, switchboard_encoder)

@@ -13,7 +13,7 @@ from activedac.features.vocabulary import Vocabulary
 _WIDTH = 64
 _CHUNK_ROWS = 4096
 _VOCABULARY_LIMIT = 8000
-_SAMPLE_ROWS, _COMPONENT_ROWS = 150_000, 20_000
+_SAMPLE_ROWS, _COMPONENT_ROWS = 250_000, 20_000
 
 # How much each part of a row's surroundings counts, in the order of `surroundings.PARTS`.
 _PART_WEIGHTS = np.array([0.6, 0.5, 0.25, 0.35, 0.35, 0.3, 0.3, 0.3], dtype=np.float32)
