@@ -75,7 +75,9 @@ def encoder() -> None:
 
 
 def switchboard_encoder() -> None:
-    results = study("switchboard", "encoder", encoder=FOR_CONVERSATION, budget=3000, strategy="impact")
+    results = study(
+        "switchboard", "encoder", encoder=FOR_CONVERSATION, budget=3000, strategy="impact"
+    )
     print_curves("With an encoder", {"switchboard": results}, [300, 1000, 2000])
 
 
