@@ -29,6 +29,8 @@ from activedac.readers import load, write_table
 
 CORPORA = ("switchboard", "mrda", "dihana", "emotyda", "meld")
 BUDGETS = (300, 2000)
+# Seeds 1 to 4 were used to choose the calibration's constants.
+SPLIT_SEEDS = (0, 5, 6, 7)
 LIVE_UTTERANCES = 5000
 
 
@@ -97,25 +99,30 @@ def gibberish(count: int) -> Utterances:
     return Utterances.of(" ".join(rng.choice(words, rng.integers(1, 9))) for _ in range(count))
 
 
-def calibration_row(name: str, seed: int) -> list[str]:
+def calibration_errors(name: str, seed: int) -> list[float]:
+    """For each budget and for all labels; and last, the median confidence for gibberish."""
     corpus, settings = load(name), ModelSettings()
     test = held_out_rows(corpus, seed)
     pool, acts, gold = corpus.utterances.take(~test), corpus.acts[~test], corpus.acts[test]
     features = settings.make_features()
     matrix = features.fit_transform(pool)
-    cells, known = [name], gold != NO_ACT
+    errors, known = [], gold != NO_ACT
     for labels in [*actively_chosen(matrix, features.block_columns, acts, seed), acts]:
         model = train(pool, labels, settings, features=features, matrix=matrix)
         predicted, confidence = model.predict(corpus.utterances.take(test))
         correct, confidence = (predicted == gold)[known], confidence[known]
-        error = calibration_error(confidence, correct)
-        cells.append(f"{error:.3f} ({confidence.mean():.2f}, {correct.mean():.2f})")
-    return [*cells, f"{np.median(model.predict(gibberish(500))[1]):.2f}"]
+        errors.append(calibration_error(confidence, correct))
+    return [*errors, float(np.median(model.predict(gibberish(500))[1]))]
 
 
-def calibration(seed: int = 0) -> None:
+def calibration() -> None:
+    rows = []
+    for name in CORPORA:
+        *errors, nonsense = np.transpose([calibration_errors(name, seed) for seed in SPLIT_SEEDS])
+        cells = [f"{each.mean():.3f} ({each.min():.3f} to {each.max():.3f})" for each in errors]
+        rows.append([name, *cells, f"{nonsense.mean():.2f}"])
     header = ["Corpus", *(f"{n:,} chosen labels" for n in BUDGETS), "All labels", "Gibberish"]
-    print_markdown("Calibration", header, (calibration_row(name, seed) for name in CORPORA))
+    print_markdown("Calibration", header, rows)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,14 @@ from activedac.project.store import acts, queue, views
 from activedac.project.store.database import Database
 
 
+def describe_estimate(estimate: dict[str, Any]) -> str:
+    """The stored accuracy estimate as a sentence."""
+    return (
+        "Accuracy at the last check: {accuracy:.0%} (95% interval {low:.0%} to {high:.0%}, "
+        "from {judged:,} random items)."
+    ).format(**estimate)
+
+
 def state(db: Database) -> dict[str, Any]:
     from activedac.project.quality.advice import advise  # It imports numpy, which --help must not.
 
@@ -37,8 +45,5 @@ def summary(db: Database) -> str:
     line += f", {counts['skipped']:,} skipped" if counts["skipped"] else ""
     line += f", {now['disputed']:,} disputed." if now["disputed"] else "."
     if found := now["estimate"]:
-        line += (
-            f" Accuracy at the last check: {found['accuracy']:.0%} (95% interval "
-            f"{found['low']:.0%} to {found['high']:.0%}, from {found['judged']:,} random items)."
-        )
+        line += f" {describe_estimate(found)}"
     return f"{line} {now['advice']['text']}" if now["advice"]["stop"] else line

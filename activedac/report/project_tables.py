@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from activedac.project.progress import describe_estimate
 from activedac.project.quality.status import Status
 from activedac.wording import counted, listed
 
@@ -20,10 +21,7 @@ def summary(status: Status) -> list[str]:
     total = counted(len(snapshot.labels), "utterance")
     lines = [f"{len(snapshot.labelled):,} of {total} labelled, {snapshot.skipped:,} skipped."]
     if found := snapshot.estimate:
-        lines.append(
-            f"Accuracy at the last check: {found['accuracy']:.0%} (95% interval "
-            f"{found['low']:.0%} to {found['high']:.0%}, from {found['judged']:,} random items)."
-        )
+        lines.append(describe_estimate(found))
     lines.append(snapshot.advice.text)
     if flagged := status.annotators.query("flagged").index.tolist():
         lines.append(

@@ -15,7 +15,7 @@ def read(source: Source) -> Table:
         from pyarrow.parquet import ParquetFile
     except ImportError as error:
         raise UserError(
-            f"Reading {source.path} needs pyarrow. Run: pip install 'activedac[parquet]'"
+            f'Reading {source.path} needs an extra. Install it: pip install ".[parquet]"'
         ) from error
     unpacked = f"{source.path}, unpacked,"
     try:
