@@ -13,7 +13,7 @@ from activedac.cli import build_app, main
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("corpora/*.md"))]
 # These need a download or the reader's own columns.
-NOT_HERE = re.compile(r"switchboard|dihana|mrda|emotyda|meld|--aux|--encoder|--host")
+NOT_HERE = re.compile(r"switchboard|dihana|mrda|emotyda|meld|--encoder|--host")
 BLOCK = re.compile(r"(?:^Save this as `(\S+)`:\n\n)?^```(\w+)\n(.*?)^```", re.M | re.S)
 
 
@@ -52,6 +52,7 @@ WITH_EXAMPLES = [p for p in PAGES if any(runnable(*block[1:]) for block in block
 def test_examples_run(page, demo_corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     calls, later = demo_corpus.table[:200], demo_corpus.table[200:300]
+    calls = calls.assign(mood=calls["speaker"], stars=calls.index % 5, pitch=1, emb_1=calls.index)
     calls.assign(act=calls["act"].where(calls.index < 150)).to_csv("calls.csv", index=False)
     for name in ("new-calls.csv", "test.csv"):
         later.to_csv(name, index=False)

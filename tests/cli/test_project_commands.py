@@ -223,16 +223,6 @@ def test_bad_settings_create_nothing(run, option):
     assert not Path("q").exists()
 
 
-def test_the_tutorial_runs_as_written(run):
-    tutorial = (Path(__file__).parents[2] / "docs/tutorial.md").read_text("utf-8")
-    Path("calls.csv").write_text(re.search(r"```csv\n(.*?)```", tutorial, re.S)[1])
-    for line in re.findall(r"^activedac (.*)", tutorial, re.M):
-        run(f"{line} --port 0" if line.startswith("label") else line)
-    for code in re.findall(r"```python\n(.*?)```", tutorial, re.S):
-        exec(code, {})
-    assert all(read_table("predicted.csv")["predicted_act"])
-
-
 def test_acts_given_later_fix_the_tag_set(run):
     run("init q --data talk.csv")
     run("label q --acts a,b --port 0")

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -48,4 +49,11 @@ def test_the_least_recently_used_projects_make_room(is_cached, tmp_path, monkeyp
     is_cached("p")
     size = sum(path.stat().st_size for path in feature_cache.cache_path("p").iterdir())
     monkeypatch.setattr(feature_cache, "MAX_BYTES", size * 2.5)
-    assert list(map(is_cached, "qprpq")) == [False, True, False, True, False]
+
+    def is_cached_later(name):
+        """File times tick too slowly to tell quick steps apart."""
+        for folder in feature_cache.cache_path(name).parent.iterdir():
+            os.utime(folder, (0, folder.stat().st_mtime - 1))
+        return is_cached(name)
+
+    assert list(map(is_cached_later, "qprpq")) == [False, True, False, True, False]

@@ -50,7 +50,8 @@ class Database:
         self._connection.row_factory = sqlite3.Row
 
     def close(self) -> None:
-        self._connection.close()
+        with self._lock:  # Closing under another thread's query would crash the process.
+            self._connection.close()
 
     def damaged(self, cause: object) -> UserError:
         return UserError(f"{self.path} is damaged ({cause}). Restore it from a copy.")
