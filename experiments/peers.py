@@ -11,14 +11,13 @@ import tempfile
 import time
 import venv
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import peer_encoders
-from common import IMAGES, ONE_THREAD, RESULTS, print_markdown, run_parts
-from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from common import ONE_THREAD, RESULTS, print_markdown, run_parts
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
@@ -29,7 +28,6 @@ from activedac.active.settings import LoopSettings
 from activedac.dialogue import Corpus
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
-from activedac.report.style import line_style, save_figure, styled
 from activedac.report.tables import percent
 from activedac.studies.curves.folds import Fold, FoldBuilder
 from activedac.studies.curves.simulation import learning_curve
@@ -61,14 +59,12 @@ def install_peers() -> Path:
     return python
 
 
-def ours(fold: Fold, features: str, solver: str = "warm", cost: float | None = None) -> Curve:
+def ours(fold: Fold, features: str, cost: float | None = None) -> Curve:
     started = time.perf_counter()
-    loop = Loop(
-        Learner(fold.pool, ModelSettings(features, cost=cost, solver=solver), fold.blocks),
-        LoopSettings(budget=int(LABELS[-1])),
-    )
-    accuracy = [point["accuracy"] for point in learning_curve(fold, loop)["points"]]
-    return {"accuracy": accuracy, "seconds": time.perf_counter() - started}
+    learner = Learner(fold.pool, ModelSettings(features, cost=cost), fold.blocks)
+    points = learning_curve(fold, Loop(learner, LoopSettings(budget=int(LABELS[-1]))))["points"]
+    accuracy, seconds = [point["accuracy"] for point in points], time.perf_counter() - started
+    return {"accuracy": accuracy, "seconds": seconds, "learner": learner}
 
 
 def theirs(python: Path, peer: str, fold: Fold, **given: Any) -> Curve:
@@ -111,9 +107,12 @@ def speed() -> None:
     activedac.compare("demo", max_folds=1)  # compiles
     with threadpool_limits(1):
         warm = sorted((ours(fold, "default") for _ in range(3)), key=lambda run: run["seconds"])[1]
-        curves = {"activedac": warm, "activedac, liblinear": ours(fold, "default", "liblinear")}
-    cost = 0.15
-    curves["modAL, LinearSVC"] = theirs(python, "modal", fold, cost=cost)
+    # modAL gets the block weights and the C that we end with, and none of the unused columns.
+    learner = warm["learner"]
+    weighting = sparse.diags(learner.scales).tocsc()[:, learner.scales > 0]
+    weighted = replace(fold, pool=fold.pool @ weighting, test=fold.test @ weighting)
+    modal = theirs(python, "modal", weighted, cost=learner.cost)
+    curves = {"activedac": warm, "modAL, LinearSVC": modal}
     rows = [
         [
             name,
@@ -151,7 +150,6 @@ def labels() -> None:
         for name, curve in curves.items()
     ]
     print_markdown("Labels", ["", *LABELS[SHOWN], "Our labels to match its last"], rows)
-    save_figure(labels_figure(curves), IMAGES / "peers.png", dpi=130)
 
 
 def first_fold_rows(corpus: Corpus) -> list[np.ndarray]:
@@ -173,29 +171,16 @@ def encoders() -> None:
         row = {}
         for peer in (peer_encoders.embeddings_and_linear_model, peer_encoders.fine_tuned):
             row[peer.__name__] = kept(f"{peer.__name__}-{corpus.name}", peer, corpus, *parts)
-        for name, encoder in (("activedac", None), ("with the encoder", peer_encoders.ENCODER)):
+        recommended = (
+            peer_encoders.ENCODER if "banking" in corpus.name else "FacebookAI/roberta-base"
+        )
+        for name, encoder in (("activedac", None), ("with the recommended encoder", recommended)):
             model = activedac.DialogueActClassifier(encoder=encoder).fit(corpus.utterances, acts)
             row[name] = np.mean(model.predict(corpus.utterances)[test] == corpus.acts[test])
         for name, accuracy in row.items():
             scores.setdefault(name, []).append(percent(accuracy))
     rows = [[name, *cells] for name, cells in scores.items()]
     print_markdown("1,000 labels", ["", "Switchboard", "Map Task", "Banking77"], rows)
-
-
-@styled
-def labels_figure(curves: dict[str, Curve]) -> Figure:
-    figure = Figure(figsize=(6.5, 4))
-    axes = figure.subplots()
-    for index, (name, curve) in enumerate(curves.items()):
-        accuracy = 100 * np.array(curve["accuracy"])
-        axes.plot(LABELS[1:], accuracy[1:], label=name, markevery=0.12, **line_style(index))
-    axes.set(xscale="log", xlabel="Labelled utterances (log scale)", ylabel="Accuracy (%)")
-    axes.set_title("Switchboard, 43 acts, one fold", loc="left", fontsize=10)
-    ticks = [200, 500, 1000, 2000, 5000, 10_000, 20_000]
-    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
-    axes.xaxis.set_minor_locator(NullLocator())
-    axes.legend(loc="lower right")
-    return figure
 
 
 if __name__ == "__main__":

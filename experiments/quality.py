@@ -1,6 +1,6 @@
 """The figures in docs/quality.md. Simulated annotators label real projects through `Project`.
 
-Usage: python experiments/quality.py [careless] [swaps] [shares] [speed]
+Usage: python experiments/quality.py [careless] [swaps] [shares]
 """
 
 import os
@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import ACTIVEDAC, DIALOGUES, print_markdown, run_measured, run_parts
+from common import DIALOGUES, print_markdown, run_parts
 
 from activedac import DialogueActClassifier, load_corpus
 from activedac.dialogue import NO_ACT, Corpus
@@ -88,7 +88,7 @@ def careless() -> None:
     for name in ("switchboard", "maptask"):
         corpus = corpus_of(name)
         mistakes = likeliest_mistakes(corpus)
-        for at_random, sitting in ((0.4, SITTING), (0, SITTING), (0, 334)):
+        for at_random, sitting in ((0.4, SITTING), (0, 334)):
             runs = [flagged_in_team(corpus, mistakes, at_random, sitting, s) for s in range(SEEDS)]
             flags = pd.DataFrame(runs)
             caught = flags.pop("cy").sum() if at_random else ""
@@ -171,17 +171,5 @@ def shares() -> None:
     print_markdown("Shares from 600 chosen labels", ["Corpus", *errors], rows)
 
 
-def speed() -> None:
-    corpus, rows = load_corpus("switchboard"), []
-    order = np.random.default_rng(0).permutation(len(corpus))
-    for labels in (0, 20_000, len(corpus)):
-        with new_project(corpus, np.where(order < labels, corpus.acts, NO_ACT)) as project:
-            command = [*ACTIVEDAC, "status", project.path]
-            run_measured(*command)  # The first run caches the features.
-            runs = [run_measured(*command, *out) for out in ([], ["--out", project.path.parent])]
-        rows.append([f"{labels:,}", *(f"{time:.1f} s, {memory:.1f} GB" for time, memory in runs)])
-    print_markdown("All of Switchboard", ["Labels", "`status`", "With `--out`"], rows)
-
-
 if __name__ == "__main__":
-    run_parts(careless, swaps, shares, speed)
+    run_parts(careless, swaps, shares)

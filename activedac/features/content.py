@@ -8,6 +8,7 @@ import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -135,7 +136,7 @@ def _character_grams(
         first, second, third, seen = 0, 0, _SPACE, 1
         for point in points[start : start + length]:
             in_word = point >= len(is_letter) or is_letter[point]
-            last = np.int64(point) if in_word else _SPACE
+            last: Any = np.int64(point) if in_word else _SPACE
             seen += 1
             if seen >= _GRAM:
                 keys[written] = mix(mix(0, first << 32 | second), third << 32 | last)

@@ -28,8 +28,10 @@ def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> s
         parts = [(transform(chunk), offset) for transform, offset in used]
         ends = np.full(len(chunk) + 1, indptr[start], dtype=np.int64)
         for part, _ in parts:
-            is_sparse = isinstance(part, SparseRows)
-            ends += part.indptr if is_sparse else np.arange(len(ends)) * part.shape[1]
+            if isinstance(part, SparseRows):
+                ends += part.indptr
+            else:
+                ends += np.arange(len(ends)) * part.shape[1]
         indptr[start : stop + 1] = ends
         if start == 0:  # room that is never written to costs no memory
             room = ends[-1] + (len(rows) - stop) * min(2 * ends[-1] // stop, _MOST_ROOM_A_ROW)

@@ -49,7 +49,7 @@ def default_blocks(settings: FeatureSettings) -> list[Block]:
     return [cues, embedding, *given, Roles(embedding, *window), Words(), Characters()]
 
 
-class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn utterances in their dialogues into a sparse matrix. No label is ever looked at.
 
     Parameters

@@ -1,5 +1,6 @@
 """How far a project has got, from what is stored. It is quick enough to send with every answer."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -8,7 +9,7 @@ from activedac.project.store import acts, queue, views
 from activedac.project.store.database import Database
 
 
-def describe_estimate(estimate: dict[str, Any]) -> str:
+def describe_estimate(estimate: Mapping[str, float]) -> str:
     """The stored accuracy estimate as a sentence."""
     return (
         "Accuracy at the last check: {accuracy:.0%} (95% interval {low:.0%} to {high:.0%}, "
