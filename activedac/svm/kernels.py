@@ -34,7 +34,7 @@ def borrow(array: np.ndarray) -> np.ndarray:
 
 
 @kernel(inline="always")
-def row_span(matrix: Rows, row: int, used_columns: int) -> tuple[np.intp, np.intp]:
+def row_span(matrix: Rows, row: int, used_columns: int) -> tuple[Any, Any]:
     """Where a row's entries start and stop, less those at its end in columns that aren't used."""
     indptr, indices, _ = matrix
     start, stop = np.intp(indptr[row]), np.intp(indptr[row + 1])
