@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import peer_encoders
 from common import ONE_THREAD, RESULTS, print_markdown, run_parts
+from defaults import FOR_CONTENT, FOR_CONVERSATION
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
@@ -171,9 +172,7 @@ def encoders() -> None:
         row = {}
         for peer in (peer_encoders.embeddings_and_linear_model, peer_encoders.fine_tuned):
             row[peer.__name__] = kept(f"{peer.__name__}-{corpus.name}", peer, corpus, *parts)
-        recommended = (
-            peer_encoders.ENCODER if "banking" in corpus.name else "FacebookAI/roberta-base"
-        )
+        recommended = FOR_CONTENT if "banking" in corpus.name else FOR_CONVERSATION
         for name, encoder in (("activedac", None), ("with the recommended encoder", recommended)):
             model = activedac.DialogueActClassifier(encoder=encoder).fit(corpus.utterances, acts)
             row[name] = np.mean(model.predict(corpus.utterances)[test] == corpus.acts[test])
