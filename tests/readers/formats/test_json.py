@@ -153,7 +153,7 @@ def test_parquet(tmp_path, said, monkeypatch):
     with pytest.raises(UserError, match="unpacked, is over the limit"):
         load(path)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(UserError, match=r"activedac\[parquet\]"):
+    with pytest.raises(UserError, match=r"install .*\[parquet\]"):
         load(path)
 
 
