@@ -9,17 +9,21 @@ import numpy as np
 from scipy import linalg
 
 from activedac.active.strategies.query import Query
+from activedac.active.strategies.shortlist import lowest
 from activedac.active.strategies.similarity import inner_products, one_thread
+from activedac.svm import margins
 from activedac.svm.compiler import kernel
 
 # These were chosen on validation dialogues. They also bound every matrix, whatever the pool's size.
 MOST_LABELS = 4000
 _ROWS_AT_A_TIME = 100
 _CANDIDATES_PER_ROW, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 200, 750
+_CLOSEST_SHARE, _DRAWN_PER_CANDIDATE = 0.25, 5
 _RANDOM_ROWS = 120
 _RANK = 250
 _NOISE = 0.4  # as a share of a row's prior variance
-_EXPLORING_SHARE = 0.05
+# This share of a batch explores up to this many labels, and less and less after that.
+_EXPLORING_SHARE, _EXPLORING_LABELS = 0.1, 200
 
 
 def impact(query: Query) -> np.ndarray:
@@ -32,15 +36,26 @@ def impact(query: Query) -> np.ndarray:
     if wanted <= 0:
         return query.close_calls(query.size)
     considered = int(np.clip(_CANDIDATES_PER_ROW * wanted, _FEWEST_CANDIDATES, _MOST_CANDIDATES))
-    close = query.close_calls(considered + query.size)
+    closest = query.close_calls(considered + query.size)
     chosen = np.empty(0, dtype=np.intp)
     with one_thread():
         for done in range(0, wanted, _ROWS_AT_A_TIME):
             sample = _without(query.sample(_RANDOM_ROWS + done), chosen)[:_RANDOM_ROWS]
-            others = _without(close, np.r_[chosen, sample])[:considered]
+            others = _candidates(query, closest, np.r_[chosen, sample], considered)
             count = min(_ROWS_AT_A_TIME, wanted - done)
             chosen = np.r_[chosen, _best(query, np.r_[labelled, chosen], sample, others, count)]
-    return np.r_[chosen, _without(close, chosen)][: query.size]
+    return np.r_[chosen, _without(closest, chosen)][: query.size]
+
+
+def _candidates(query: Query, closest: np.ndarray, taken: np.ndarray, count: int) -> np.ndarray:
+    """Some of the `closest` calls, then the closest in a random draw.
+
+    In a large pool the very closest calls are much alike, and many are hard for people too.
+    """
+    first = _without(closest, taken)[: int(_CLOSEST_SHARE * count)]
+    wanted = count - len(first)
+    drawn = _without(query.sample(_DRAWN_PER_CANDIDATE * wanted), np.r_[taken, first])
+    return np.r_[first, lowest(drawn, margins(query.scores(drawn)), wanted)]
 
 
 def _without(rows: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
@@ -55,7 +70,8 @@ def _best(
     covariance, noise = _posterior(query, known, rows)
     # The model may be sure of the rows of an act that it has never seen. So a few rows are chosen
     # from the random sample alone, with no regard to the scores.
-    exploring = int(_EXPLORING_SHARE * count + query.rng.random())
+    share = _EXPLORING_SHARE * min(1, _EXPLORING_LABELS / len(known))
+    exploring = int(share * count + query.rng.random())
     of_sample = covariance[: len(sample), : len(sample)].copy()
     first = _choose_greedily(of_sample, np.ones_like(of_sample), noise, exploring, rows[:0])
     probabilities = query.probabilities(rows).astype(np.float32)
