@@ -13,7 +13,8 @@ FULL_TOLERANCE, WARM_TOLERANCE = 0.005, 0.1
 MAX_PASSES, MAX_SWEEPS = 2000, 5
 # A warm sweep visits this many examples for each new one, so its work follows the batch size.
 VISITS_PER_EXAMPLE, FEWEST_VISITS = 20, 1000
-_LAST_SWEEP = 10_000
+# With this many examples, a last sweep over them all gains as much as several more passes would.
+_MANY_EXAMPLES, _TOLERANCE_FOR_MANY = 20_000, 0.05
 _LEAST_COST = 1e-20  # an example with less is left out, since the step divides by it
 # Weights are averaged over the rounds that brought the last 4% of the examples, but over at most
 # four. A round counts as 100 examples or more, so a small model follows each answer at once.
@@ -84,7 +85,8 @@ class WarmSVM:
         if not len(rows):
             self._average = None
         elif tolerance is not None or 2 * len(changed) > len(rows):
-            self._solve(tolerance or FULL_TOLERANCE, rng)
+            usual = _TOLERANCE_FOR_MANY if len(rows) > _MANY_EXAMPLES else FULL_TOLERANCE
+            self._solve(tolerance or usual, rng)
             self._average = None
         else:
             self._catch_up(changed, new_classes, rng)
@@ -95,7 +97,7 @@ class WarmSVM:
         for _ in range(MAX_PASSES):
             if self._visit(rng.permutation(count), np.ones(count)) < tolerance:
                 break
-        self._sweep(min(count, _LAST_SWEEP), rng)
+        self._sweep(count, rng)
 
     def _catch_up(self, changed: np.ndarray, new_classes: bool, rng: np.random.Generator) -> None:
         count = len(self._problem.rows)
