@@ -45,6 +45,12 @@ class Network(NamedTuple):
         )
 
 
+def averaged(first: Network, second: Network) -> Network:
+    """One wider network, whose correction is the mean of theirs."""
+    layers = [first.output[:-1], second.output[:-1], first.output[-1] + second.output[-1]]
+    return Network(np.hstack([first.hidden, second.hidden]), np.vstack(layers) / 2)
+
+
 def fit_network(
     inputs_of: Callable[[np.ndarray], np.ndarray],
     scores: np.ndarray,

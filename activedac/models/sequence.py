@@ -17,9 +17,9 @@ from activedac.models.held_out import (
 )
 from activedac.models.learner import Learner, chunks
 from activedac.models.neighbours import Neighbours
-from activedac.models.network import Network, fit_network
+from activedac.models.network import Network, averaged, fit_network
 
-_FIRST_STAGE_FOLDS = 4
+_FIRST_STAGE_FOLDS = 6
 _VALIDATION_FOLDS = 8
 _FEWEST_LABELS = 100
 
@@ -79,6 +79,9 @@ def learn_second_stage(
     # The gain must exceed its standard error.
     if after.sum() - before.sum() <= np.sqrt(np.count_nonzero(after != before)):
         return None
+    # A second network learns from the held-out labels too, and two err less than one.
+    with threadpool_limits(1, user_api="blas"):
+        network = averaged(network, _fit(first, neighbours, classes, rng))
     return SecondStage(network, places, scores, float(after.mean() - before.mean()), first)
 
 
