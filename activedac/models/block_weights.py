@@ -16,12 +16,14 @@ class _Prior(NamedTuple):
     """What is expected of a block's weight, which multiplies the squares of its columns.
 
     The weight is log-normal around `weight`. What is learned is then multiplied by `boost`, and
-    becomes 0 if its share is under `least_share`.
+    becomes 0 if its share is under `least_share`. Where the acts depend on content, it is
+    multiplied by `content_boost` too.
     """
 
     weight: float = 1.0
     spread: float = 2.0
     boost: float = 1.0
+    content_boost: float = 1.0
     least_share: float = 0.01
 
 
@@ -31,12 +33,13 @@ _PRIORS = {
     "cues": _Prior(spread=0.7, least_share=0),
     "embedding": _Prior(spread=0.7, least_share=0),
     "roles": _Prior(spread=1.0, boost=1.5, least_share=0.06),
-    "numeric": _Prior(weight=3.0),
-    "encoder": _Prior(weight=0.7, boost=5.0),
+    "numeric": _Prior(weight=3.0, content_boost=8.0),
+    "encoder": _Prior(weight=0.7, boost=1.2, content_boost=8.0),
     "words": _Prior(least_share=0.1),
     "characters": _Prior(least_share=0.1),
 }
-_SPARSE_BLOCKS, _LEAST_EMBEDDING = ("cues", "words", "characters"), 0.25
+_CONTENT_BLOCKS = ("words", "characters")
+_SPARSE_BLOCKS, _LEAST_EMBEDDING = ("cues", *_CONTENT_BLOCKS), 0.25
 # The blocks are scaled to this total variance, for which the range of C was chosen.
 _TOTAL_VARIANCE = 4.5
 USUAL_COST, _MOST_COST = 0.15, 0.5
@@ -97,7 +100,8 @@ class BlockWeigher:
 
     def _learn(self, rows: np.ndarray, classes: np.ndarray, earlier: BlockWeights) -> BlockWeights:
         names = list(self._blocks)
-        usual, spreads, boosts, least_shares = np.array([_PRIORS.get(n, _Prior()) for n in names]).T
+        priors = np.array([_PRIORS.get(name, _Prior()) for name in names])
+        usual, spreads, boosts, content_boosts, least_shares = priors.T
         expected = np.maximum(usual, [earlier.expected.get(name, 0) for name in names])
         parts = np.array_split(np.arange(len(rows)), -(-len(rows) // _GROUP_SIZE))
         # BLAS rounds differently with more threads, which would change later batches.
@@ -110,13 +114,15 @@ class BlockWeigher:
             weights, noise = most_probable(groups, expected, spreads)
         # Only blocks with a wide prior carry their weight on, measured against the first block's.
         earned = np.where(spreads < _Prior().spread, usual, weights / weights[0])
+        content = _reliance_on_content(names, weights * variances)
         weights *= boosts
         _keep_the_embedding(names, weights, variances)
         if len(rows) >= _LABELS_TO_DROP_A_BLOCK:
             weights[weights * variances < least_shares * (weights @ variances)] = 0
+        weights *= 1 + content * (content_boosts - 1)
         weights /= weights @ variances
-        # Less regularisation pays when labels are few, and when the blocks explain them well.
-        cost = USUAL_COST * np.sqrt(_SAMPLE_SIZE / len(rows) * USUAL_NOISE / noise)
+        # Less regularisation pays with few labels, well explained labels, and acts about content.
+        cost = USUAL_COST * np.sqrt(_SAMPLE_SIZE / len(rows) * USUAL_NOISE / noise) * (1 + content)
         scales, shares, carried = (
             dict(zip(names, values.tolist(), strict=True))
             for values in (np.sqrt(_TOTAL_VARIANCE * weights), weights * variances, earned)
@@ -125,6 +131,12 @@ class BlockWeigher:
 
 
 _UNWEIGHTED = BlockWeights()
+
+
+def _reliance_on_content(names: list[str], shares: np.ndarray) -> float:
+    """Near 1 for intents and near 0 for conversational acts, by which sparse blocks count."""
+    content, total = (shares @ np.isin(names, kind) for kind in (_CONTENT_BLOCKS, _SPARSE_BLOCKS))
+    return float(content / total) ** 3 if total else 0.0
 
 
 def _keep_the_embedding(names: list[str], weights: np.ndarray, variances: np.ndarray) -> None:
