@@ -12,6 +12,7 @@ from activedac import __version__
 from activedac.cli import commands
 from activedac.cli.output import say
 from activedac.errors import UserError
+from activedac.runtime import collect_garbage_seldom
 
 _QUOTES = "'\""
 
@@ -46,7 +47,9 @@ def with_option_names(message: str) -> str:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command, and exit with its status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # The process is our own.
+        arguments = sys.argv[1:]
+        collect_garbage_seldom()
     # A request to end then cleans up as Ctrl+C does: workers stop, and partial files go.
     usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import threadpool_limits
 
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
@@ -25,6 +24,7 @@ from activedac.features.roles import Roles
 from activedac.features.settings import FeatureSettings
 from activedac.features.stacking import remembering, stack
 from activedac.readers.python_input import as_utterances, in_spoken_order
+from activedac.runtime import one_thread
 
 # How the names of arrays in model format 1 start, and how they start now.
 _FORMAT_1_NAMES = {
@@ -124,8 +124,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         if not len(rows):
             raise UserError("There are no utterances to learn features from.")
         rows = np.sort(rows)
-        # BLAS rounds differently with more threads, which would change later batches.
-        with threadpool_limits(1, user_api="blas"):
+        with one_thread():
             for block in blocks:
                 block.fit(utterances, analysis, rows)
         self.blocks_ = {block.name: block for block in blocks if block.width}

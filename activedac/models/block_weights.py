@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from activedac.models.marginal_likelihood import USUAL_NOISE, Group, block_variances, most_probable
+from activedac.runtime import one_thread
 
 
 class _Prior(NamedTuple):
@@ -104,8 +104,7 @@ class BlockWeigher:
         usual, spreads, boosts, content_boosts, least_shares = priors.T
         expected = np.maximum(usual, [earlier.expected.get(name, 0) for name in names])
         parts = np.array_split(np.arange(len(rows)), -(-len(rows) // _GROUP_SIZE))
-        # BLAS rounds differently with more threads, which would change later batches.
-        with threadpool_limits(1, user_api="blas"):
+        with one_thread():
             columns = self._blocks.values()
             groups = [Group.of(self._matrix[rows[at]], classes[at], columns) for at in parts]
             variances = block_variances(groups)

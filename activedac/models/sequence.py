@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from activedac.dialogue import Utterances
 from activedac.features.analysis import analyse
@@ -18,6 +17,7 @@ from activedac.models.held_out import (
 from activedac.models.learner import Learner, chunks
 from activedac.models.neighbours import Neighbours
 from activedac.models.network import Network, averaged, fit_network
+from activedac.runtime import one_thread
 
 _FIRST_STAGE_FOLDS = 6
 _VALIDATION_FOLDS = 8
@@ -45,6 +45,7 @@ def corrected(network: Network, scores: np.ndarray, neighbours: Neighbours) -> n
     return np.vstack([scores[p.rows[:, 0]] + network.correction(p.inputs(scores)) for p in parts])
 
 
+@one_thread()
 def learn_second_stage(
     learner: Learner,
     neighbours: Neighbours,
@@ -66,22 +67,19 @@ def learn_second_stage(
     first[rows[scored]] = scores
 
     held_out, final = [], []
-    # BLAS rounds differently with more threads, and gains nothing from them on small batches.
-    with threadpool_limits(1, user_api="blas"):
-        for mask in fold_masks(groups, _VALIDATION_FOLDS, rng):
-            network = _fit(first, neighbours.take(~mask), classes[~mask], rng)
-            held_out.append(np.flatnonzero(mask))
-            final.append(corrected(network, first, neighbours.take(mask)))
-            if sum(map(len, held_out)) >= ENOUGH_HELD_OUT:
-                break
+    for mask in fold_masks(groups, _VALIDATION_FOLDS, rng):
+        network = _fit(first, neighbours.take(~mask), classes[~mask], rng)
+        held_out.append(np.flatnonzero(mask))
+        final.append(corrected(network, first, neighbours.take(mask)))
+        if sum(map(len, held_out)) >= ENOUGH_HELD_OUT:
+            break
     places, scores = np.concatenate(held_out), np.vstack(final)
     before, after = (s.argmax(axis=1) == classes[places] for s in (first[rows[places]], scores))
     # The gain must exceed its standard error.
     if after.sum() - before.sum() <= np.sqrt(np.count_nonzero(after != before)):
         return None
     # A second network learns from the held-out labels too, and two err less than one.
-    with threadpool_limits(1, user_api="blas"):
-        network = averaged(network, _fit(first, neighbours, classes, rng))
+    network = averaged(network, _fit(first, neighbours, classes, rng))
     return SecondStage(network, places, scores, float(after.mean() - before.mean()), first)
 
 

@@ -10,11 +10,8 @@ from contextlib import suppress
 from typing import Self
 from urllib.parse import quote
 
-import uvicorn
-
 from activedac.errors import UserError
 from activedac.project import Project
-from activedac.web.app import OwnerName, build_app
 from activedac.web.guard import is_loopback
 
 USUAL_PORT = 8765
@@ -62,13 +59,18 @@ class Server:
         report : callable
             Called with a line of text when the model's process has to be restarted.
         """
-        url, owner_name = self.url, None
-        if self.token:
-            # Anyone may come first, so the name goes only to the browser that we open.
-            url += f"&name={quote(project.annotator)}" if is_named else ""
-        elif is_named or project.annotator not in project.annotators():
-            owner_name = OwnerName(project.annotator, is_login=not is_named)
         with suppress(KeyboardInterrupt), project.serving(report) as model:
+            # These load while the model's process starts.
+            import uvicorn
+
+            from activedac.web.app import OwnerName, build_app
+
+            url, owner_name = self.url, None
+            if self.token:
+                # Anyone may come first, so the name goes only to the browser that we open.
+                url += f"&name={quote(project.annotator)}" if is_named else ""
+            elif is_named or project.annotator not in project.annotators():
+                owner_name = OwnerName(project.annotator, is_login=not is_named)
             app = build_app(project, model, self.token, owner_name)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

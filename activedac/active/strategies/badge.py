@@ -3,7 +3,8 @@
 import numpy as np
 
 from activedac.active.strategies.query import Query
-from activedac.active.strategies.similarity import one_thread, sketch
+from activedac.active.strategies.similarity import sketch
+from activedac.runtime import one_thread
 
 _FEWEST_CANDIDATES, _CANDIDATES_PER_ROW = 5000, 4
 _TINY = 1e-12

@@ -3,8 +3,9 @@
 import numpy as np
 
 from activedac.active.strategies.query import Query
-from activedac.active.strategies.similarity import one_thread, sketch
+from activedac.active.strategies.similarity import sketch
 from activedac.models.learner import chunks
+from activedac.runtime import one_thread
 
 _FEWEST_CANDIDATES, _CANDIDATES_PER_ROW = 2000, 4
 

@@ -10,7 +10,8 @@ from scipy import linalg
 
 from activedac.active.strategies.query import Query
 from activedac.active.strategies.shortlist import lowest
-from activedac.active.strategies.similarity import inner_products, one_thread
+from activedac.active.strategies.similarity import inner_products
+from activedac.runtime import one_thread
 from activedac.svm import margins
 from activedac.svm.compiler import kernel
 

@@ -1,11 +1,9 @@
 """Comparing rows of the pool, with the columns scaled as the model scales them."""
 
-from contextlib import AbstractContextManager
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
 from activedac.models.learner import Learner
 from activedac.svm.compiler import kernel
@@ -15,13 +13,6 @@ from activedac.svm.weights import raw
 SKETCH_WIDTH = 256
 # A column that this share of the rows have is faster to multiply as a dense one.
 _DENSE_SHARE = 0.15
-
-_thread_pools = cache(ThreadpoolController)
-
-
-def one_thread() -> AbstractContextManager:
-    """BLAS rounds differently with more threads, which would change later batches."""
-    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 def sketch(learner: Learner, rows: np.ndarray) -> np.ndarray:

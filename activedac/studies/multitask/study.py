@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
-from threadpoolctl import threadpool_limits
 
 from activedac import __version__
 from activedac.dialogue import Corpus
@@ -28,6 +27,7 @@ from activedac.models.multitask import (
 )
 from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
+from activedac.runtime import one_thread
 from activedac.studies import metrics
 from activedac.studies.folder import short_hash
 from activedac.studies.multitask.baseline import best_svm
@@ -102,8 +102,7 @@ class MultitaskStudy:
         """Each split learns its own features."""
         return trial["fold"]
 
-    # BLAS rounds differently with more threads, and the number of workers must change nothing.
-    @threadpool_limits.wrap(limits=1)
+    @one_thread()
     def run_trial(self, trial: Trial) -> TrialResult:
         """Train and test every method on one split."""
         parts = self.splitter.parts(trial["fold"])
@@ -136,7 +135,7 @@ class MultitaskStudy:
             "validation_scores": trained.validation_scores,
         }
 
-    @threadpool_limits.wrap(limits=1)
+    @one_thread()
     def final_model(self, method: str) -> Model:
         """Validation rows decide the schedule and the calibration; then every row is learned."""
         parts = self.splitter.parts(None)
