@@ -28,10 +28,10 @@ class _Row:
 
 
 def recognises(source: Source) -> bool:
-    """Whether there is a header. In a `.txt` file, `Transcript` alone is more likely a title."""
+    """Whether it is a table. In a `.txt` file, `Transcript` alone is more likely a title."""
     header = _find_header(source)
     if header is None:
-        return False
+        return any(_is_regular(_first_rows(source, mark)) for mark in ",;")
     is_first = header.first_line == 1
     return (
         source.path.suffix.lower() in (".csv", ".tsv", ".tab")
@@ -67,6 +67,15 @@ def _first_rows(source: Source, separator: str) -> list[_Row]:
             break
         line = reader.line_num + 1
     return rows
+
+
+def _is_regular(rows: list[_Row]) -> bool:
+    """Whether all rows have the same three or more cells, with no space after the separator."""
+    widths = {len(row.cells) for row in rows}
+    is_spaced = any(cell[:1] == " " for row in rows for cell in row.cells)
+    # Times and amounts hold commas too, as in `00:01,500` and `1,000`.
+    has_words = all(sum(any(map(str.isalpha, c)) for c in row.cells) > 1 for row in rows)
+    return len(rows) > 2 and len(widths) == 1 and min(widths) > 2 and has_words and not is_spaced
 
 
 def _find_header(source: Source) -> _Row | None:

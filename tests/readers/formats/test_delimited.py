@@ -186,3 +186,15 @@ def test_limits(limit, unit, save, monkeypatch):
     monkeypatch.setattr(limits, f"MAX_{limit}", 5)
     with pytest.raises(UserError, match=f"limit of 5 {unit}"):
         load(save("a.csv", as_csv()))
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_table_with_no_header_is_not_read_as_lines_of_text(save, separator):
+    table = [("d1", "Ana", "Hi, Luc", "greet"), ("d1", "Luc", "Hi", "greet"), ROWS[1]]
+    with pytest.raises(UserError, match="no column 'text'"):
+        load(save("calls.txt", as_csv(table, delimiter=separator)))
+
+
+@pytest.mark.parametrize("line", ["Well, yes, fine", "It was 1,000,000", "red,green"])
+def test_lines_with_the_same_number_of_commas_can_still_be_text(save, line):
+    assert load(save("lines.txt", f"{line}\n" * 3)).utterances.text.tolist() == [line] * 3
