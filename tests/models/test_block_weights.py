@@ -6,7 +6,8 @@ import pytest
 from scipy import sparse
 from scipy.optimize import approx_fprime
 
-from activedac.models.block_weights import describe_shares
+from activedac.dialogue import Utterances
+from activedac.models.block_weights import _PRIORS, describe_shares
 from activedac.models.learner import Learner
 from activedac.models.marginal_likelihood import Group
 from activedac.models.settings import ModelSettings
@@ -54,11 +55,35 @@ def test_conversational_acts_keep_the_cues_and_drop_the_content(pool, order, dem
     assert not learner.weights[blocks["words"]].any()
 
 
-def test_acts_about_content_go_to_words_and_their_parts(rng):
+def intents(rng):
+    """Texts whose act is the stem of their last word, and those acts."""
     stems = ["".join(rng.choice(list("bcdfgklmnprst"), 6)) for _ in range(20)]
     acts = rng.choice(stems, 800)
     openings = rng.choice(["can you do", "what is it,", "I need", "why?", "yes well"], 800)
-    texts = [f"{o} {act}{rng.integers(999)}" for o, act in zip(openings, acts, strict=True)]
+    return [f"{o} {act}{rng.integers(999)}" for o, act in zip(openings, acts, strict=True)], acts
+
+
+@pytest.mark.parametrize("about_content", [True, False])
+def test_vectors_are_boosted_only_for_content(about_content, demo_corpus, rng, monkeypatch):
+    texts, acts = intents(rng)
+    said = Utterances.of(texts) if about_content else demo_corpus.utterances
+    acts = acts if about_content else demo_corpus.acts
+    centres = rng.normal(size=(20, 30))
+    vectors = rng.normal(centres[pd.factorize(acts)[0]], 1.5)
+    features, rows = ModelSettings().make_features(), rng.permutation(len(acts))[:200]
+    matrix = features.fit_transform(replace(said, dense=vectors))
+
+    def odds():
+        shares = fit(Learner(matrix, None, features.block_columns), rows, acts).block_shares
+        return shares["numeric"] / (1 - shares["numeric"])
+
+    boosted = odds()
+    monkeypatch.setitem(_PRIORS, "numeric", _PRIORS["numeric"]._replace(content_boost=1))
+    assert boosted / odds() == pytest.approx(7 if about_content else 1, rel=0.25)
+
+
+def test_acts_about_content_go_to_words_and_their_parts(rng):
+    texts, acts = intents(rng)
     features, order = ModelSettings().make_features(), rng.permutation(800)
     matrix = features.fit_transform(texts)
     learner = fit(Learner(matrix, None, features.block_columns), order[:100], acts)

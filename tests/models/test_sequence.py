@@ -7,6 +7,7 @@ from activedac.features.analysis import analyse
 from activedac.models import model
 from activedac.models.learner import Learner
 from activedac.models.neighbours import Neighbours
+from activedac.models.network import Network, averaged
 from activedac.models.sequence import predict_with_sequence
 from activedac.models.settings import ModelSettings
 from activedac.readers.python_input import as_utterances
@@ -49,6 +50,13 @@ def test_a_file_chunks_and_the_live_tagger_agree_with_it(staged, tmp_path, monke
     tags = [tagger.tag(row.text, row.speaker) for row in talk.itertuples()]
     assert [tag.act for tag in tags] == talk["act"].tolist()
     assert np.allclose([tag.confidence for tag in tags], expected.max(axis=1), atol=1e-5)
+
+
+def test_two_networks_make_one_with_their_mean_correction(rng):
+    pair = [Network(rng.normal(size=(6, 4)), rng.normal(size=(5, 3))) for _ in "ab"]
+    inputs = rng.normal(size=(10, 5))
+    expected = np.mean([network.correction(inputs) for network in pair], axis=0)
+    assert np.allclose(averaged(*pair).correction(inputs), expected)
 
 
 def test_unlabelled_neighbours_count_too():

@@ -172,3 +172,14 @@ def test_kernels_agree_with_numpy(height, width, class_count, density):
     np.testing.assert_allclose(margins(scores), np.diff(np.sort(scores))[:, -1], atol=1e-6)
     tall = rng.normal(size=(height, class_count))
     np.testing.assert_allclose(operator(matrix).rmatmat(tall), matrix.T @ tall, atol=1e-4)
+
+
+def test_a_fit_to_many_examples_comes_close_to_the_optimum(rng):
+    matrix = sparse.random(21_000, 300, 0.03, "csr", np.float32, rng)
+    classes = (matrix @ rng.normal(size=(300, 3)) + rng.normal(size=(21_000, 3))).argmax(axis=1)
+    found = []
+    for tolerance in (None, 1e-5):
+        svm = WarmSVM(matrix)
+        svm.fit(np.arange(21_000), classes, 3, COST, rng, tolerance)
+        found.append(objective(matrix, classes, svm.weights[:, :3].astype(float)))
+    assert found[0] == pytest.approx(found[1], rel=2e-3)

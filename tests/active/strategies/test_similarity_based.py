@@ -69,6 +69,16 @@ def test_impact_finds_a_group_that_the_model_is_wrongly_sure_of(make_query, rng)
     assert 3 in group[impact(make_query(matrix, answers, 20))]
 
 
+def test_impact_looks_past_the_very_closest_calls(make_query, rng, monkeypatch):
+    repeats, other = ([0, 0, 2, 0, 0], 1000), ([0.1, 0, 0, 2, 0], 1000)
+    matrix, group, answers = two_acts(rng, repeats, other, ([1, 0, 0, 0, 0], 6000))
+    monkeypatch.setitem(impact.__globals__, "_RANDOM_ROWS", 0)
+    monkeypatch.setitem(impact.__globals__, "_EXPLORING_SHARE", 0)
+    query = make_query(matrix, answers, 2)
+    assert set(group[query.close_calls(200)]) == {2}
+    assert set(group[impact(query)]) == {2, 3}
+
+
 @pytest.mark.parametrize("past", [-5, 0])
 def test_impact_goes_on_as_margin_when_labels_are_many(past, make_query, rng):
     matrix = sparse.csr_matrix(rng.normal(size=(MOST_LABELS + 500, 4)).astype(np.float32))
