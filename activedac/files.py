@@ -4,7 +4,7 @@ import hashlib
 import os
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -74,6 +74,13 @@ def output(path: Path, writer: str, force: bool = False) -> Iterator[Path]:
         check_output(path, writer, force)  # Someone may have saved the file meanwhile.
         signature = _signature(partial, writer)
     _keep_signature(path, signature)
+
+
+@contextmanager
+def outputs(paths: Iterable[Path], writer: str, force: bool = False) -> Iterator[list[Path]]:
+    """`output` for several files. If one is refused at the start, none is written."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(output(path, writer, force)) for path in paths]
 
 
 def mark_written(path: Path, writer: str) -> None:

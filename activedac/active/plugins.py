@@ -30,14 +30,20 @@ def load_plugin(part: Any) -> Any:
         ) from error
 
 
+def load_instance(part: Any, kind: str) -> Any:
+    """An object, from itself, from a class or function that makes it, or from the name of one."""
+    loaded = load_plugin(part)
+    if not (inspect.isclass(loaded) or inspect.isfunction(loaded)):
+        return loaded
+    try:
+        return loaded()
+    except TypeError as error:
+        raise UserError(f"Can't make a {kind} from {part!r}: {error}.") from error
+
+
 def load_classifier(part: Any) -> Any:
-    """A scikit-learn classifier, from an instance, a class, a function or the name of one."""
-    classifier = load_plugin(part)
-    if inspect.isclass(classifier) or inspect.isfunction(classifier):
-        try:
-            classifier = classifier()
-        except TypeError as error:
-            raise UserError(f"Can't make a classifier from {part!r}: {error}.") from error
+    """A scikit-learn classifier, given in any way that `load_instance` takes."""
+    classifier = load_instance(part, "classifier")
     if not all(hasattr(classifier, method) for method in ("fit", "predict", "get_params")):
         raise UserError(f"{part!r} is not a scikit-learn classifier. It needs fit and predict.")
     return classifier

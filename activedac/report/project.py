@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from activedac.files import check_output, output
+from activedac.files import outputs
 from activedac.project.quality.status import Status
 from activedac.report import project_tables as tables
 from activedac.report.acts import confusion_table
@@ -38,10 +38,8 @@ def render_report(status: Status, command: str = "activedac status PROJECT --out
 def write_status(status: Status, folder: Path, command: str, force: bool = False) -> list[Path]:
     """Write status.json and report.html, or neither if one would replace someone's work."""
     paths = [folder / name for name in _FILES]
-    for path in paths:
-        check_output(path, _WRITER, force)
-    numbers = json.dumps(status.to_dict(), indent=2, allow_nan=False)
-    for path, text in zip(paths, (f"{numbers}\n", render_report(status, command)), strict=True):
-        with output(path, _WRITER, force) as partial:
-            partial.write_text(text, encoding="utf-8", errors="replace")
+    with outputs(paths, _WRITER, force) as (numbers, report):
+        text = json.dumps(status.to_dict(), indent=2, allow_nan=False)
+        numbers.write_text(f"{text}\n", encoding="utf-8")
+        report.write_text(render_report(status, command), encoding="utf-8", errors="replace")
     return paths

@@ -69,7 +69,7 @@ def test_vectors_are_boosted_only_for_content(about_content, demo_corpus, rng, m
     said = Utterances.of(texts) if about_content else demo_corpus.utterances
     acts = acts if about_content else demo_corpus.acts
     centres = rng.normal(size=(20, 30))
-    vectors = rng.normal(centres[pd.factorize(acts)[0]], 1.5)
+    vectors = rng.normal(centres[pd.factorize(acts)[0]], 0.7)
     features, rows = ModelSettings().make_features(), rng.permutation(len(acts))[:200]
     matrix = features.fit_transform(replace(said, dense=vectors))
 

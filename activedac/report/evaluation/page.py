@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from activedac.files import check_output, output
+from activedac.files import check_output, outputs
 from activedac.models.description import describe_model
 from activedac.readers import write_table
 from activedac.report.acts import confusion_table
@@ -26,13 +26,10 @@ def check_folder(folder: Path, force: bool, inputs: Iterable[str | Path | None] 
 
 def write_evaluation(evaluation: Evaluation, folder: Path, command: str, force: bool) -> None:
     """Write all the files, or none if one would replace someone's work."""
-    check_folder(folder, force)
-    numbers, page = json.dumps(_numbers(evaluation), indent=2), _render(evaluation, command)
-    scores, acts, report = (output(folder / name, _WRITER, force) for name in FILES)
-    with scores as scores_path, acts as acts_path, report as report_path:
-        scores_path.write_text(f"{numbers}\n", encoding="utf-8")
-        write_table(evaluation.per_act.round(4), acts_path, for_excel=False)
-        report_path.write_text(page, encoding="utf-8", errors="replace")
+    with outputs((folder / name for name in FILES), _WRITER, force) as (scores, acts, report):
+        scores.write_text(f"{json.dumps(_numbers(evaluation), indent=2)}\n", encoding="utf-8")
+        write_table(evaluation.per_act.round(4), acts, for_excel=False)
+        report.write_text(_render(evaluation, command), encoding="utf-8", errors="replace")
 
 
 def _numbers(evaluation: Evaluation) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Features from the user's own scikit-learn transformer."""
 
-import inspect
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from activedac.active.naming import strategy_name
-from activedac.active.plugins import load_plugin
+from activedac.active.plugins import load_instance
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
 
@@ -19,12 +18,7 @@ def load_transformer(part: Any) -> Any:
     """A transformer from an instance, a class, a function or `module:name`. Our own names stay."""
     if isinstance(part, str) and ":" not in part:
         return part
-    transformer = load_plugin(part)
-    if inspect.isclass(transformer) or inspect.isfunction(transformer):
-        try:
-            transformer = transformer()
-        except TypeError as error:
-            raise UserError(f"Can't make a transformer from {part!r}: {error}.") from error
+    transformer = load_instance(part, "transformer")
     if not (hasattr(transformer, "fit") and hasattr(transformer, "transform")):
         raise UserError(f"`features` must name a set, or have fit and transform; {part!r} doesn't.")
     return transformer
