@@ -138,7 +138,8 @@ class _Reader:
         if trait in _CHOICES:
             return _CHOICES[Trait(trait)][min(value, 2) - 1]
         if trait == Trait.POSITION:
-            return f"is number {_span((POSITION_EDGES + 1).tolist(), value, 1)} in its dialogue"
+            span = _span((POSITION_EDGES + 1).tolist(), value, 1).replace("more", "later")
+            return f"is utterance {span} of its dialogue"
         if trait == Trait.SHORT_TEXT:
             words = self._stream(source, Stream.WORDS)
             return f"says only {quoted(words)}" if words else "uses no words"

@@ -1,7 +1,7 @@
 """Why a model chose an act: what each cue added to its lead over the runner-up."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +21,7 @@ SECOND_STAGE = "the acts predicted around it"
 # Every utterance has these, so they tell a reader little.
 _GENERAL = (INTERCEPT, Embedding.description)
 _QUOTATION = re.compile(r" '(.+?)'(?: |$)")
+_CLAUSE_BREAK = re.compile(r" and (?=the |[a-z]+s )")
 _ROWS_AN_ACT = 100
 
 
@@ -47,18 +48,21 @@ class Explanation:
     def cues(self, count: int = 3) -> list[str]:
         """Up to `count` cues that most favoured the act.
 
-        General cues come only if there is no other, and none that only quotes the same words again.
+        General cues come only if there is no other, and none that repeats an earlier one.
         """
         favouring = [cue for cue, amount in self.contributions.items() if amount > 0]
         chosen: list[str] = []
         quoted: set[str] = set()
+        said = set(_GENERAL)
         for cue in favouring:
             if len(chosen) == count:
                 break
             words = set(re.findall(r"\w+", " ".join(_QUOTATION.findall(cue))))
-            if cue not in _GENERAL and not (words and words <= quoted):
+            clauses = _CLAUSE_BREAK.split(cue)
+            if said.isdisjoint(clauses) and not (words and words <= quoted):
                 chosen.append(cue)
                 quoted |= words
+                said.update(clauses)
         return chosen or favouring[:count]
 
     def because(self, count: int = 3) -> str:
@@ -82,16 +86,27 @@ def reasons(model: Model, utterances: Utterances, count: int = 3) -> np.ndarray:
 
 
 def strongest_cues(model: Model, utterances: Utterances, count: int = 5) -> dict[Any, list[str]]:
-    """For each act that is predicted, the cues that added most over a sample of its rows."""
+    """For each act that is predicted, the cues that added most over a sample of its rows.
+
+    A cue counts only as far as it is commoner in that act than in the others.
+    """
     shuffled = pd.Series(model.predict(utterances)[0]).sample(frac=1, random_state=0)
     rows = shuffled.groupby(shuffled).head(_ROWS_AN_ACT).index.to_numpy()
-    totals: dict[Any, Counter] = {}
+    totals: dict[Any, Counter] = defaultdict(Counter)
+    uses: dict[Any, Counter] = defaultdict(Counter)
     for _, explanation in _explanations(model, utterances, rows):
-        totals.setdefault(explanation.act, Counter()).update(explanation.contributions)
-    return {
-        act: Explanation(act, None, 0, dict(total.most_common())).cues(count)
-        for act, total in totals.items()
-    }
+        totals[explanation.act].update(explanation.contributions)
+        uses[explanation.act].update(explanation.contributions.keys())
+    all_uses, strongest = Counter[str](), {}
+    for own in uses.values():
+        all_uses.update(own)
+    for act, total in totals.items():
+        own, size = uses[act], uses[act][INTERCEPT]
+        for cue in total:
+            share_elsewhere = (all_uses[cue] - own[cue]) / max(len(rows) - size, 1)
+            total[cue] *= max(1 - share_elsewhere / (own[cue] / size), 0)
+        strongest[act] = Explanation(act, None, 0, dict(total.most_common())).cues(count)
+    return strongest
 
 
 def explain_guess(

@@ -38,7 +38,7 @@ def test_cues_are_said_in_words():
         "ends with 'sorry !'",
         "ends with '!'",
         "uses 4 to 5 words",
-        "is number 3 in its dialogue",
+        "is utterance 3 of its dialogue",
         "the other side asked a question",
         "the other side started with 'do you'",
         "the other side said 'way'",
@@ -90,6 +90,19 @@ def test_a_part_of_a_word_is_credited_to_each_rows_own_word():
 def test_only_cues_that_favour_the_act_are_given():
     assert Explanation("a", "b", 1, {INTERCEPT: 2, "x": 1, "y": -2}).cues() == ["x"]
     assert Explanation("a", "b", 1, {INTERCEPT: 2, "y": -1}).because() == INTERCEPT
+
+
+def test_no_cue_repeats_a_part_of_an_earlier_one():
+    cues = ["uses 1 word", "opens a turn and uses 1 word", "says 'to and fro'", "says 'to and up'"]
+    assert Explanation("a", "b", 4, dict.fromkeys(cues, 1)).cues() == [cues[0], *cues[2:]]
+
+
+def test_a_cue_that_every_utterance_has_is_no_acts_strongest():
+    texts = [f"w{n % 7} x{n % 11}" if n % 9 else f"thanks x{n % 11}" for n in range(200)]
+    model = DialogueActClassifier().fit(texts, ["thanks" in text for text in texts]).model_
+    spoken = Utterances.of(texts)
+    assert explain(model, spoken, [1])[0].contributions["uses 2 words"] > 0
+    assert "uses 2 words" not in strongest_cues(model, spoken, 100)[False]
 
 
 def test_each_acts_strongest_cues(trained, demo_corpus):
