@@ -24,11 +24,9 @@ def without_marks(text: str) -> str:
     return " ".join(_TRANSCRIPTION_MARKS.sub(" ", text).split())
 
 
-def encode_ahead(name: str, texts: Iterable[str]) -> Encoder:
+def encode_ahead(name: str, texts: Iterable[str]) -> None:
     """Fill the cache of the encoder `name`, so that folds and workers need not encode again."""
-    encoder = Encoder.find(name)
-    encoder.encode(map(without_marks, set(texts)))
-    return encoder
+    Encoder.find(name).encode(map(without_marks, set(texts)))
 
 
 class Encoded(Block):
@@ -41,7 +39,7 @@ class Encoded(Block):
         self.encoder_name = encoder_name
 
     def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
-        self.encoder = encode_ahead(self.encoder_name, utterances.text)
+        self.encoder = Encoder.find(self.encoder_name)
         vectors = self._vectors(utterances.text[rows[:: 1 + len(rows) // _SAMPLE_ROWS]])
         self.centre = vectors.mean(axis=0)
         spread = vectors.std(axis=0) + 1e-4

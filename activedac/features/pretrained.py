@@ -20,7 +20,7 @@ from activedac.files import cache_folder
 
 # Raise this when a text's vector changes for any reason but the encoder's own revision.
 _CACHE_VERSION = 1
-_TEXTS_A_STEP = 1024
+_TEXTS_A_STEP, _KEYS_A_QUERY = 1024, 900
 _MAX_TOKENS = 128
 _DEPTH = 2 / 3
 _STORED_TYPE = "<f2"
@@ -57,8 +57,9 @@ class Encoder:
         """Put in the cache the vectors that it lacks, with a progress bar if they are many."""
         with _ENCODING:
             cache = _cache(self, cache_folder())
-            known = "SELECT 1 FROM vectors WHERE text = ?"
-            missing = [t for t in set(texts) if not cache.execute(known, [_key(t)]).fetchone()]
+            by_key = {_key(text): text for text in texts}
+            known = _select(cache, "1", list(by_key))
+            missing = [text for key, text in by_key.items() if key not in known]
             missing.sort(key=lambda text: (len(text), text))  # Like lengths need little padding.
             starts: Iterable[int] = range(0, len(missing), _TEXTS_A_STEP)
             if len(missing) > _TEXTS_A_STEP:
@@ -69,13 +70,13 @@ class Encoder:
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
         """The vector of each text, as rows of float32."""
-        self.encode(texts)
+        keys = list(map(_key, texts))
         with _ENCODING:
-            cache, lookup = (
-                _cache(self, cache_folder()),
-                "SELECT vector FROM vectors WHERE text = ?",
-            )
-            stored = b"".join(cache.execute(lookup, [_key(text)]).fetchone()[0] for text in texts)
+            found = _select(_cache(self, cache_folder()), "vector", keys)
+        if missing := [text for text, key in zip(texts, keys, strict=True) if key not in found]:
+            self.encode(missing)
+            return self.vectors(texts)
+        stored = b"".join(map(found.__getitem__, keys))
         return np.frombuffer(stored, _STORED_TYPE).reshape(len(texts), -1).astype(np.float32)
 
     def _store(self, cache: sqlite3.Connection, texts: list[str]) -> None:
@@ -108,6 +109,17 @@ def _cache(encoder: Encoder, root: Path) -> sqlite3.Connection:
         return opened(folder / f"{name}.sqlite")
     except (OSError, sqlite3.Error):
         return opened(":memory:")
+
+
+def _select(cache: sqlite3.Connection, column: str, keys: list[bytes]) -> dict[bytes, Any]:
+    """A column by key, for those of `keys` that the cache has. Few large queries are fastest."""
+    found: dict[bytes, Any] = {}
+    keys = sorted(keys)
+    for start in range(0, len(keys), _KEYS_A_QUERY):
+        some = keys[start : start + _KEYS_A_QUERY]
+        sql = f"SELECT text, {column} FROM vectors WHERE text IN ({','.join('?' * len(some))})"
+        found.update(cache.execute(sql, some))
+    return found
 
 
 def _key(text: str) -> bytes:

@@ -71,8 +71,10 @@ def code_digest() -> str:
 def _key(utterances: Utterances, settings: ModelSettings) -> str:
     chosen = {field.name: getattr(settings, field.name) for field in fields(FeatureSettings)}
     files = [file_stamp(name) for name in (settings.encoder, settings.start_from) if name]
-    spoken = [c.tolist() for c in (utterances.text, utterances.dialogue, utterances.speaker)]
-    digest = hashlib.sha256(json.dumps([code_digest(), chosen, files, spoken]).encode())
+    digest = hashlib.sha256(json.dumps([code_digest(), chosen, files, len(utterances)]).encode())
+    for column in (utterances.text, utterances.dialogue, utterances.speaker):
+        digest.update(np.fromiter(map(len, column), np.int64, len(column)).data)
+        digest.update("".join(column).encode(errors="surrogatepass"))
     if utterances.dense is not None:
         digest.update(np.ascontiguousarray(utterances.dense).data)
     return digest.hexdigest()
