@@ -50,7 +50,7 @@ class Model:
     second_stage : Network, optional
         Corrects the scores by those of the neighbours.
     known_words, record, fingerprints : optional
-        The words of the training data, an account of the training, and the `groups.fingerprints`
+        The words of the training data, an account of the training, and the `overlap.fingerprints`
         of the labelled rows. Files of format 1 have none of these.
     """
 

@@ -14,13 +14,14 @@ from activedac.errors import UserError
 from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
 from activedac.models.calibration import MAX_SCORES, Calibration
-from activedac.models.groups import fingerprints, holdout_groups
+from activedac.models.groups import holdout_groups
 from activedac.models.held_out import ENOUGH_HELD_OUT, POOL_SAMPLE, HeldOut, cross_validate
 from activedac.models.inputs import UNLABELLED, encode_labels
 from activedac.models.known_words import KnownWords
 from activedac.models.learner import Learner, check_act_count
 from activedac.models.model import Model
 from activedac.models.neighbours import Neighbours
+from activedac.models.overlap import fingerprints
 from activedac.models.record import TrainingRecord
 from activedac.models.sequence import SecondStage, learn_second_stage
 from activedac.models.settings import ModelSettings
@@ -112,7 +113,7 @@ def train(
         second_stage=stage.network if stage else None,
         known_words=known_words,
         record=_record(len(utterances), learner, held_out, stage),
-        fingerprints=None if pool_only else np.unique(fingerprints(talk)[places]),
+        fingerprints=None if pool_only else fingerprints(talk, places),
     )
 
 

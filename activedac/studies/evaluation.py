@@ -10,9 +10,10 @@ from scipy import sparse
 from activedac.dialogue import NO_ACT, Corpus, Utterances
 from activedac.errors import UserError
 from activedac.models.calibration import calibration_error
-from activedac.models.groups import holdout_groups, seen_in_training
+from activedac.models.groups import holdout_groups
 from activedac.models.learner import check_act_count
 from activedac.models.model import Model
+from activedac.models.overlap import seen_in_training
 from activedac.readers import resolve_act, split_sentences
 from activedac.readers.python_input import as_utterances
 from activedac.studies import metrics

@@ -8,7 +8,7 @@ import numpy as np
 from activedac.dialogue import Utterances
 from activedac.features.encoder import encode_ahead
 from activedac.features.pretrained import Encoder
-from activedac.models.groups import seen_in_training
+from activedac.models.overlap import seen_in_training
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model
 from activedac.studies.folder import checksum

@@ -155,3 +155,10 @@ def test_a_model_of_sentences_splits_new_turns_alike():
     assert activedac("train parts.csv --out model") == 0
     assert activedac("predict model turn.csv --out out.csv") == 0
     assert len(pd.read_csv("out.csv")) == 1
+
+
+def test_train_says_when_its_starting_model_has_seen_the_data(capsys):
+    assert activedac("train talk.csv --out first") == 0
+    assert "too high" not in capsys.readouterr().out
+    assert activedac("train talk.csv --start-from first --out second") == 0
+    assert "so the scores with it are too high" in capsys.readouterr().out

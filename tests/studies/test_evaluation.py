@@ -81,6 +81,27 @@ def test_overlap_is_found_within_one_long_conversation_and_only_for_labels(talk)
     assert overlap[50:135].all() and not overlap[:50].any() and not overlap[150:].any()
 
 
+@pytest.mark.parametrize("columns", [["dialogue", "speaker", "text", "act"], ["text", "act"]])
+def test_overlap_is_found_in_a_shuffled_sample_of_rows(classifier, halves, columns):
+    seen, new = (half.sample(frac=0.3, random_state=0)[columns] for half in halves)
+    assert not evaluated(classifier, new).overlap.any()
+    both = evaluated(classifier, pd.concat([seen, new]))
+    texts = pd.Series(both.utterances.text[both.rows]).str.casefold()
+    assert both.overlap.tolist() == texts.isin(halves[0]["text"].str.casefold()).tolist()
+
+
+def test_a_systems_stock_phrases_are_no_overlap():
+    def calls(numbers):
+        texts = [
+            [f"Please say the {n} now", f"To {call}"] for call in numbers for n in "abc"
+        ]
+        table = {"text": np.ravel(texts), "act": ["ask", "tell"] * len(texts)}
+        return pd.DataFrame(table | {"dialogue": np.repeat(numbers, 6)})
+
+    classifier = DialogueActClassifier().fit(calls([1, 2]), calls([1, 2])["act"])
+    assert not evaluated(classifier, calls([3])).overlap.any()
+
+
 def test_a_chance_repeat_among_lone_utterances_is_no_overlap():
     classifier = DialogueActClassifier().fit(["yes", "why?"], [1, 2])
     new = pd.DataFrame({"text": ["yes", *(f"why {n}?" for n in range(99))], "act": [1] + [2] * 99})

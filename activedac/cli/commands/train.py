@@ -34,6 +34,7 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
     from activedac.models.description import describe_results
     from activedac.models.estimator import DialogueActClassifier
     from activedac.project import Project
+    from activedac.studies.pretrained import overlap_remarks
 
     reading, settings = read_options(given), options.given_for(ModelSettings, given)
     check_model_path(out, force, data, reading.side_table, settings.get("start_from"))
@@ -49,7 +50,8 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
             else:
                 classifier = project.train()  # from the features that it has cached
     classifier.save(out)
-    for line in describe_results(classifier.model_):
+    remarks = overlap_remarks([classifier.model_.settings], corpus.utterances)
+    for line in (*describe_results(classifier.model_), *remarks):
         say(line)
     labels = counted(sum(map(bool, corpus.acts)), "label")
     say(f"Trained on {labels} of {len(classifier.classes_)} acts. Saved {out}.")

@@ -110,6 +110,8 @@ def _fixed(
     if repeats is not None and repeats < 1:
         raise UserError("With fixed test data, `folds` is the number of seeds. Give at least 1.")
     copies = _copies_of_test_rows(utterances, is_test)
+    if copies.any() and (is_test | copies).all():
+        raise UserError("The test data holds all of the pool. Name other data with `test`.")
     if not (acts[~is_test & ~copies] != NO_ACT).any() or not (acts[is_test] != NO_ACT).any():
         raise UserError("A fixed split needs labelled test data, and other labelled data to learn.")
     left_out = f"The pool held {counted(copies.sum(), 'utterance')} of the test data, now left out."

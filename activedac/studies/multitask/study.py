@@ -13,7 +13,6 @@ from activedac import __version__
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.features.analysis import analyse
-from activedac.models.groups import fingerprints
 from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
 from activedac.models.multitask import (
@@ -25,6 +24,7 @@ from activedac.models.multitask import (
     retrain,
     train,
 )
+from activedac.models.overlap import fingerprints
 from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
 from activedac.runtime import one_thread
@@ -159,7 +159,7 @@ class MultitaskStudy:
             record=TrainingRecord(
                 date.today().isoformat(), __version__, *sizes, accuracy, len(held_out)
             ),
-            fingerprints=np.unique(fingerprints(utterances)[labelled]),
+            fingerprints=fingerprints(utterances, np.flatnonzero(labelled)),
         )
 
     def _inputs(self, parts: Parts) -> Inputs:

@@ -59,7 +59,7 @@ def test_parts_are_pooled_with_a_word_or_kept_apart(demo_corpus):
 def test_a_split_that_cannot_work_is_refused(halves):
     train, test = halves
     for settings, cause in [
-        ({"test": train}, "other labelled data to learn"),
+        ({"test": train}, "holds all of the pool"),
         ({"test": test.assign(act="other")}, "none of the acts"),
         ({"test": test, "split": "utterance"}, "Leave out `split`"),
         ({"test": test, "folds": 0}, "number of seeds"),
