@@ -19,6 +19,7 @@ _OTHERS_SHARE = 0.1
 # In a pool this large, roles whose talk is this hard to tell apart are only labels like A and B,
 # and not worth their time.
 _LARGE_POOL, _LEAST_VARIANCE_EXPLAINED = 50_000, 0.03
+_CHECKED_ROWS, _FEWEST_CHECKED, _SWAPPED_CORRELATION = 2000, 100, -0.4
 _OWN_WEIGHT, _NEIGHBOUR_WEIGHT, _PRODUCT_WEIGHT = 0.45, 0.15, 0.8
 
 
@@ -56,12 +57,13 @@ class Roles(Block):
         members = np.eye(len(self.keys) + 1)[groups][:, : len(self.keys) + has_others]
         if members.shape[1] < 2 or not members.any():
             return
-        everything = np.arange(len(sample))
-        vectors = np.asarray(
-            self.embedding.prepare(sample, analyse(sample), everything)(everything)
-        )
+        vectors = self._embedded(sample)
         if len(rows) < _LARGE_POOL or _talk_differently(vectors, members):
             self._set_roles(self.keys, _discriminant(vectors, members))
+
+    def _embedded(self, sample: Utterances) -> np.ndarray:
+        everything = np.arange(len(sample))
+        return np.asarray(self.embedding.prepare(sample, analyse(sample), everything)(everything))
 
     def _set_roles(self, keys: np.ndarray, discriminant: np.ndarray) -> None:
         self.keys, self.discriminant = keys, discriminant
@@ -119,6 +121,18 @@ class Roles(Block):
         unknown = self._known_roles(names) == _UNKNOWN
         expects_others = len(self._codes) > len(self.keys)
         return [] if expects_others and not unknown.all() else names[unknown].tolist()
+
+    def seem_swapped(self, utterances: Utterances) -> bool:
+        """Whether speakers with the names of roles talk as the other roles did in training."""
+        sample = utterances.take(sample_stretches(np.arange(len(utterances)), _CHECKED_ROWS))
+        roles = self._known_roles(sample.speaker)
+        named = roles != _UNKNOWN
+        if named.sum() < _FEWEST_CHECKED or not np.ptp(roles[named]):
+            return False
+        by_talk = _probabilities(self._embedded(sample)[named], self.discriminant) @ self._codes
+        by_talk, by_name = (v - v.mean(axis=0) for v in (by_talk, self._codes[roles[named]]))
+        lengths = np.linalg.norm(by_talk) * np.linalg.norm(by_name)
+        return bool(np.sum(by_talk * by_name) < _SWAPPED_CORRELATION * lengths)
 
     def describe(
         self, utterances: Utterances, analysis: Analysis, row: int, columns: np.ndarray

@@ -202,6 +202,11 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         roles = self.blocks_.get(Roles.name)
         return roles.unknown_speakers(as_utterances(X)) if isinstance(roles, Roles) else []
 
+    def roles_seem_swapped(self, X: Any) -> bool:
+        """Whether the speakers of X have the learned names, but each other's roles."""
+        roles = self.blocks_.get(Roles.name)
+        return isinstance(roles, Roles) and roles.seem_swapped(as_utterances(X))
+
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Everything that was learned, as numeric arrays."""
         arrays: dict[str, np.ndarray] = {}

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from activedac.dialogue import Utterances
+from activedac.features.roles import Roles
 from activedac.models.block_weights import describe_shares
 from activedac.models.model import Model
 from activedac.wording import counted, listed
@@ -53,8 +54,18 @@ def describe_differences(model: Model, utterances: Utterances) -> list[str]:
     if model.dense_names and utterances.dense is None:
         names = listed(model.dense_names)
         lines.append(f"The data lacks the dense columns {names}, so only its text is used.")
-    if unknown := model.features.unknown_speakers(utterances):
-        named = list(filter(None, unknown))
-        who = f"the speakers {listed(named)}" if named else "speakers without a name"
-        lines.append(f"The model knows no role for {who}, so it estimates one from their words.")
+    if Roles.name in model.unused_blocks:
+        return lines
+    if named := list(filter(None, unknown := model.features.unknown_speakers(utterances))):
+        lines.append(
+            f"The model knows no role for the speakers {listed(named)}, so it estimates one from "
+            "their words."
+        )
+    elif unknown:
+        lines.append("The model relies on who speaks, so it is less accurate without a name.")
+    if model.features.roles_seem_swapped(utterances):
+        lines.append(
+            "The speakers seem to have each other's names, compared with the training data. "
+            "If so, swap the names: the model relies on them."
+        )
     return lines

@@ -75,7 +75,7 @@ class Model:
             raise ValueError("the names don't match the dense columns")
         self._table = padded(self.weights)
         self.weights = self._table[:, : len(self.acts)]
-        self._unused_blocks = self.features.unused_blocks(self.weights)
+        self.unused_blocks = self.features.unused_blocks(self.weights)
 
     def __reduce__(self) -> tuple[type, tuple]:
         """A copy lays its weights out for the kernels anew."""
@@ -91,7 +91,7 @@ class Model:
         analysis = analyse(utterances)
 
         def first_scores(wanted: np.ndarray) -> np.ndarray:
-            matrix = self.features.transform(utterances, wanted, analysis, self._unused_blocks)
+            matrix = self.features.transform(utterances, wanted, analysis, self.unused_blocks)
             return self._linear_scores(matrix, np.arange(len(wanted)))
 
         if self.second_stage is None:

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from activedac import DialogueFeatures
+from activedac import DialogueActClassifier, DialogueFeatures
 from activedac.dialogue import Utterances, as_strings
 from activedac.features import roles
 from activedac.features.speakers import role_names
+from activedac.models.description import describe_differences
 
 OWN_LINES = [["how can I help", "let me check that"], ["my phone broke", "I want a refund"]]
 SHARED_LINES = ["okay", "right then"]
@@ -73,6 +74,14 @@ def test_other_names_get_their_role_from_what_they_say():
     assert sorted(features.unknown_speakers(renamed)) == ["S1", "S2"]
     assert accuracy(features, spoken, renamed, acts) > 0.88
     assert features.unknown_speakers(replace(spoken, speaker=spoken.speaker + " ")) == []
+
+
+def test_a_model_warns_when_the_names_are_swapped():
+    spoken, acts = calls()
+    model = DialogueActClassifier().fit(spoken, acts).model_
+    assert describe_differences(model, spoken) == []
+    (warning,) = describe_differences(model, calls(lambda call: ("customer", "agent"))[0])
+    assert "each other's names" in warning
 
 
 def test_a_neighbours_role_has_a_column():

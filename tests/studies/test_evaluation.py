@@ -92,9 +92,7 @@ def test_overlap_is_found_in_a_shuffled_sample_of_rows(classifier, halves, colum
 
 def test_a_systems_stock_phrases_are_no_overlap():
     def calls(numbers):
-        texts = [
-            [f"Please say the {n} now", f"To {call}"] for call in numbers for n in "abc"
-        ]
+        texts = [[f"Please say the {n} now", f"To {call}"] for call in numbers for n in "abc"]
         table = {"text": np.ravel(texts), "act": ["ask", "tell"] * len(texts)}
         return pd.DataFrame(table | {"dialogue": np.repeat(numbers, 6)})
 
