@@ -66,20 +66,20 @@ def learn_second_stage(
     scored, scores = out_of_fold_scores(learner, rows, classes, groups, rng, _FIRST_STAGE_FOLDS)
     first[rows[scored]] = scores
 
-    held_out, final = [], []
+    networks, held_out, final = [], [], []
     for mask in fold_masks(groups, _VALIDATION_FOLDS, rng):
-        network = _fit(first, neighbours.take(~mask), classes[~mask], rng)
+        networks.append(_fit(first, neighbours.take(~mask), classes[~mask], rng))
         held_out.append(np.flatnonzero(mask))
-        final.append(corrected(network, first, neighbours.take(mask)))
-        if sum(map(len, held_out)) >= ENOUGH_HELD_OUT:
+        final.append(corrected(networks[-1], first, neighbours.take(mask)))
+        if len(networks) > 1 and sum(map(len, held_out)) >= ENOUGH_HELD_OUT:
             break
     places, scores = np.concatenate(held_out), np.vstack(final)
     before, after = (s.argmax(axis=1) == classes[places] for s in (first[rows[places]], scores))
     # The gain must exceed its standard error.
     if after.sum() - before.sum() <= np.sqrt(np.count_nonzero(after != before)):
         return None
-    # A second network learns from the held-out labels too, and two err less than one.
-    network = averaged(network, _fit(first, neighbours, classes, rng))
+    # Between them, two networks have learned from every label.
+    network = averaged(networks[0], networks[-1])
     return SecondStage(network, places, scores, float(after.mean() - before.mean()), first)
 
 
