@@ -64,7 +64,7 @@ def test_unlabelled_rows_are_no_act_and_integers_stay_integers(gap):
     assert (classifier.decision_function(["yes", "why?"]) > 0).tolist() == [True, False]
 
 
-@pytest.mark.filterwarnings("ignore:The model relies on who speaks")
+@pytest.mark.filterwarnings("ignore:The model knows no role")
 @pytest.mark.parametrize("seed", range(12))
 def test_any_tiny_data_gives_sound_probabilities(talk, seed):
     rng = np.random.default_rng(seed)

@@ -95,8 +95,8 @@ def test_who_gets_the_name_of_the_person_who_starts_the_server(
     project, monkeypatch, wait_until, name, is_named, token, owner_name, link_ends
 ):
     built, links = [], []
-    monkeypatch.setattr(server, "build_app", lambda *arguments: built.extend(arguments))
-    monkeypatch.setattr(server.uvicorn, "Server", lambda _: SimpleNamespace(run=len))
+    monkeypatch.setattr("activedac.web.app.build_app", lambda *arguments: built.extend(arguments))
+    monkeypatch.setattr("uvicorn.Server", lambda _: SimpleNamespace(run=len))
     monkeypatch.setattr(server.webbrowser, "open", links.append)
     monkeypatch.setattr(Project, "serving", lambda *_: nullcontext())
     with server.Server("127.0.0.1", 0, token) as serving, Project.open(project.path, name) as own:
@@ -106,7 +106,8 @@ def test_who_gets_the_name_of_the_person_who_starts_the_server(
 
 
 def test_serving_imports_nothing_heavy():
-    code = "import sys, activedac.cli.commands.label, activedac.web.server; print(*sys.modules)"
+    modules = "activedac.cli.commands.label, activedac.web.server, activedac.web.app"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "fastapi" in loaded
     assert not {"numpy", "pandas", "numba", "sklearn"} & set(loaded)
