@@ -102,10 +102,12 @@ def strongest_cues(model: Model, utterances: Utterances, count: int = 5) -> dict
         all_uses.update(own)
     for act, total in totals.items():
         own, size = uses[act], uses[act][INTERCEPT]
-        for cue in total:
+        amounts = {}
+        for cue, amount in total.items():
             share_elsewhere = (all_uses[cue] - own[cue]) / max(len(rows) - size, 1)
-            total[cue] *= max(1 - share_elsewhere / (own[cue] / size), 0)
-        strongest[act] = Explanation(act, None, 0, dict(total.most_common())).cues(count)
+            amounts[cue] = amount * max(1 - share_elsewhere / (own[cue] / size), 0)
+        ranked = dict(sorted(amounts.items(), key=lambda item: -item[1]))
+        strongest[act] = Explanation(act, None, 0, ranked).cues(count)
     return strongest
 
 
