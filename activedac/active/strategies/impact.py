@@ -51,7 +51,7 @@ def impact(query: Query) -> np.ndarray:
 def _candidates(query: Query, closest: np.ndarray, taken: np.ndarray, count: int) -> np.ndarray:
     """Some of the `closest` calls, then the closest in a random draw.
 
-    In a large pool the very closest calls are much alike, and many are hard for people too.
+    In a large pool the very closest calls are much alike, so they leave too little choice.
     """
     first = _without(closest, taken)[: int(_CLOSEST_SHARE * count)]
     wanted = count - len(first)
