@@ -97,18 +97,24 @@ def strongest_cues(model: Model, utterances: Utterances, count: int = 5) -> dict
     for _, explanation in _explanations(model, utterances, rows):
         totals[explanation.act].update(explanation.contributions)
         uses[explanation.act].update(explanation.contributions.keys())
-    all_uses, strongest = Counter[str](), {}
+    all_uses = Counter[str]()
     for own in uses.values():
         all_uses.update(own)
-    for act, total in totals.items():
-        own, size = uses[act], uses[act][INTERCEPT]
-        amounts = {}
-        for cue, amount in total.items():
-            share_elsewhere = (all_uses[cue] - own[cue]) / max(len(rows) - size, 1)
-            amounts[cue] = amount * max(1 - share_elsewhere / (own[cue] / size), 0)
-        ranked = dict(sorted(amounts.items(), key=lambda item: -item[1]))
-        strongest[act] = Explanation(act, None, 0, ranked).cues(count)
-    return strongest
+    return {
+        act: Explanation(act, None, 0, _distinctive(total, uses[act], all_uses)).cues(count)
+        for act, total in totals.items()
+    }
+
+
+def _distinctive(total: Counter, uses: Counter, all_uses: Counter) -> dict[str, float]:
+    """One act's `total` for each cue, reduced as far as other acts use it too; largest first."""
+    # Every row has the intercept, so its uses count the rows.
+    rows, other_rows = uses[INTERCEPT], max(all_uses[INTERCEPT] - uses[INTERCEPT], 1)
+    amounts = {}
+    for cue, amount in total.items():
+        share, share_elsewhere = uses[cue] / rows, (all_uses[cue] - uses[cue]) / other_rows
+        amounts[cue] = amount * max(1 - share_elsewhere / share, 0)
+    return dict(sorted(amounts.items(), key=lambda item: -item[1]))
 
 
 def explain_guess(
