@@ -1,8 +1,25 @@
 """Active learning for dialogue act classification."""
 
-import lazy_loader
+lazy from activedac.active.strategies import Query
+lazy from activedac.api import compare, load_corpus, load_results
+lazy from activedac.errors import UserError
+lazy from activedac.features.transformer import DialogueFeatures
+lazy from activedac.models.estimator import DialogueActClassifier, load_model
+lazy from activedac.models.live import LiveTagger
+lazy from activedac.project import Project
+lazy from activedac.report.evaluation.api import evaluate
 
 __version__ = "0.2.0"
-
-# The names in __init__.pyi are imported on first use, so that the command starts quickly.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "DialogueActClassifier",
+    "DialogueFeatures",
+    "LiveTagger",
+    "Project",
+    "Query",
+    "UserError",
+    "compare",
+    "evaluate",
+    "load_corpus",
+    "load_model",
+    "load_results",
+]

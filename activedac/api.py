@@ -14,6 +14,7 @@ from activedac.studies.folder import ResultsFolder
 from activedac.studies.multitask.results import MultitaskResults
 from activedac.studies.options import RunOptions
 from activedac.studies.runner import Progress, run_trials
+lazy from activedac.report.curves.page import curve_report_files, write_curve_report
 
 
 def compare(
@@ -83,7 +84,6 @@ def run_curves(
     manifest = study.manifest | {"command": command}
     if options.out is None:
         return Comparison(manifest, run_trials(study, options, None, progress))
-    from activedac.report.curves.page import curve_report_files, write_curve_report
 
     files = [*TABLE_FILES, *curve_report_files(manifest)]
     folder = ResultsFolder.claim(options.out, manifest, files, options)

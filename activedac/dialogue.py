@@ -1,7 +1,5 @@
 """Utterances, which carry no label, and the corpus that pairs them with acts."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterable

@@ -59,7 +59,7 @@ def fine_tuned(corpus: Corpus, *parts: np.ndarray) -> float:
     context = (table["speaker"] + " " + table["turn"] + ": " + ending).where(table["speaker"] != "")
     gold, (training, validation, test) = torch.tensor(table["act"].to_numpy()), parts
 
-    def logits(rows: np.ndarray) -> "torch.Tensor":
+    def logits(rows: np.ndarray) -> torch.Tensor:
         texts = table["text"].iloc[rows].tolist()
         pairs = None if context.isna().all() else context.iloc[rows].tolist()
         tokens = tokenizer(texts, pairs, padding=True, truncation=True, max_length=64)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from activedac.active.naming import Named, named, strategy_name, without_name
 from activedac.bandit import PRIMARY_PRIOR
 from activedac.errors import UserError
+lazy from activedac.active.strategies import SEED_STRATEGIES, loaded, resolve
 
 # A built-in strategy's name, `module:name` or a function; or one of those under another name.
 StrategySpec = str | Callable[..., Any] | Named
@@ -41,7 +42,6 @@ class LoopSettings:
 
     def __post_init__(self) -> None:
         # Imported here, since --help reads these settings and must not wait for numba.
-        from activedac.active.strategies import SEED_STRATEGIES, resolve
 
         for name in ("batch_size", "seed_size", "budget", "validation_size"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
@@ -70,9 +70,8 @@ class LoopSettings:
         """The strategies that a round may use."""
         return named(self.arms if without_name(self.strategy) in CHOOSERS else self.strategy)
 
-    def with_plugins_loaded(self) -> "LoopSettings":
+    def with_plugins_loaded(self) -> LoopSettings:
         """The same settings for a process that can't import the user's modules."""
-        from activedac.active.strategies import loaded
 
         arms = tuple(map(loaded, named(self.arms)))
         return replace(self, strategy=loaded(self.strategy), arms=arms)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from activedac.models.learner import Learner
+lazy from activedac.models.learner import Learner
+lazy from activedac.svm import best_classes, margins
 
 STABLE_PREDICTIONS, FALLING_UNCERTAINTY = "stable predictions", "falling uncertainty"
 WATCHED_ROWS = 2000
@@ -50,9 +49,8 @@ class Monitor:
         self._predictions: np.ndarray | None = None
         self._labels = 0
 
-    def read(self, learner: "Learner") -> Reading | None:
+    def read(self, learner: Learner) -> Reading | None:
         """A new reading, if there have been `SPACING` labels since the last."""
-        from activedac.svm import best_classes, margins  # The rules below must not need numba.
 
         labels = int(learner.counts.sum())
         if labels < self._labels + SPACING or not learner.can_discriminate:

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from activedac.cli import options, with_option_names
 from activedac.cli.output import say
 from activedac.errors import UserError
 from activedac.files import check_output, is_project
 from activedac.readers import ReadOptions
-
-if TYPE_CHECKING:
-    from activedac.dialogue import Corpus
+lazy from activedac.dialogue import Corpus
+lazy from activedac.models.storage import is_model
+lazy from activedac.project import read_corpus
+lazy from activedac.readers import CORPORA, check_writable, describe, load
 
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
@@ -19,9 +20,8 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
     return ReadOptions(**options.given_for(ReadOptions, given))
 
 
-def load_and_describe(data: str | Path, reading: ReadOptions) -> "Corpus":
+def load_and_describe(data: str | Path, reading: ReadOptions) -> Corpus:
     """Read the data, and say in a line what was read."""
-    from activedac.readers import describe, load
 
     corpus = load(data, reading)
     say(with_option_names(describe(corpus)))
@@ -30,15 +30,12 @@ def load_and_describe(data: str | Path, reading: ReadOptions) -> "Corpus":
 
 def names_project(data: str) -> bool:
     """Whether a command's DATA is a project."""
-    from activedac.readers import CORPORA
 
     return data not in CORPORA and is_project(data)
 
 
-def load_data_or_project(data: str, reading: ReadOptions) -> "Corpus":
+def load_data_or_project(data: str, reading: ReadOptions) -> Corpus:
     """As `load_and_describe`, where DATA may also be a project."""
-    from activedac.project import read_corpus
-    from activedac.readers import describe
 
     if not names_project(data):
         return load_and_describe(data, reading)
@@ -51,7 +48,6 @@ def load_data_or_project(data: str, reading: ReadOptions) -> "Corpus":
 
 def check_table_path(out: Path, writer: str, force: bool, *inputs: str | Path | None) -> None:
     """Refuse, before the work is done, a path that a table can't or shouldn't be written to."""
-    from activedac.readers import CORPORA, check_writable
 
     paths = [Path(name).expanduser() for name in inputs if name and name not in CORPORA]
     check_output(out, writer, force, paths)
@@ -63,6 +59,5 @@ def check_table_path(out: Path, writer: str, force: bool, *inputs: str | Path | 
 
 def check_model_path(out: Path, force: bool, *inputs: str | Path | None) -> None:
     """As `check_table_path`, for a model. Nobody edits a model, so any model may be replaced."""
-    from activedac.models.storage import is_model
 
     check_output(out, "train", force or is_model(out), inputs)

@@ -2,23 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from activedac.cli.data import load_data_or_project, names_project
 from activedac.errors import UserError
 from activedac.readers import ReadOptions
 from activedac.wording import listed
+lazy from activedac.dialogue import Corpus
+lazy from activedac.models.model import Model
+lazy from activedac.models.storage import read_model
+lazy from activedac.readers import split_sentences
+lazy from activedac.readers.python_input import as_utterances
 
-if TYPE_CHECKING:
-    from activedac.dialogue import Corpus
-    from activedac.models.model import Model
 
-
-def load_model_and_data(path: Path, data: str, reading: ReadOptions) -> tuple["Model", "Corpus"]:
+def load_model_and_data(path: Path, data: str, reading: ReadOptions) -> tuple[Model, Corpus]:
     """Open the model, and read the data as its training data was read."""
-    from activedac.models.storage import read_model
-    from activedac.readers import split_sentences
-    from activedac.readers.python_input import as_utterances
 
     model = read_model(path)
     if model.sentences and not names_project(data):

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 import click
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _FLAGS = {"dense_columns": "--dense"}
 _PLACEHOLDERS = {int: "N", float: "X", str: "NAME", Path: "PATH"}
@@ -24,7 +22,7 @@ out_table = click.option(
 )
 
 
-def from_settings(
+def from_settings[Command: Callable[..., Any]](
     settings: Any,
     lists: Collection[str] = (),
     without: Collection[str] = (),

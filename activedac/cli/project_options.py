@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +13,8 @@ from activedac.errors import UserError
 from activedac.project import Project
 from activedac.project.tag_set import act_names
 from activedac.readers import ReadOptions
-
-if TYPE_CHECKING:
-    from activedac.dialogue import Corpus
+lazy from activedac.dialogue import Corpus
+lazy from activedac.readers import describe
 
 _LISTED = 20
 DATA_HELP = "The utterances: a file, a folder or a corpus name."
@@ -26,8 +25,7 @@ size = click.option(
 )
 
 
-def say_what_was_read(corpus: "Corpus") -> None:
-    from activedac.readers import describe
+def say_what_was_read(corpus: Corpus) -> None:
 
     say(with_option_names(describe(corpus)))
 

@@ -60,7 +60,7 @@ class Recipe(NamedTuple):
     joints: np.ndarray
     weights: np.ndarray
 
-    def checked(self) -> "Recipe":
+    def checked(self) -> Recipe:
         """Compiled code checks no bounds, so a recipe from a file is checked here."""
         grams, joints, weights = self
         _, stream, n, _, limit, skips, only_if = grams.T

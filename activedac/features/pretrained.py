@@ -14,6 +14,11 @@ from typing import Any
 import numpy as np
 from rich.console import Console
 from rich.progress import track
+lazy import torch
+lazy import transformers
+lazy from huggingface_hub import hf_hub_download
+lazy from sentence_transformers import SentenceTransformer
+lazy from sentence_transformers.util import is_sentence_transformer_model
 
 from activedac.errors import UserError
 from activedac.files import cache_folder
@@ -36,13 +41,12 @@ class Encoder:
     revision: str
 
     @classmethod
-    def find(cls, name: str) -> "Encoder":
+    def find(cls, name: str) -> Encoder:
         """The present revision of the model or folder that the user named."""
         _check_installed()
         folder = Path(name).expanduser()
         if folder.is_dir():
             return cls(str(folder.resolve()), _folder_hash(folder))
-        from huggingface_hub import hf_hub_download
 
         # As in sentence-transformers, its own models need no prefix.
         for repository in [name] if "/" in name else [f"sentence-transformers/{name}", name]:
@@ -107,7 +111,7 @@ def _cache(encoder: Encoder, root: Path) -> sqlite3.Connection:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # Vectors give away their texts.
         return opened(folder / f"{name}.sqlite")
-    except (OSError, sqlite3.Error):
+    except OSError, sqlite3.Error:
         return opened(":memory:")
 
 
@@ -143,10 +147,6 @@ def _check_installed() -> None:
 @lru_cache(maxsize=2)
 def _model(encoder: Encoder) -> Any:
     _check_installed()
-    import torch
-    import transformers
-    from sentence_transformers import SentenceTransformer
-    from sentence_transformers.util import is_sentence_transformer_model
 
     is_folder = Path(encoder.name).is_absolute()
     if is_folder and _folder_hash(Path(encoder.name)) != encoder.revision:

@@ -22,8 +22,8 @@ _PROBES, _ITERATIONS = 32, 4
 def learn_spaces(
     analysis: Analysis,
     rows: np.ndarray,
-    phrases: sparse.csr_matrix,
-    words: sparse.csr_matrix,
+    phrases: sparse.csr_array,
+    words: sparse.csr_array,
     sequence: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each phrase's exchange vector, and each word's usage and topic vectors side by side.
@@ -37,13 +37,13 @@ def learn_spaces(
     return exchange, np.hstack([_usage(words, sequence), topic])
 
 
-def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_matrix:
-    return sparse.identity(width, np.float32, "csr")[columns]
+def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
+    return sparse.eye_array(width, dtype=np.float32, format="csr")[columns]
 
 
 def _neighbours_cues(
-    analysis: Analysis, rows: np.ndarray, phrases: sparse.csr_matrix
-) -> sparse.csr_matrix:
+    analysis: Analysis, rows: np.ndarray, phrases: sparse.csr_array
+) -> sparse.csr_array:
     """For each row, the common cues of what each side said last and said next."""
     position = np.full(len(analysis.links) + 1, -1)
     position[rows] = np.arange(len(rows))
@@ -58,10 +58,10 @@ def _neighbours_cues(
     shifts = np.tile(np.arange(4, dtype=np.int32) * common.shape[1], len(rows))
     picked.indices += np.repeat(shifts, np.diff(picked.indptr))
     arrays = picked.data, picked.indices, picked.indptr[::4].copy()
-    return sparse.csr_matrix(arrays, shape=(len(rows), 4 * common.shape[1]))
+    return sparse.csr_array(arrays, shape=(len(rows), 4 * common.shape[1]))
 
 
-def _usage(words: sparse.csr_matrix, sequence: np.ndarray) -> np.ndarray:
+def _usage(words: sparse.csr_array, sequence: np.ndarray) -> np.ndarray:
     """Vectors that are close for words used between the same words, shorter for common ones."""
     common = np.where(sequence < 0, _CONTEXT_COLUMNS, np.minimum(sequence, _CONTEXT_COLUMNS - 1))
     width, spoken = len(_NEARBY) * (_CONTEXT_COLUMNS + 1), sequence >= 0
@@ -70,7 +70,7 @@ def _usage(words: sparse.csr_matrix, sequence: np.ndarray) -> np.ndarray:
         for place, step in enumerate(_NEARBY)
     ]
     distinct, times = np.unique(np.concatenate(cells), return_counts=True)
-    counts = sparse.csr_matrix(
+    counts = sparse.csr_array(
         (np.sqrt(times, dtype=np.float32), np.divmod(distinct, width)), (words.shape[1], width)
     )
     vectors = _leading_vectors(operator(counts), _totals(counts, 1) + 1, _totals(counts, 0) + 1)[0]
@@ -78,7 +78,7 @@ def _usage(words: sparse.csr_matrix, sequence: np.ndarray) -> np.ndarray:
     return (vectors / np.maximum(lengths, 1e-9)[:, None]).astype(np.float32)
 
 
-def _correlate(cues: sparse.csr_matrix, context: sparse.csr_matrix) -> np.ndarray:
+def _correlate(cues: sparse.csr_array, context: sparse.csr_array) -> np.ndarray:
     """Directions in `cues` that best predict `context`: canonical correlation, done diagonally."""
     cue_mass, context_mass = _squared_totals(cues), _squared_totals(context)
     counts = operator(cues).T @ operator(context)
@@ -86,12 +86,12 @@ def _correlate(cues: sparse.csr_matrix, context: sparse.csr_matrix) -> np.ndarra
     return (vectors * np.sqrt(singular_values / cue_mass[:, None])).astype(np.float32)
 
 
-def _squared_totals(matrix: sparse.csr_matrix) -> np.ndarray:
-    squares = sparse.csr_matrix((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+def _squared_totals(matrix: sparse.csr_array) -> np.ndarray:
+    squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
     return _totals(squares, 0).astype(float) + _SMOOTHING
 
 
-def _totals(matrix: sparse.csr_matrix, axis: int) -> np.ndarray:
+def _totals(matrix: sparse.csr_array, axis: int) -> np.ndarray:
     return np.asarray(matrix.sum(axis=axis)).ravel()
 
 

@@ -12,7 +12,7 @@ _CHUNK_ROWS = 1024
 _MOST_ROOM_A_ROW = 600
 
 
-def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> sparse.csr_matrix:
+def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> sparse.csr_array:
     """The matrix of `rows`, from each block's transform (None leaves it empty) and width.
 
     A row's entries come block by block, and a dense block keeps its zeros. The solver relies on
@@ -37,14 +37,14 @@ def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> s
             room = ends[-1] + (len(rows) - stop) * min(2 * ends[-1] // stop, _MOST_ROOM_A_ROW)
             indices, data = np.empty(room, dtype=np.int32), np.empty(room, dtype=np.float32)
         elif ends[-1] > len(data):
-            _resize(indices, data, ends[-1] * 5 // 4)
+            indices, data = (np.resize(array, ends[-1] * 5 // 4) for array in (indices, data))
         for part, offset in parts:
             if isinstance(part, SparseRows):
                 _write_sparse(*part, offset, ends, indices, data)
             else:
                 _write_dense(np.ascontiguousarray(part, np.float32), offset, ends, indices, data)
-    _resize(indices, data, indptr[-1])
-    return sparse.csr_matrix((data, indices, indptr), shape=(len(rows), offsets[-1]))
+    arrays = data[: indptr[-1]], indices[: indptr[-1]], indptr
+    return sparse.csr_array(arrays, shape=(len(rows), offsets[-1]))
 
 
 def remembering(transform: Transform) -> Transform:
@@ -57,12 +57,6 @@ def remembering(transform: Transform) -> Transform:
         return last[1]
 
     return remembered
-
-
-def _resize(indices: np.ndarray, data: np.ndarray, size: int) -> None:
-    """In place, so that there is never a second copy of the matrix."""
-    indices.resize(size, refcheck=False)
-    data.resize(size, refcheck=False)
 
 
 @kernel(nogil=True)

@@ -136,7 +136,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         rows: np.ndarray | None = None,
         analysis: Analysis | None = None,
         skip: Collection[str] = (),
-    ) -> sparse.csr_matrix:
+    ) -> sparse.csr_array:
         """The matrix for `rows` of X (default: all). The other rows still serve as context.
 
         The blocks named in `skip` are not computed, and their columns are empty.
@@ -157,7 +157,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         y: Any = None,
         rows: np.ndarray | None = None,
         analysis: Analysis | None = None,
-    ) -> sparse.csr_matrix:
+    ) -> sparse.csr_array:
         """Learn from `rows` of X, and return the matrix for all of X."""
         utterances, analysis, places = _read(X, analysis, None)
         self.fit(utterances, y, places if rows is None else places[rows], analysis)

@@ -22,13 +22,13 @@ class Vocabulary(KeyIndex):
     @classmethod
     def learn(
         cls, recipe: Recipe, analysis: Analysis, rows: np.ndarray, limit: int | None = None
-    ) -> "Vocabulary":
+    ) -> Vocabulary:
         """Keep every cue of `rows`, or the commonest up to `limit`, with ties broken by hash."""
         keys, _ = commonest(KeyedRows(*cue_keys(analysis, recipe, rows)).keys, limit)
         return cls(recipe, keys)
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Vocabulary":
+    def from_arrays(cls, arrays: Arrays) -> Vocabulary:
         """The vocabulary that `to_arrays` gave."""
         return cls(Recipe(*(arrays[name] for name in Recipe._fields)).checked(), arrays["keys"])
 
@@ -45,6 +45,6 @@ class Vocabulary(KeyIndex):
         """The known cues of a chunk of rows."""
         return self.look_up(KeyedRows(*cue_keys(analysis, self.recipe, rows)))
 
-    def matrix(self, analysis: Analysis, rows: np.ndarray) -> sparse.csr_matrix:
+    def matrix(self, analysis: Analysis, rows: np.ndarray) -> sparse.csr_array:
         """The known cues of any number of rows."""
         return stack([(partial(self.sparse_rows, analysis), len(self))], rows)

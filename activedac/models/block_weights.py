@@ -80,7 +80,7 @@ class BlockWeigher:
     labels alone, and past stages are remembered only to save time.
     """
 
-    def __init__(self, matrix: sparse.csr_matrix, blocks: Mapping[str, slice]) -> None:
+    def __init__(self, matrix: sparse.csr_array, blocks: Mapping[str, slice]) -> None:
         self._matrix, self._blocks = matrix, blocks
         self._stages: dict[bytes, BlockWeights] = {}
 

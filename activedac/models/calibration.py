@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from activedac.svm import margins
 
@@ -38,7 +39,7 @@ class Calibration:
         classes: np.ndarray,
         selectivity: float = 0.0,
         is_random: np.ndarray | None = None,
-    ) -> "Calibration":
+    ) -> Calibration:
         """Fit to the scores of rows that the model never learned from. There may be none.
 
         Labels that a strategy chose mislead in two ways. Each was asked for because the others
@@ -58,7 +59,7 @@ class Calibration:
             slopes = _fit_slopes(scores[is_random], classes[is_random], slopes, 0)
         return cls(_KNOTS, np.append(0, np.cumsum(slopes * np.diff(_KNOTS))))
 
-    def checked(self) -> "Calibration":
+    def checked(self) -> Calibration:
         """This calibration. Raises ValueError unless it is a rising curve."""
         curve = np.array([self.knots, self.heights], dtype=float)
         if curve.ndim != 2 or not np.isfinite(curve).all() or not (np.diff(curve) > 0).all():
@@ -91,7 +92,6 @@ def _fit_slopes(
     scores: np.ndarray, classes: np.ndarray, prior: np.ndarray, common_freedom: float
 ) -> np.ndarray:
     """The likeliest slopes of the curve, under a log-normal prior around `prior`."""
-    from scipy.optimize import minimize
 
     step = 1 + scores.size // MAX_SCORES
     scores, classes = scores[::step], classes[::step]

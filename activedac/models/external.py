@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.base import clone
+lazy from sklearn.exceptions import ConvergenceWarning
 
 from activedac.errors import UserError
 
@@ -21,19 +23,17 @@ class ExternalClassifier:
     """
 
     def __init__(self, estimator: Any, acts: list[str]) -> None:
-        from sklearn.base import clone
 
         self.estimator, self._acts = clone(estimator), acts
 
     def fit(
         self,
-        matrix: sparse.csr_matrix,
+        matrix: sparse.csr_array,
         classes: np.ndarray,
         seed: int,
         sample_weight: np.ndarray | None = None,
-    ) -> "ExternalClassifier":
+    ) -> ExternalClassifier:
         """Learn that row `i` is `acts[classes[i]]`."""
-        from sklearn.exceptions import ConvergenceWarning
 
         self._labels = len(classes)
         self.estimator.set_params(**self._needed_parameters(seed))
@@ -69,7 +69,7 @@ class ExternalClassifier:
         """Whether `scores` are probabilities."""
         return hasattr(self.estimator, "predict_proba")
 
-    def scores(self, matrix: sparse.csr_matrix) -> np.ndarray:
+    def scores(self, matrix: sparse.csr_array) -> np.ndarray:
         """Rows by acts: probabilities, else decision values, else 1 for the predicted act."""
         estimator = self.estimator
         if not matrix.shape[0]:

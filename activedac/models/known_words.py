@@ -19,7 +19,7 @@ class KnownWords:
     hashes: np.ndarray
 
     @classmethod
-    def learn(cls, analysis: Analysis) -> "KnownWords":
+    def learn(cls, analysis: Analysis) -> KnownWords:
         """From the analysis of the training data."""
         return cls(np.sort(pd.unique(analysis.items)))
 

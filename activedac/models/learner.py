@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.svm import LinearSVC
 
 from activedac.errors import UserError
 from activedac.models.block_weights import USUAL_COST, BlockWeigher, BlockWeights
@@ -63,7 +64,7 @@ class Learner:
 
     def __init__(
         self,
-        matrix: sparse.csr_matrix,
+        matrix: sparse.csr_array,
         settings: ModelSettings | None = None,
         blocks: Mapping[str, slice] | None = None,
         estimator: Any = None,
@@ -83,7 +84,7 @@ class Learner:
         self._external: ExternalClassifier | None = None
         self._svm = WarmSVM(matrix) if self.is_warm else None
 
-    def untrained(self) -> "Learner":
+    def untrained(self) -> Learner:
         """A new learner like this one. If this one is fitted, it shares its block weights and C."""
         other = Learner(self.matrix, self.settings, self.blocks, self.estimator)
         other._parent = self if self.acts else None
@@ -107,7 +108,7 @@ class Learner:
         rng: np.random.Generator,
         tolerance: float | None = None,
         sample_weight: np.ndarray | None = None,
-    ) -> "Learner":
+    ) -> Learner:
         """Learn that `rows[i]` is `acts[classes[i]]`.
 
         `tolerance` is the warm solver's. `sample_weight[i]` multiplies the C of example `i`.
@@ -142,7 +143,6 @@ class Learner:
     def _fit_external(
         self, rows: np.ndarray, classes: np.ndarray, seed: int, sample_weight: np.ndarray | None
     ) -> None:
-        from sklearn.svm import LinearSVC
 
         estimator = LinearSVC(C=self.cost, dual=True) if self.estimator is None else self.estimator
         fitted = ExternalClassifier(estimator, self.acts)
@@ -152,13 +152,13 @@ class Learner:
         else:
             self._external = fitted
 
-    def _scaled(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> sparse.csr_matrix:
+    def _scaled(self, matrix: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
         scaled = matrix[rows]
         scaled.data = scaled.data * self.scales[scaled.indices]
         scaled.eliminate_zeros()
         return scaled
 
-    def scores(self, rows: np.ndarray, matrix: sparse.csr_matrix | None = None) -> np.ndarray:
+    def scores(self, rows: np.ndarray, matrix: sparse.csr_array | None = None) -> np.ndarray:
         """Decision values, rows by acts, for rows of the pool or of another `matrix`."""
         matrix = self.matrix if matrix is None else matrix
         if self._external is None:
@@ -177,7 +177,7 @@ class Learner:
         odds = np.exp((scores - scores.max(axis=1, keepdims=True)) * _SOFTMAX_SCALE)
         return odds / odds.sum(axis=1, keepdims=True)
 
-    def predict(self, rows: np.ndarray, matrix: sparse.csr_matrix | None = None) -> np.ndarray:
+    def predict(self, rows: np.ndarray, matrix: sparse.csr_array | None = None) -> np.ndarray:
         """The position in `acts` of each row's likeliest act."""
         return np.concatenate([best_classes(self.scores(c, matrix)) for c in chunks(rows)])
 

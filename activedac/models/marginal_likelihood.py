@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+lazy from scipy.linalg import lapack
+lazy from scipy.optimize import minimize
 
 # The noise as a share of the acts' variance. Repeated rows would drive it to 0.
 USUAL_NOISE, _NOISE_SPREAD, _LEAST_NOISE = 0.5, 1.0, 0.05
@@ -22,7 +24,7 @@ class Group(NamedTuple):
     targets: np.ndarray
 
     @classmethod
-    def of(cls, matrix: sparse.csr_matrix, classes: np.ndarray, blocks: Iterable[slice]) -> "Group":
+    def of(cls, matrix: sparse.csr_array, classes: np.ndarray, blocks: Iterable[slice]) -> Group:
         """Centre both, and give the targets a total variance of 1."""
         kernels = np.array([_inner_products(matrix[:, columns]) for columns in blocks], float)
         kernels -= kernels.mean(axis=1, keepdims=True)
@@ -35,7 +37,6 @@ class Group(NamedTuple):
 
     def misfit(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """The negative log marginal likelihood and its gradient. The last weight is the noise."""
-        from scipy.linalg import lapack
 
         rows, acts = self.targets.shape
         # Centring leaves only noise along the vector of ones, which would reward a small noise.
@@ -67,7 +68,6 @@ def most_probable(
 
     Apart from a free common factor, each weight has a log-normal prior around `expected`.
     """
-    from scipy.optimize import minimize
 
     start = np.append(
         expected * (1 - USUAL_NOISE) / (expected @ block_variances(groups)), USUAL_NOISE
@@ -93,7 +93,7 @@ def most_probable(
     return found[:-1], float(found[-1])
 
 
-def _inner_products(block: sparse.csr_matrix) -> np.ndarray:
+def _inner_products(block: sparse.csr_array) -> np.ndarray:
     if 4 * block.nnz < block.shape[0] * block.shape[1]:
         return (block @ block.T).toarray()
     values = block.toarray()

@@ -120,7 +120,7 @@ class Model:
             yield rows, with_context, lead + np.arange(len(rows))
 
     def scores_in_chunks(
-        self, utterances: Utterances, matrix: sparse.csr_matrix | None = None
+        self, utterances: Utterances, matrix: sparse.csr_array | None = None
     ) -> Iterator[tuple[np.ndarray, Scored]]:
         """Rows and their scores. For the training data, its `matrix` saves building features."""
         if matrix is not None and self.second_stage is None:
@@ -151,7 +151,7 @@ class Model:
         return self.acts[best_classes(scored.scores)], self.calibrated(scored).max(axis=1)
 
     def predict(
-        self, utterances: Utterances, matrix: sparse.csr_matrix | None = None
+        self, utterances: Utterances, matrix: sparse.csr_array | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Every utterance's act and confidence. `matrix` is as in `scores_in_chunks`."""
         acts, confidence = np.empty(len(utterances), self.acts.dtype), np.empty(len(utterances))
@@ -159,5 +159,5 @@ class Model:
             acts[rows], confidence[rows] = self.best(scored)
         return acts, confidence
 
-    def _linear_scores(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
+    def _linear_scores(self, matrix: sparse.csr_array, rows: np.ndarray) -> np.ndarray:
         return linear_scores(matrix, rows, self._table, len(self.acts))

@@ -21,7 +21,7 @@ class Neighbours(NamedTuple):
     same_speaker: np.ndarray
 
     @classmethod
-    def of(cls, analysis: Analysis, rows: np.ndarray, look_ahead: bool) -> "Neighbours":
+    def of(cls, analysis: Analysis, rows: np.ndarray, look_ahead: bool) -> Neighbours:
         """The two before, the speaker's last two and the other side's last; maybe later ones."""
         links = np.vstack([analysis.links, np.full(analysis.links.shape[1], -1)])
         previous, own, others, following = links[rows][:, [PREVIOUS, OWN_LAST, OTHERS_LAST, NEXT]].T
@@ -34,11 +34,11 @@ class Neighbours(NamedTuple):
         same = np.where(analysis.speakers[table] == analysis.speakers[rows, None], 1, -1)
         return cls(table, (same * (table >= 0)).astype(np.int8))
 
-    def take(self, places: np.ndarray) -> "Neighbours":
+    def take(self, places: np.ndarray) -> Neighbours:
         """The neighbours of some of the utterances."""
         return Neighbours(self.rows[places], self.same_speaker[places])
 
-    def among(self, rows: np.ndarray) -> "Neighbours":
+    def among(self, rows: np.ndarray) -> Neighbours:
         """The same neighbours as positions in `rows`. One that is not there counts as none."""
         places = pd.Index(rows).get_indexer(self.rows.ravel()).reshape(self.rows.shape)
         return Neighbours(places, self.same_speaker * (places >= 0))

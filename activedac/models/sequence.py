@@ -93,7 +93,7 @@ def _fit(
 def predict_with_sequence(
     learner: Learner,
     classes: np.ndarray,
-    test_matrix: sparse.csr_matrix,
+    test_matrix: sparse.csr_array,
     utterances: Utterances,
     pool_rows: np.ndarray,
     test_rows: np.ndarray,

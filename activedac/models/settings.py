@@ -1,13 +1,12 @@
 """The settings of a model, shared by studies, projects, `train` and the classifier."""
 
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from activedac.errors import UserError
 from activedac.features.settings import FeatureSettings
-
-if TYPE_CHECKING:
-    from activedac.features.transformer import DialogueFeatures
+lazy from activedac.features.transformer import DialogueFeatures
+lazy from activedac.models.start_from import StartFrom
 
 SOLVERS = ("warm", "liblinear")
 
@@ -27,19 +26,17 @@ class ModelSettings(FeatureSettings):
         if self.cost is not None and not 1e-6 <= self.cost <= 1e4:
             raise UserError(f"`cost` must be from 0.000001 to 10,000, not {self.cost}.")
 
-    def make_features(self) -> "DialogueFeatures":
+    def make_features(self) -> DialogueFeatures:
         """An unfitted transformer with every block that these settings ask for."""
-        from activedac.features.transformer import DialogueFeatures
 
         if not self.start_from:
             return DialogueFeatures.from_settings(self)
-        from activedac.models.start_from import StartFrom
 
         source = StartFrom(self.start_from, self.before, self.after)
         return DialogueFeatures.from_settings(self, [source])
 
     @staticmethod
-    def of(source: Any, **changes: Any) -> "ModelSettings":
+    def of(source: Any, **changes: Any) -> ModelSettings:
         """The model settings among the attributes of `source`, with `changes` applied."""
         names = [field.name for field in fields(ModelSettings) if hasattr(source, field.name)]
         return ModelSettings(**{name: getattr(source, name) for name in names} | changes)

@@ -66,7 +66,7 @@ def _read(file: Path | io.BytesIO, name: str, most_bytes: int) -> Model:
         with zipfile.ZipFile(file) as archive:
             header = _upgraded(read_header(archive), name)
             return _assemble(header, read_arrays(archive, most_bytes))
-    except (UserError, MemoryError):
+    except UserError, MemoryError:
         raise
     # Damage can surface as nearly anything: in zipfile, json, NumPy or a kernel's type check.
     except Exception as error:

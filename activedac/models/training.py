@@ -42,7 +42,7 @@ def train(
     random_rows: Sequence[int] | np.ndarray = (),
     sample_weight: np.ndarray | None = None,
     features: DialogueFeatures | None = None,
-    matrix: sparse.csr_matrix | None = None,
+    matrix: sparse.csr_array | None = None,
     pool_only: bool = False,
 ) -> Model:
     """Fit features to every utterance, then weights and their calibration to the labelled ones.

@@ -1,19 +1,16 @@
 """A labelling project: utterances, acts, batches and answers in one SQLite file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from activedac.project.project import Project
 from activedac.project.records import UnknownRow
 from activedac.project.settings import Settings
-
-if TYPE_CHECKING:
-    from activedac.dialogue import Corpus
+lazy from activedac.dialogue import Corpus
 
 __all__ = ["Project", "Settings", "UnknownRow", "read_corpus"]
 
 
-def read_corpus(path: str | Path) -> "Corpus":
+def read_corpus(path: str | Path) -> Corpus:
     """Every utterance of a project, with the acts that people gave and no predictions."""
     with Project.open(path) as project:
         return project.corpus()

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,15 +14,14 @@ from activedac.project.quality.snapshot import Snapshot
 from activedac.project.records import PENDING, UNASKED, Item
 from activedac.project.store import acts, audit, corpus, views
 from activedac.project.store.database import Database
+lazy from activedac.models.model import Model
+lazy from activedac.models.settings import ModelSettings
+lazy from activedac.models.training import train
+lazy from activedac.project.quality.review import review_order
 
-if TYPE_CHECKING:
-    from activedac.models.model import Model
 
-
-def trained_model(db: Database, engine: Engine, pool_only: bool = False) -> "Model":
+def trained_model(db: Database, engine: Engine, pool_only: bool = False) -> Model:
     """A calibrated model of the standing acts. With `pool_only`, it is not fit to be saved."""
-    from activedac.models.settings import ModelSettings
-    from activedac.models.training import train
 
     pool = engine.pool
     return train(
@@ -71,7 +69,6 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
 
 def review_items(db: Database, engine: Engine, count: int) -> list[Item]:
     """Disputed rows, then those whose act the model most doubts. The model's act comes first."""
-    from activedac.project.quality.review import review_order
 
     items, first = [], review_order(snapshot(db, engine)).head(count)
     for position, reason, suggestion in first[["row", "reason", "suggestion"]].to_numpy():

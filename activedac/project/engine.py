@@ -16,6 +16,7 @@ from activedac.project.store import acts, audit, queue
 from activedac.project.store.corpus import read_pool
 from activedac.project.store.database import Database
 from activedac.project.store.replay import Replay
+lazy from activedac.models.explanation import explain_guess
 
 _RANKED_ITEMS = 300
 
@@ -105,7 +106,6 @@ class Engine:
 
     def _cues(self, learner: Learner, position: int, act: str) -> list[str]:
         """What speaks for an act, if it is the learner's own guess."""
-        from activedac.models.explanation import explain_guess
 
         found = explain_guess(learner, self.features.transformer(), self.pool.utterances, position)
         return found.cues() if found and found.act == act else []

@@ -13,7 +13,6 @@ from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -24,9 +23,7 @@ from activedac.features.settings import FeatureSettings
 from activedac.files import atomic_path, cache_folder
 from activedac.models.settings import ModelSettings
 from activedac.project.ids import file_stamp
-
-if TYPE_CHECKING:
-    from activedac.features.transformer import DialogueFeatures
+lazy from activedac.features.transformer import DialogueFeatures
 
 MAX_BYTES = 5 * 2**30
 _MATRIX_PARTS = ("data", "indices", "indptr")
@@ -39,9 +36,9 @@ class PoolFeatures:
     `transformer()` gives the fitted features. It imports scikit-learn, which most work can spare.
     """
 
-    matrix: sparse.csr_matrix
+    matrix: sparse.csr_array
     block_columns: dict[str, slice]
-    transformer: Callable[[], "DialogueFeatures"]
+    transformer: Callable[[], DialogueFeatures]
 
 
 def cache_path(identity: str) -> Path:
@@ -96,7 +93,7 @@ def _read(folder: Path, key: str, settings: ModelSettings) -> PoolFeatures:
     with suppress(OSError):
         folder.touch()
     return PoolFeatures(
-        sparse.csr_matrix(tuple(parts), shape=shape),
+        sparse.csr_array(tuple(parts), shape=shape),
         {name: slice(*ends) for name, ends in blocks.items()},
         cache(lambda: settings.make_features().load_arrays(arrays)),
     )

@@ -55,7 +55,7 @@ def annotator_name(typed: str | None) -> str:
 def login_name() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
+    except KeyError, OSError:  # A container's user may have no name.
         return "annotator"
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from activedac.project.records import PENDING, UNASKED
 from activedac.project.store import acts, queue, views
 from activedac.project.store.database import Database
+lazy from activedac.project.quality.advice import advise
 
 
 def describe_estimate(estimate: Mapping[str, float]) -> str:
@@ -18,7 +19,6 @@ def describe_estimate(estimate: Mapping[str, float]) -> str:
 
 
 def state(db: Database) -> dict[str, Any]:
-    from activedac.project.quality.advice import advise  # It imports numpy, which --help must not.
 
     with db.transaction(write=False):
         counts, tag_set, estimate = queue.counts(db), acts.tag_set(db), db.get("estimate")

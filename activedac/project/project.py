@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+lazy import numpy as np
+lazy import pandas as pd
 
 from activedac.errors import UserError
 from activedac.project.ids import annotator_name, file_stamp
@@ -16,17 +19,19 @@ from activedac.project.store import answers, opening, queue
 from activedac.project.store.database import Database
 from activedac.project.store.search import hits_at
 from activedac.readers import ReadOptions
+lazy from activedac.dialogue import Corpus
+lazy from activedac.models.estimator import DialogueActClassifier
+lazy from activedac.project import adding, analysis
+lazy from activedac.project.engine import Engine
+lazy from activedac.project.quality.snapshot import Snapshot
+lazy from activedac.project.quality.status import Status
+lazy from activedac.project.sheets import export_table, exporting
+lazy from activedac.project.sheets.importing import Importer
+lazy from activedac.project.sheets.reading import read_sheet
+lazy from activedac.project.sheets.writing import SheetWriter
+lazy from activedac.project.store import audit, corpus
 
 # These take a second to import, so each method imports what it needs.
-if TYPE_CHECKING:
-    import numpy as np
-    import pandas as pd
-
-    from activedac.dialogue import Corpus
-    from activedac.models.estimator import DialogueActClassifier
-    from activedac.project.engine import Engine
-    from activedac.project.quality.snapshot import Snapshot
-    from activedac.project.quality.status import Status
 
 _DEFAULT_OPTIONS = ReadOptions()
 
@@ -67,7 +72,7 @@ class Project(Labelling):
         acts: Sequence[str] | None = None,
         annotator: str | None = None,
         options: ReadOptions = _DEFAULT_OPTIONS,
-        report: Callable[["Corpus"], object] | None = None,
+        report: Callable[[Corpus], object] | None = None,
         **settings: Any,
     ) -> Self:
         """Make a new project, and open it.
@@ -89,7 +94,6 @@ class Project(Labelling):
         **settings
             Any of `Settings`, such as ``strategy="rare"`` or ``overlap=0.1``.
         """
-        from activedac.project import adding
 
         adding.create(Path(path).expanduser(), data, acts, options, settings, report)
         return cls.open(path, annotator, verify=False)
@@ -143,8 +147,7 @@ class Project(Labelling):
                     answers.update_items(self._db)
 
     @contextmanager
-    def _using_engine(self) -> Iterator["Engine"]:
-        from activedac.project.engine import Engine
+    def _using_engine(self) -> Iterator[Engine]:
 
         with self._engine_lock:
             if self._engine is None or self._engine.is_stale:
@@ -155,15 +158,13 @@ class Project(Labelling):
         """Whether this is the file or folder that the project was created from, unchanged."""
         return file_stamp(data) == self._db.get("origin")
 
-    def read(self, data: Any, options: ReadOptions = _DEFAULT_OPTIONS) -> "Corpus":
+    def read(self, data: Any, options: ReadOptions = _DEFAULT_OPTIONS) -> Corpus:
         """Read data as `add` would: with the project's columns, acts and sentence splitting."""
-        from activedac.project import adding
 
         return adding.read_alike(self._db, data, options)
 
-    def has(self, corpus: "Corpus") -> bool:
+    def has(self, corpus: Corpus) -> bool:
         """Whether `add` would find nothing new in a corpus."""
-        from activedac.project import adding
 
         return not len(adding.known_dialogues(self._db, corpus).new_part_of(corpus))
 
@@ -180,7 +181,6 @@ class Project(Labelling):
         --------
         >>> project.add("next_week.csv").dialogues
         """
-        from activedac.project import adding
 
         return adding.add(self._db, self.read(data, options), self.acts)
 
@@ -202,7 +202,6 @@ class Project(Labelling):
 
     def like(self, act: str, n: int = 20, annotator: str | None = None) -> Hits:
         """The `n` unanswered utterances that the model finds most like an act."""
-        from activedac.project import analysis
 
         with self._using_engine() as engine:
             rows = analysis.rows_like(self._db, engine, act, _checked_count(n))
@@ -211,7 +210,6 @@ class Project(Labelling):
 
     def review(self, n: int = 50) -> list[Item]:
         """Disputed utterances, then the labels that the model most doubts. Settle with `decide`."""
-        from activedac.project import analysis
 
         with self._using_engine() as engine:
             return analysis.review_items(self._db, engine, _checked_count(n))
@@ -231,7 +229,6 @@ class Project(Labelling):
         search, like : str, optional
             Instead of the next items, list those that contain a text, or are most like an act.
         """
-        from activedac.project.sheets.writing import SheetWriter
 
         writer = SheetWriter(self._db, Path(path).expanduser(), self.annotator, force)
         if search and like:
@@ -251,7 +248,6 @@ class Project(Labelling):
 
         The acts that are filled in count as decisions when the sheet is imported.
         """
-        from activedac.project.sheets.writing import SheetWriter
 
         writer = SheetWriter(self._db, Path(path).expanduser(), self.annotator, force, True)
         if not any(filters.values()):
@@ -280,62 +276,51 @@ class Project(Labelling):
             Make the file's acts stand, also over later corrections and other people's answers.
         encoding : str, optional
         """
-        from activedac.project.sheets.importing import Importer
-        from activedac.project.sheets.reading import read_sheet
 
         sheet = read_sheet(self._db, Path(path).expanduser(), encoding)
         importer = Importer(self._db, self.acts, add_acts, overwrite)
         return importer.take_in(sheet, annotator_name(annotator), self.annotator)
 
-    def corpus(self) -> "Corpus":
+    def corpus(self) -> Corpus:
         """Every utterance in spoken order, with its standing act and no predictions."""
-        from activedac.project.store import corpus
 
         return corpus.read_corpus(self._db, corpus.read_pool(self._db))
 
-    def random_rows(self) -> "np.ndarray":
+    def random_rows(self) -> np.ndarray:
         """The positions in `corpus` of the answered rows that were drawn at random."""
-        from activedac.project.store import audit, corpus
 
         return corpus.read_pool(self._db).present(audit.sample(self._db)[1])
 
-    def answers(self) -> "pd.DataFrame":
+    def answers(self) -> pd.DataFrame:
         """Each person's current answer to each utterance, and the decisions, oldest first."""
-        from activedac.project.sheets import export_table
 
         return export_table.answer_table(self._db)
 
-    def export(self) -> "pd.DataFrame":
+    def export(self) -> pd.DataFrame:
         """Every utterance in the data's order, with its act, who gave it, and predictions."""
-        from activedac.project.sheets import export_table
 
         with self._using_engine() as engine:
             return export_table.full_table(self._db, engine)
 
     def export_to(self, path: str | Path, force: bool = False, answers: bool = False) -> Written:
         """Write `export`, or `answers`, as a table. A name in .project gets a sound copy."""
-        from activedac.project.sheets import exporting
 
         return exporting.write(self._db, Path(path).expanduser(), self.export, force, answers)
 
-    def train(self) -> "DialogueActClassifier":
+    def train(self) -> DialogueActClassifier:
         """A classifier trained on the standing acts, with the project's settings."""
-        from activedac.models.estimator import DialogueActClassifier
-        from activedac.project import analysis
 
         with self._using_engine() as engine:
             return DialogueActClassifier.from_model(analysis.trained_model(self._db, engine))
 
-    def snapshot(self) -> "Snapshot":
+    def snapshot(self) -> Snapshot:
         """The data behind `status`, with the accuracy estimate brought up to date."""
-        from activedac.project import analysis
 
         with self._using_engine() as engine:
             return analysis.assessed_snapshot(self._db, engine)
 
-    def status(self) -> "Status":
+    def status(self) -> Status:
         """Agreement, each annotator's work, and the estimated share of each act."""
-        from activedac.project.quality.status import Status
 
         return Status(self.snapshot())
 

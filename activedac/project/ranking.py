@@ -9,6 +9,7 @@ from activedac.features.settings import MAX_WINDOW
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.project.records import Act
+lazy from activedac.models.first_suggestions import suggest_acts
 
 _RANKED_ACTS = 10
 # With fewer labels than this, a starting model or an encoder ranks better than the learner.
@@ -44,7 +45,6 @@ def _before_labels(
 ) -> np.ndarray | None:
     if not settings.start_from and not settings.encoder:
         return None
-    from activedac.models.first_suggestions import suggest_acts
 
     reach = np.arange(-MAX_WINDOW, MAX_WINDOW + 1)
     around = np.unique(np.add.outer(positions, reach).clip(0, len(utterances) - 1))

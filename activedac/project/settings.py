@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
 from activedac.errors import UserError
 from activedac.models.settings import ModelSettings
-
-if TYPE_CHECKING:
-    from activedac.active.settings import LoopSettings
+lazy from activedac.active.settings import LoopSettings
+lazy from activedac.features.pretrained import Encoder
+lazy from activedac.models.storage import read_model
 
 MAX_AUDIT = 0.5
 MAX_BATCH = 100_000
@@ -49,14 +49,13 @@ class Settings(ModelSettings):
     def for_model(self) -> dict[str, Any]:
         return asdict(ModelSettings.of(self))
 
-    def for_loop(self) -> "LoopSettings":
-        from activedac.active.settings import LoopSettings
+    def for_loop(self) -> LoopSettings:
 
         return LoopSettings(
             self.strategy, self.batch_size, self.seed_size, seed_strategy="varied", seed=self.seed
         )
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, **changes: Any) -> Settings:
         """Apply and check changes. A file that they name is found from any folder afterwards."""
         if unknown := set(changes) - {field.name for field in fields(self)}:
             known = ", ".join(field.name for field in fields(self))
@@ -68,11 +67,7 @@ class Settings(ModelSettings):
         if settings != self:  # Raise now what the model would raise later. This takes a second.
             settings.for_loop()
         if settings.encoder and settings.encoder != self.encoder:
-            from activedac.features.pretrained import Encoder
-
             Encoder.find(settings.encoder)
         if settings.start_from and settings.start_from != self.start_from:
-            from activedac.models.storage import read_model
-
             read_model(settings.start_from)
         return settings

@@ -14,6 +14,7 @@ from typing import Self
 from activedac.errors import UserError
 from activedac.project.store.opening import open_database
 from activedac.runtime import collect_garbage_seldom
+lazy from activedac.project.worker import Worker
 
 _POLL_SECONDS = 0.02
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
@@ -89,7 +90,6 @@ def _work(path: Path, reasons: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    from activedac.project.worker import Worker
 
     try:
         with closing(open_database(path, verify=False)) as db, db.reusing_journal():

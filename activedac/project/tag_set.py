@@ -9,6 +9,9 @@ from activedac.project.store import acts, queue
 from activedac.project.store.acts import Change, StoredAct
 from activedac.project.store.database import Database
 from activedac.wording import counted, listed
+lazy from activedac.models.learner import check_act_count
+lazy from activedac.project.codebook import read_codebook
+lazy from activedac.readers.acts import resolve_act, tidy
 
 MAX_ACT_NAME = 200
 
@@ -102,7 +105,6 @@ class TagSet:
 
     def load(self, path: str | Path) -> str:
         """Add and describe the acts of a codebook file. Sheets may then use no others."""
-        from activedac.project.codebook import read_codebook
 
         codebook = read_codebook(path := Path(path).expanduser())
         with acts.changing(self._db, self._annotator) as change:
@@ -150,7 +152,6 @@ def _as_list(texts: Iterable[str]) -> list[str]:
 
 
 def _checked(name: str) -> str:
-    from activedac.readers.acts import tidy
 
     if not 0 < len(name := tidy(name)) <= MAX_ACT_NAME:
         raise UserError(f"An act needs a name of 1 to {MAX_ACT_NAME} characters.")
@@ -158,7 +159,6 @@ def _checked(name: str) -> str:
 
 
 def _find(change: Change, typed: str) -> StoredAct | None:
-    from activedac.readers.acts import resolve_act
 
     active = change.active
     return active.get(typed) or active.get(resolve_act(typed, active) or "")
@@ -171,7 +171,6 @@ def _require(change: Change, typed: str) -> StoredAct:
 
 
 def _add(change: Change, name: str) -> StoredAct:
-    from activedac.models.learner import check_act_count
 
     check_act_count(len(change.active) + 1)
     return change.add(_checked(name))

@@ -1,6 +1,27 @@
 """Reading corpora and users' files, and writing tables."""
 
-import lazy_loader
+lazy from activedac.readers.acts import resolve_act
+lazy from activedac.readers.assemble import as_table
+lazy from activedac.readers.corpora import CORPORA, multitask_tagset
+lazy from activedac.readers.dense import as_numbers
+lazy from activedac.readers.formats import read_table
+lazy from activedac.readers.loading import load
+lazy from activedac.readers.options import ReadOptions
+lazy from activedac.readers.sentences import split_sentences
+lazy from activedac.readers.summary import describe
+lazy from activedac.readers.writing import check_writable, write_table
 
-# The names in __init__.pyi are imported on first use, so that the command starts quickly.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "CORPORA",
+    "ReadOptions",
+    "as_numbers",
+    "as_table",
+    "check_writable",
+    "describe",
+    "load",
+    "multitask_tagset",
+    "read_table",
+    "resolve_act",
+    "split_sentences",
+    "write_table",
+]

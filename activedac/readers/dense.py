@@ -137,7 +137,7 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     """A column as float32, NaN where missing. It may have decimal points or decimal commas."""
     try:
         numbers = column.to_numpy().astype(float)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         cells = [cell.translate(_TYPOGRAPHY) for cell in _exact_texts(column)]
         numbers = _parsed(cells, column.name)
     return np.where(np.abs(numbers) <= np.finfo(np.float32).max, numbers, np.nan).astype(np.float32)

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from activedac.errors import UserError
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ class ReadOptions:
     def _column(self, role: str) -> str | None:
         return getattr(self, f"{role}_column")
 
-    def choose_tagset(self, corpus: str, tagsets: Mapping[str, T]) -> T:
+    def choose_tagset[T](self, corpus: str, tagsets: Mapping[str, T]) -> T:
         """The entry of `tagsets` that was asked for. The first is the default."""
         name = str(self.tagset or next(iter(tagsets))).strip().lower()
         if name not in tagsets:

@@ -5,6 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+lazy from nltk.tokenize.punkt import (
+    PunktParameters,
+    PunktSentenceTokenizer,
+    PunktToken,
+    PunktTrainer,
+)
+
 _CLOSERS = "\"'”’»)\\]」』）"
 # The sentence marks of Chinese, Japanese, Indian scripts, Arabic, Urdu, Amharic, Burmese, Khmer
 # and Armenian. They have no other use, and need no space after them.
@@ -39,7 +46,6 @@ def learn_abbreviations(texts: Iterable[str]) -> tuple[str, ...]:
     and `Okay.`. So the word must also seldom end a turn, and mostly stand before a word that starts
     no sentence: one with no capital or, in text with no capitals, one that seldom does so.
     """
-    from nltk.tokenize.punkt import PunktTrainer
 
     sample, size = [], 0
     for text in texts:
@@ -65,7 +71,6 @@ class SentenceFinder:
     """Finds sentences. Its abbreviations are all that it knows, so they can be stored."""
 
     def __init__(self, abbreviations: Sequence[str]) -> None:
-        from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer, PunktToken
 
         class Token(PunktToken):
             @property

@@ -9,6 +9,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+lazy from lxml.etree import SerialisationError
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell import WriteOnlyCell
+
 from activedac.errors import UserError
 
 MAX_SHEET_ROWS = 1_048_576
@@ -19,9 +23,6 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})
 
 
 def write_workbook(header: Sequence[str], columns: Sequence[Sequence[Any]], path: Path) -> None:
-    from lxml.etree import SerialisationError
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
 
     if len(header) > MAX_SHEET_COLUMNS or any(len(c) >= MAX_SHEET_ROWS for c in columns):
         raise UserError("The table has more rows or columns than a worksheet. Write a .csv file.")

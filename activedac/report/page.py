@@ -3,18 +3,16 @@
 import base64
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+lazy from matplotlib.figure import Figure
 
 from activedac import __version__
 from activedac.files import atomic_path
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
-
-def _data_url(image: "Figure | Path") -> str:
+def _data_url(image: Figure | Path) -> str:
     if isinstance(image, Path):
         content = image.read_bytes()
     else:

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
 from activedac.files import atomic_path
 from activedac.report.labels import FONT
-
-P = ParamSpec("P")
 
 _COLOURS = (
     *("#0b4f8a", "#d9730d", "#1b9e77", "#a23b8f", "#111111", "#56b4e9", "#b8a000"),
@@ -51,7 +49,7 @@ class StyledFigure(Figure):
             super().savefig(*arguments, **options)
 
 
-def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
+def styled[**P](draw: Callable[P, Figure]) -> Callable[P, Figure]:
     """Run a function that builds a `Figure` under our style, leaving the user's own alone."""
 
     @wraps(draw)

@@ -52,7 +52,7 @@ class Evaluation:
     confidence: np.ndarray
 
     @classmethod
-    def of(cls, model: Model, corpus: Corpus) -> "Evaluation":
+    def of(cls, model: Model, corpus: Corpus) -> Evaluation:
         """Predict the corpus. Its unlabelled rows are context, and are not scored."""
         if model.sentences:
             corpus = split_sentences(corpus, model.abbreviations)
@@ -108,7 +108,7 @@ class Evaluation:
         count = min(self.dialogue_count, _MOST_BUNDLES)
         bundles = rng.permutation(self.dialogue_count)[self._groups] % count
         places, cells = pd.factorize(self.gold * size + self.predicted)
-        by_bundle = sparse.csr_matrix((np.ones(len(places)), (places, bundles)))
+        by_bundle = sparse.csr_array((np.ones(len(places)), (places, bundles)))
         resampled = pd.DataFrame(
             metrics.scores(np.bincount(cells, by_bundle @ draws, size**2).reshape(size, size))
             for draws in rng.multinomial(count, np.full(count, 1 / count), _RESAMPLES)

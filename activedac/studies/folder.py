@@ -131,7 +131,7 @@ class ResultsFolder:
         """The trial's result, or None if it has yet to run or its file is damaged."""
         try:
             return json.loads(self._trial_path(trial).read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
 
     def _trial_path(self, trial: Trial) -> Path:

@@ -34,7 +34,7 @@ _studies: dict[str, Study] = {}
 
 def run_on_workers(
     study: Study, trials: list[Trial], options: RunOptions, folder: ResultsFolder | None
-) -> Generator[TrialResult, None, None]:
+) -> Generator[TrialResult]:
     """Yield each trial's result, in any order. Each is saved in `folder` as early as can be."""
     processes, scheduler = process_count(study, len(trials), options.jobs), options.scheduler
     if processes == 1 and not scheduler:

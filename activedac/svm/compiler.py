@@ -7,16 +7,14 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 
 from activedac.files import cache_folder
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """Like `numba.njit(cache=True, **options)`, but nothing is written beside the source.
 
     A kernel may use functions and constants of its own package and of `svm`, and no others.

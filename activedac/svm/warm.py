@@ -32,7 +32,7 @@ class WarmSVM:
         The columns from here on have a scale of 0, and so no weight.
     """
 
-    def __init__(self, matrix: sparse.csr_matrix) -> None:
+    def __init__(self, matrix: sparse.csr_array) -> None:
         self._matrix = raw(matrix)
         self.weights = padded_zeros(matrix.shape[1] + 1, 1)
         self.used_columns: int = matrix.shape[1]

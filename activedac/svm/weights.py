@@ -10,7 +10,7 @@ from activedac.svm.kernels import ALL_COLUMNS, Rows, add_rows, score_rows
 from activedac.svm.lanes import padded_zeros
 
 
-def raw(matrix: sparse.csr_matrix) -> Rows:
+def raw(matrix: sparse.csr_array) -> Rows:
     """The arrays that kernels take, always of the same types so that each compiles once."""
     return (
         np.ascontiguousarray(matrix.indptr, np.int32),
@@ -27,7 +27,7 @@ def padded(weights: np.ndarray, class_count: int = 0) -> np.ndarray:
 
 
 def linear_scores(
-    matrix: sparse.csr_matrix,
+    matrix: sparse.csr_array,
     rows: np.ndarray,
     weights: np.ndarray,
     class_count: int,
@@ -43,14 +43,14 @@ def linear_scores(
     return score_rows(raw(matrix), rows, weights, used_columns)[:, :class_count]
 
 
-def _times(matrix: sparse.csr_matrix, dense: np.ndarray) -> np.ndarray:
+def _times(matrix: sparse.csr_array, dense: np.ndarray) -> np.ndarray:
     """`matrix @ dense` in float32, several times faster than scipy's."""
     weights = padded_zeros(len(dense) + 1, dense.shape[1])
     weights[:-1, : dense.shape[1]] = dense
     return linear_scores(matrix, np.arange(matrix.shape[0]), weights, dense.shape[1])
 
 
-def operator(matrix: sparse.csr_matrix) -> LinearOperator:
+def operator(matrix: sparse.csr_array) -> LinearOperator:
     """`matrix` with fast products against tall dense matrices, from either side."""
 
     def transposed_times(dense: np.ndarray) -> np.ndarray:

@@ -10,9 +10,12 @@ from contextlib import suppress
 from typing import Self
 from urllib.parse import quote
 
+lazy import uvicorn
+
 from activedac.errors import UserError
 from activedac.project import Project
 from activedac.web.guard import is_loopback
+lazy from activedac.web.app import OwnerName, build_app
 
 USUAL_PORT = 8765
 _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,200}")
@@ -60,11 +63,6 @@ class Server:
             Called with a line of text when the model's process has to be restarted.
         """
         with suppress(KeyboardInterrupt), project.serving(report) as model:
-            # These load while the model's process starts.
-            import uvicorn
-
-            from activedac.web.app import OwnerName, build_app
-
             url, owner_name = self.url, None
             if self.token:
                 # Anyone may come first, so the name goes only to the browser that we open.

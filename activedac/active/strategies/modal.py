@@ -28,20 +28,20 @@ class _AsModalLearner:
         self.classes_ = np.array(query.learner.acts)
 
     @property
-    def X_training(self) -> sparse.csr_matrix:
+    def X_training(self) -> sparse.csr_array:
         return self._query.features[self._query.history.labelled()[0]]
 
     @property
     def y_training(self) -> np.ndarray:
         return self.classes_[self._query.history.labelled()[1]]
 
-    def decision_function(self, X: sparse.csr_matrix) -> np.ndarray:
-        return self._query.learner.scores(np.arange(X.shape[0]), sparse.csr_matrix(X))
+    def decision_function(self, X: sparse.csr_array) -> np.ndarray:
+        return self._query.learner.scores(np.arange(X.shape[0]), sparse.csr_array(X))
 
-    def predict_proba(self, X: sparse.csr_matrix) -> np.ndarray:
+    def predict_proba(self, X: sparse.csr_array) -> np.ndarray:
         return self._query.learner.to_probabilities(self.decision_function(X))
 
-    def predict(self, X: sparse.csr_matrix) -> np.ndarray:
+    def predict(self, X: sparse.csr_array) -> np.ndarray:
         return self.classes_[self.decision_function(X).argmax(axis=1)]
 
 

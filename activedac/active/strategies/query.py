@@ -58,7 +58,7 @@ class Query:
     run_seed: tuple[int, ...] = (0,)
 
     @property
-    def features(self) -> sparse.csr_matrix:
+    def features(self) -> sparse.csr_array:
         """The whole pool's feature matrix."""
         return self.learner.matrix
 

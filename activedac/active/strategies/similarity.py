@@ -25,7 +25,7 @@ def sketch(learner: Learner, rows: np.ndarray) -> np.ndarray:
     factors = _signs(len(learner.scales)) * learner.scales
     values = (vectors.data * factors.take(vectors.indices)).astype(np.float32, copy=False)
     folded = (values, vectors.indices % SKETCH_WIDTH, vectors.indptr)
-    return sparse.csr_matrix(folded, shape=(len(rows), SKETCH_WIDTH)).toarray()
+    return sparse.csr_array(folded, shape=(len(rows), SKETCH_WIDTH)).toarray()
 
 
 @lru_cache(maxsize=1)

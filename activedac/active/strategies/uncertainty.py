@@ -4,6 +4,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 
 import numpy as np
+lazy from modAL.uncertainty import classifier_entropy, classifier_uncertainty
 
 from activedac.active.strategies.query import Query
 
@@ -33,14 +34,12 @@ def hyperplane(query: Query) -> np.ndarray:
 
 def least_confidence(query: Query) -> np.ndarray:
     """The lowest probability for the best act."""
-    from modAL.uncertainty import classifier_uncertainty
 
     return _most_uncertain(query, classifier_uncertainty)
 
 
 def entropy(query: Query) -> np.ndarray:
     """The highest entropy over the acts."""
-    from modAL.uncertainty import classifier_entropy
 
     return _most_uncertain(query, classifier_entropy)
 

@@ -11,6 +11,7 @@ from activedac.cli.output import say
 from activedac.files import output
 from activedac.readers import ReadOptions
 from activedac.wording import counted
+lazy from activedac.readers import as_table, write_table
 
 
 @click.command()
@@ -24,7 +25,6 @@ def command(data: str, out: Path, force: bool, **given: Any) -> None:
     DATA is a corpus, file, folder or project. The rows are in spoken order, and the columns are
     dialogue, speaker, text, act and then the data's others.
     """
-    from activedac.readers import as_table, write_table
 
     reading = read_options(given)
     check_table_path(out, "convert", force, data, reading.side_table)

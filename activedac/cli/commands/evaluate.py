@@ -10,6 +10,10 @@ from activedac.cli.data import read_options
 from activedac.cli.model_data import load_model_and_data
 from activedac.cli.output import say
 from activedac.readers import ReadOptions
+lazy from activedac.cli.terminal import invocation, print_table
+lazy from activedac.models.description import describe_model
+lazy from activedac.report.evaluation import page, tables
+lazy from activedac.studies.evaluation import Evaluation
 
 
 @click.command()
@@ -28,10 +32,6 @@ def command(model: Path, data: str, out: Path | None, force: bool, **given: Any)
 
     MODEL is a file that `train` wrote. DATA is a corpus, file, folder or project.
     """
-    from activedac.cli.terminal import invocation, print_table
-    from activedac.models.description import describe_model
-    from activedac.report.evaluation import page, tables
-    from activedac.studies.evaluation import Evaluation
 
     reading = read_options(given)
     if out:

@@ -10,6 +10,7 @@ from activedac.cli.data import read_options
 from activedac.cli.output import say
 from activedac.project import Settings
 from activedac.readers import ReadOptions
+lazy from activedac.web.server import Server
 
 
 @click.command()
@@ -42,7 +43,6 @@ def command(
     **given: Any,
 ) -> None:
     """Label in your browser. With --data, a project that doesn't exist yet is created."""
-    from activedac.web.server import Server
 
     settings, reading = options.given_for(Settings, given), read_options(given)
     with (

@@ -14,6 +14,15 @@ from activedac.models.settings import ModelSettings
 from activedac.readers import ReadOptions
 from activedac.studies.multitask.settings import MultitaskSettings
 from activedac.studies.options import RunOptions
+lazy from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
+lazy from activedac.models.storage import save_model
+lazy from activedac.readers import multitask_tagset
+lazy from activedac.report.multitask import tables
+lazy from activedac.report.multitask.page import MULTITASK_REPORT_FILES, write_multitask_report
+lazy from activedac.studies.folder import MANIFEST, ResultsFolder, default_path
+lazy from activedac.studies.multitask.results import TABLE_FILES, MultitaskResults
+lazy from activedac.studies.multitask.study import MultitaskStudy
+lazy from activedac.studies.runner import run_trials
 
 
 @click.command()
@@ -33,15 +42,6 @@ def command(data: str, save: Path | None, **given: Any) -> None:
 
     The same command resumes an interrupted run.
     """
-    from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
-    from activedac.models.storage import save_model
-    from activedac.readers import multitask_tagset
-    from activedac.report.multitask import tables
-    from activedac.report.multitask.page import MULTITASK_REPORT_FILES, write_multitask_report
-    from activedac.studies.folder import MANIFEST, ResultsFolder, default_path
-    from activedac.studies.multitask.results import TABLE_FILES, MultitaskResults
-    from activedac.studies.multitask.study import MultitaskStudy
-    from activedac.studies.runner import run_trials
 
     settings = MultitaskSettings(**options.given_for(MultitaskSettings, given))
     model = ModelSettings(**options.given_for(ModelSettings, given))

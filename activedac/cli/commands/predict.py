@@ -12,6 +12,10 @@ from activedac.cli.output import say
 from activedac.files import output
 from activedac.readers import ReadOptions
 from activedac.wording import counted
+lazy from activedac.models.description import describe_differences
+lazy from activedac.models.explanation import reasons
+lazy from activedac.readers import write_table
+lazy from activedac.readers.python_input import as_utterances
 
 
 @click.command()
@@ -26,10 +30,6 @@ def command(model: Path, data: str, out: Path, explain: bool, force: bool, **giv
 
     MODEL is a file that `train` wrote. DATA is a corpus, file, folder or project.
     """
-    from activedac.models.description import describe_differences
-    from activedac.models.explanation import reasons
-    from activedac.readers import write_table
-    from activedac.readers.python_input import as_utterances
 
     reading = read_options(given)
     check_table_path(out, "predict", force, data, model, reading.side_table)

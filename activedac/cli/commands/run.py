@@ -13,6 +13,11 @@ from activedac.models.settings import ModelSettings
 from activedac.readers import ReadOptions
 from activedac.studies.curves.settings import DEFAULTS, SWEEPABLE, CurveSettings
 from activedac.studies.options import RunOptions
+lazy from activedac.api import run_curves
+lazy from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
+lazy from activedac.report.curves import tables
+lazy from activedac.studies.curves.study import CurveStudy
+lazy from activedac.studies.folder import default_path
 
 _SHOWN_DEFAULTS = DEFAULTS | {"batch_size": "100; 50 for dihana, 20 for demo"}
 
@@ -32,11 +37,6 @@ def command(data: str, test: str | None, **given: Any) -> None:
     A LIST with commas sweeps its setting; in a list, none stands for no value.
     The same command resumes an interrupted run.
     """
-    from activedac.api import run_curves
-    from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
-    from activedac.report.curves import tables
-    from activedac.studies.curves.study import CurveStudy
-    from activedac.studies.folder import default_path
 
     running, reading = RunOptions(**options.given_for(RunOptions, given)), read_options(given)
     corpus = load_and_describe(data, reading)

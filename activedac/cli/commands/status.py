@@ -7,6 +7,9 @@ import click
 from activedac.cli import options, project_options
 from activedac.cli.output import say
 from activedac.project import Project
+lazy from activedac.cli.terminal import invocation, print_table
+lazy from activedac.report import project_tables as tables
+lazy from activedac.report.project import write_status
 
 
 @click.command()
@@ -17,8 +20,6 @@ from activedac.project import Project
 @options.force
 def command(project: Path, out: Path | None, force: bool) -> None:
     """Show progress, annotators and their agreement; report what the corpus holds."""
-    from activedac.cli.terminal import invocation, print_table
-    from activedac.report import project_tables as tables
 
     with Project.open(project) as opened:
         status = opened.status()
@@ -35,7 +36,6 @@ def command(project: Path, out: Path | None, force: bool) -> None:
         if out is None:
             say("Add --out DIR for a report with each act's share and the model's weak acts.")
             return
-        from activedac.report.project import write_status
 
         numbers, report = write_status(status, out, invocation(), force)
     say(f"Wrote {numbers} and {report}.")

@@ -11,6 +11,10 @@ from activedac.cli.output import say
 from activedac.models.settings import ModelSettings
 from activedac.readers import ReadOptions
 from activedac.wording import counted
+lazy from activedac.models.description import describe_results
+lazy from activedac.models.estimator import DialogueActClassifier
+lazy from activedac.project import Project
+lazy from activedac.studies.pretrained import overlap_remarks
 
 
 @click.command()
@@ -31,10 +35,6 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
 
     DATA is a corpus, file, folder or project. A project's own settings are the defaults.
     """
-    from activedac.models.description import describe_results
-    from activedac.models.estimator import DialogueActClassifier
-    from activedac.project import Project
-    from activedac.studies.pretrained import overlap_remarks
 
     reading, settings = read_options(given), options.given_for(ModelSettings, given)
     check_model_path(out, force, data, reading.side_table, settings.get("start_from"))

@@ -34,10 +34,10 @@ class Inputs:
 
     features: DialogueFeatures
     scale: np.ndarray
-    matrix: sparse.csr_matrix
+    matrix: sparse.csr_array
 
     @classmethod
-    def learn(cls, utterances: Utterances, rows: np.ndarray, settings: ModelSettings) -> "Inputs":
+    def learn(cls, utterances: Utterances, rows: np.ndarray, settings: ModelSettings) -> Inputs:
         """Only `rows` shape the columns. No label of any task is looked at."""
         window = settings.before, settings.after
         recipe = compile_recipe(default_cues(*window) + _more_cues(*window))
@@ -51,7 +51,7 @@ class Inputs:
         matrix.data *= scale[matrix.indices]
         return cls(features, scale, matrix)
 
-    def text_only(self) -> sparse.csr_matrix:
+    def text_only(self) -> sparse.csr_array:
         """The matrix without the user's numeric columns."""
         numeric = self.features.block_columns[Numeric.name]
         return self.matrix[:, np.delete(np.arange(self.matrix.shape[1]), numeric)]
@@ -98,7 +98,7 @@ def _more_cues(before: int, after: int) -> list[Grams | Joint]:
     return cues
 
 
-def _rarity(matrix: sparse.csr_matrix, blocks: dict[str, slice]) -> np.ndarray:
+def _rarity(matrix: sparse.csr_array, blocks: dict[str, slice]) -> np.ndarray:
     """Inverse document frequency for cues, and their mean weight for the dense columns."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
     scale = np.log((matrix.shape[0] + 1) / (counts + 1)) + 1

@@ -53,7 +53,7 @@ class Network:
 
     def __init__(
         self,
-        matrix: sparse.csr_matrix,
+        matrix: sparse.csr_array,
         tasks: Sequence[Task],
         rows: np.ndarray,
         balance: float,

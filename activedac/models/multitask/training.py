@@ -34,14 +34,14 @@ class Trained:
     choices: list[int]
     validation_scores: list[float]
 
-    def predict(self, matrix: sparse.csr_matrix, rows: np.ndarray) -> np.ndarray:
+    def predict(self, matrix: sparse.csr_array, rows: np.ndarray) -> np.ndarray:
         """Each row's likeliest act, by its position."""
         scores = linear_scores(matrix, rows, padded(self.weights), self.weights.shape[1])
         return scores.argmax(axis=1)
 
 
 def train(
-    matrix: sparse.csr_matrix,
+    matrix: sparse.csr_array,
     tasks: Sequence[Task],
     rows: np.ndarray,
     validation_rows: np.ndarray,
@@ -69,7 +69,7 @@ def train(
 
 
 def retrain(
-    matrix: sparse.csr_matrix,
+    matrix: sparse.csr_array,
     tasks: Sequence[Task],
     rows: np.ndarray,
     trained: Trained,
@@ -88,7 +88,7 @@ class _Trainer:
 
     def __init__(
         self,
-        matrix: sparse.csr_matrix,
+        matrix: sparse.csr_array,
         tasks: Sequence[Task],
         rows: np.ndarray,
         settings: Training,

@@ -4,6 +4,7 @@
 """
 
 import pandas as pd
+lazy from nltk.metrics.agreement import AnnotationTask
 
 
 def answer_pairs(votes: pd.DataFrame) -> pd.DataFrame:
@@ -18,7 +19,6 @@ def krippendorff_alpha(votes: pd.DataFrame) -> float | None:
     shared = votes[votes.duplicated("row", keep=False)]
     if shared.empty:
         return None
-    from nltk.metrics.agreement import AnnotationTask  # It takes a second to import.
 
     triples = zip(shared["annotator"], shared["row"], shared["act"], strict=True)
     return float(AnnotationTask(triples).alpha())

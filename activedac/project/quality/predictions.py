@@ -41,7 +41,7 @@ class Predictions:
     held_out: np.ndarray
 
     @classmethod
-    def fit(cls, snapshot: Snapshot, limit: int | None = None) -> "Predictions | None":
+    def fit(cls, snapshot: Snapshot, limit: int | None = None) -> Predictions | None:
         """Fit, and cross-validate on about `limit` labels. None until two acts have a label."""
         used = set(snapshot.labels) - {NO_ACT}
         if len(used) < 2:

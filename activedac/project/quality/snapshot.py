@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import csr_array
 
 from activedac.dialogue import NO_ACT, Utterances
 from activedac.models.settings import ModelSettings
 from activedac.project.quality.advice import Advice
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_matrix
-
-    from activedac.features.transformer import DialogueFeatures
+lazy from activedac.features.transformer import DialogueFeatures
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +41,7 @@ class Snapshot:
     name: str
     settings: ModelSettings
     utterances: Utterances
-    features: Callable[[], tuple["DialogueFeatures", "csr_matrix"]]
+    features: Callable[[], tuple[DialogueFeatures, csr_array]]
     acts: list[str]
     labels: np.ndarray
     answers: pd.DataFrame

@@ -36,7 +36,7 @@ def recall(db: Database) -> dict[str, ExportMemo]:
     try:
         stored = json.loads(_memo_file(db).read_text())
         return {path: ExportMemo(*fields) for path, fields in stored.items()}
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
 
 

@@ -1,7 +1,6 @@
 """A project as a table: every utterance with its act and a prediction, or everyone's answers."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -18,22 +17,19 @@ from activedac.project.store.corpus import (
 )
 from activedac.project.store.database import Database
 from activedac.readers.cells import unique_names
-
-if TYPE_CHECKING:
-    from activedac.project.engine import Engine
+lazy from activedac.project.analysis import trained_model
+lazy from activedac.project.engine import Engine
 
 PREDICTIONS = ["predicted_act", "confidence"]
 AUTHORSHIP = ["annotator", "time", "status"]
 
 
-def full_table(db: Database, engine: "Engine") -> pd.DataFrame:
+def full_table(db: Database, engine: Engine) -> pd.DataFrame:
     """Predictions are for unlabelled rows only: on the others, a model only repeats the act."""
     table = labelled_table(db, engine.pool)
     unlabelled = table["act"].to_numpy() == NO_ACT
     predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
     if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
-        from activedac.project.analysis import trained_model
-
         acts, sureness = trained_model(db, engine, pool_only=True).predict(
             engine.pool.utterances, engine.features.matrix
         )

@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+lazy from openpyxl import load_workbook
+lazy from openpyxl.styles import Alignment, Font
+lazy from openpyxl.worksheet.datavalidation import DataValidation
+
 from activedac.project.ids import ID, PROJECT
 from activedac.project.records import Act, Item, Turn
 
@@ -72,9 +76,6 @@ def codebook_cells(acts: Iterable[Act], rows: int) -> list[str]:
 
 def format_workbook(path: Path, acts: Sequence[str]) -> None:
     """Make a workbook fit to read, with a menu of the acts if their names allow one."""
-    from openpyxl import load_workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.worksheet.datavalidation import DataValidation
 
     book = load_workbook(path)
     sheet = book.worksheets[0]

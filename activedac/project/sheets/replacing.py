@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+lazy from openpyxl import load_workbook
+
 from activedac.errors import UserError
 from activedac.files import check_output, is_project, is_written_by
 from activedac.project.ids import ID, OWN_ID, PROJECT
@@ -132,7 +134,6 @@ def _has_more_than_a_table(sheet: Sheet) -> bool:
         return b"act" not in first_line or b"id" not in first_line
     if suffix != ".xlsx":
         return False
-    from openpyxl import load_workbook
 
     first, *others = load_workbook(sheet.path).worksheets
     return (

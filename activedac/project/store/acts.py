@@ -10,6 +10,7 @@ from activedac.project.records import Act
 from activedac.project.store import answers
 from activedac.project.store.database import Database, now
 from activedac.wording import listed
+lazy from activedac.readers import resolve_act
 
 
 @dataclass
@@ -142,7 +143,6 @@ class ActNames:
 
     def meanings(self, typed: str, version: int | None = None) -> list[int]:
         """The acts that have had this name: that of `version` first, then from the newest back."""
-        from activedac.readers import resolve_act
 
         preferred = [] if version is None else self._versions[version : version + 1]
         versions = [*preferred, *reversed(self._versions)]

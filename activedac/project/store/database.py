@@ -143,7 +143,7 @@ class Database:
                 found += cursor.execute(sql, (start, min(start + _ROWS_PER_READ - 1, last)))
         return found
 
-    def copy_into(self, other: "Database") -> None:
+    def copy_into(self, other: Database) -> None:
         """Make a sound copy, even while another process writes."""
         with self._lock, other._explained():
             self._connection.backup(other._connection)

@@ -5,6 +5,11 @@ import time
 from pathlib import Path
 from typing import Any
 
+lazy import pooch
+lazy import requests
+lazy from rich import progress
+lazy from rich.console import Console
+
 from activedac.errors import UserError
 from activedac.files import atomic_path, cache_folder
 from activedac.readers.options import ReadOptions
@@ -62,7 +67,6 @@ def corpus_files(options: ReadOptions, *prefixes: str) -> list[Path]:
 
 
 def _cause(error: Exception) -> str:
-    import requests
 
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code}"
@@ -75,7 +79,6 @@ def _cause(error: Exception) -> str:
 
 def _download_with_retries(name: str, target: Path, title: str) -> None:
     """Try again after a failed connection, a garbled file or a busy server."""
-    import requests
 
     for wait in SECONDS_BEFORE_RETRIES:
         try:
@@ -89,9 +92,6 @@ def _download_with_retries(name: str, target: Path, title: str) -> None:
 
 
 def _download(name: str, target: Path, title: str) -> None:
-    import pooch
-    from rich import progress
-    from rich.console import Console
 
     columns = (*progress.Progress.get_default_columns(), progress.DownloadColumn())
     console = Console(stderr=True)

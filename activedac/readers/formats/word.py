@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+lazy import docx
+
 from activedac.readers.cells import frame_of
 from activedac.readers.columns import HEADER_SEARCH_ROWS
 from activedac.readers.formats import transcript
@@ -16,7 +18,6 @@ _CHARACTERS[f"{_WORD}noBreakHyphen"] = "-"
 
 
 def read(source: Source) -> Table:
-    import docx
 
     with opening_archive(source.path, "DOCX document"), source.path.open("rb") as file:
         body = docx.Document(file).element.body

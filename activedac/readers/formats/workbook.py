@@ -8,6 +8,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+lazy from openpyxl.cell.text import Text
+lazy from openpyxl.reader.excel import ExcelReader
+lazy from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+lazy from openpyxl.xml.functions import iterparse
+
 from activedac.errors import UserError
 from activedac.readers.cells import frame_of
 from activedac.readers.columns import HEADER_SEARCH_ROWS
@@ -28,7 +33,7 @@ def read(source: Source) -> Table:
         return _best_sheet(_Workbook(source.path, stack), source)
 
 
-def _best_sheet(book: "_Workbook", source: Source) -> Table:
+def _best_sheet(book: _Workbook, source: Source) -> Table:
     """The sheet whose header fills the most roles."""
     finder = source.finder
     titles = book.titles(source.sheet)
@@ -61,10 +66,6 @@ class _Workbook:
         self._book = self._open(results=False)
 
     def _open(self, results: bool) -> Any:
-        from openpyxl.cell.text import Text
-        from openpyxl.reader.excel import ExcelReader
-        from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
-        from openpyxl.xml.functions import iterparse
 
         class Reader(ExcelReader):
             def read_strings(self) -> None:

@@ -1,6 +1,6 @@
 """What `compare` returns: the results with their verdict, figures and main table."""
 
-from typing import TYPE_CHECKING
+lazy from matplotlib.figure import Figure
 
 from activedac.errors import UserError
 from activedac.report import tables
@@ -8,10 +8,15 @@ from activedac.report.curves.tables import main_table
 from activedac.report.curves.verdict import verdict
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import METRICS
+lazy from activedac.report.curves.figures import (
+    X_TITLES,
+    bandit_figure,
+    choosing_series,
+    curves_figure,
+    setting_figure,
+)
 
 # Matplotlib is slow to import, so that waits until a figure is asked for.
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 class Comparison(CurveResults):
@@ -49,7 +54,7 @@ class Comparison(CurveResults):
         """The findings, in a few sentences."""
         return verdict(self)
 
-    def plot(self, metric: str = "accuracy", x: str = "labels") -> "Figure":
+    def plot(self, metric: str = "accuracy", x: str = "labels") -> Figure:
         """Draw the learning curves.
 
         Parameters
@@ -58,7 +63,6 @@ class Comparison(CurveResults):
         x : {"labels", "words"}
             The cost: utterances labelled, or the words in them.
         """
-        from activedac.report.curves.figures import X_TITLES, curves_figure
 
         if metric not in METRICS:
             raise UserError(f"Unknown metric {metric!r}. Use one of {', '.join(METRICS)}.")
@@ -66,7 +70,7 @@ class Comparison(CurveResults):
             raise UserError(f"These results can be drawn against {' or '.join(known)}, not {x!r}.")
         return curves_figure(self, metric, x)
 
-    def plot_setting(self, setting: str) -> "Figure":
+    def plot_setting(self, setting: str) -> Figure:
         """Draw mean accuracy against the values of a setting.
 
         Parameters
@@ -74,19 +78,17 @@ class Comparison(CurveResults):
         setting : str
             One that was swept, such as "before".
         """
-        from activedac.report.curves.figures import setting_figure
 
         if setting not in (known := self.best.setting):
             raise UserError(f"{setting!r} was not swept. Use one of {', '.join(known)}.")
         return setting_figure(self, setting)
 
-    def plot_batch_sizes(self) -> "Figure":
+    def plot_batch_sizes(self) -> Figure:
         """Draw mean accuracy against batch size."""
         return self.plot_setting("batch_size")
 
-    def plot_bandit(self) -> "Figure":
+    def plot_bandit(self) -> Figure:
         """Draw each arm's share of the bandit's choices over time."""
-        from activedac.report.curves.figures import bandit_figure, choosing_series
 
         if not choosing_series(self):
             raise UserError("No arm was chosen in these results. Run the strategy `bandit`.")

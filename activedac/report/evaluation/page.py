@@ -12,6 +12,7 @@ from activedac.report.acts import confusion_table
 from activedac.report.evaluation import tables
 from activedac.report.page import render_page
 from activedac.studies.evaluation import Evaluation
+lazy from activedac.report.evaluation.figures import confidence_figure
 
 FORMAT_VERSION = 1
 FILES = ("scores.json", "acts.csv", "report.html")
@@ -46,7 +47,6 @@ def _numbers(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _render(evaluation: Evaluation, command: str) -> str:
-    from activedac.report.evaluation.figures import confidence_figure
 
     return render_page(
         "evaluation.html",

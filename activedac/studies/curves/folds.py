@@ -33,10 +33,10 @@ class Fold:
     utterances: Utterances
     acts: pd.Index
     blocks: dict[str, slice]
-    pool: sparse.csr_matrix
+    pool: sparse.csr_array
     pool_rows: np.ndarray
     pool_acts: np.ndarray
-    test: sparse.csr_matrix
+    test: sparse.csr_array
     test_rows: np.ndarray
     test_classes: np.ndarray
 
@@ -111,8 +111,8 @@ class FoldBuilder:
         )
 
 
-def _first_rows(matrix: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
+def _first_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """`matrix[:count]` without the copy."""
     end = matrix.indptr[count]
     arrays = (matrix.data[:end], matrix.indices[:end], matrix.indptr[: count + 1])
-    return sparse.csr_matrix(arrays, shape=(count, matrix.shape[1]))
+    return sparse.csr_array(arrays, shape=(count, matrix.shape[1]))

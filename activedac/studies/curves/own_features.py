@@ -24,13 +24,13 @@ def load_transformer(part: Any) -> Any:
     return transformer
 
 
-def own_matrix(transformer: Any, utterances: Utterances, rows: np.ndarray) -> sparse.csr_matrix:
+def own_matrix(transformer: Any, utterances: Utterances, rows: np.ndarray) -> sparse.csr_array:
     """The features of all utterances, from a copy of `transformer` fitted to `rows` alone."""
     data = pd.DataFrame({n: getattr(utterances, n) for n in ("text", "dialogue", "speaker")})
     data = data["text"] if _takes_texts(transformer) else data
     fitted = clone(transformer, safe=False)
     fitted.fit(data.iloc[rows])
-    matrix = sparse.csr_matrix(fitted.transform(data), dtype=np.float32)
+    matrix = sparse.csr_array(fitted.transform(data), dtype=np.float32)
     if matrix.shape[0] != len(data) or not np.isfinite(matrix.data).all():
         raise UserError(
             f"{strategy_name(transformer)} must give a row of finite numbers for each utterance.\n"

@@ -85,5 +85,5 @@ def learning_curve(
     }
 
 
-def _fresh(learner: Learner, matrix: sparse.csr_matrix) -> Learner:
+def _fresh(learner: Learner, matrix: sparse.csr_array) -> Learner:
     return Learner(matrix, learner.settings, learner.blocks, learner.estimator)

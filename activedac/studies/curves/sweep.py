@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from itertools import product
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,8 +25,6 @@ from activedac.studies.curves.settings import (
     CurveSettings,
 )
 from activedac.studies.study import Trial
-
-Settings = TypeVar("Settings", LoopSettings, ModelSettings, CurveSettings)
 
 _LOADERS = {
     "strategy": loaded,
@@ -78,7 +76,9 @@ class Sweep:
         """The trials of these folds."""
         return trials_of({name: self.labels[name] for name in SWEEPABLE}, folds)
 
-    def settings(self, kind: type[Settings], trial: Trial, **changes: Any) -> Settings:
+    def settings[Settings: (LoopSettings, ModelSettings, CurveSettings)](
+        self, kind: type[Settings], trial: Trial, **changes: Any
+    ) -> Settings:
         """A trial's settings of one kind."""
         return kind(
             **{field.name: self._value(field.name, trial) for field in fields(kind)} | changes

@@ -16,7 +16,7 @@ _TOLERANCE = 0.02
 
 
 def best_svm(
-    matrix: sparse.csr_matrix, task: Task, parts: Parts, refit: bool, rng: np.random.Generator
+    matrix: sparse.csr_array, task: Task, parts: Parts, refit: bool, rng: np.random.Generator
 ) -> Trained:
     """An SVM in which all acts weigh the same, with the C that has the best validation macro-F1."""
     class_count, gold = len(task.classes), np.nan_to_num(task.targets).astype(np.intp)

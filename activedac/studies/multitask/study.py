@@ -118,7 +118,7 @@ class MultitaskStudy:
         return {"trial": trial, "models": models}
 
     def _test(
-        self, matrix: sparse.csr_matrix, parts: Parts, method: str, trial: int
+        self, matrix: sparse.csr_array, parts: Parts, method: str, trial: int
     ) -> dict[str, Any]:
         if method == SVM:
             rng = np.random.default_rng([self.settings.seed, trial])
@@ -165,7 +165,7 @@ class MultitaskStudy:
     def _inputs(self, parts: Parts) -> Inputs:
         return Inputs.learn(self.corpus.utterances, parts.untested, self.model_settings)
 
-    def _train(self, matrix: sparse.csr_matrix, parts: Parts, method: str, trial: int) -> Trained:
+    def _train(self, matrix: sparse.csr_array, parts: Parts, method: str, trial: int) -> Trained:
         gold = np.eye(len(self.acts), dtype=np.float32)[self.gold[parts.validation]]
 
         def judge(outputs: np.ndarray) -> float:
@@ -177,7 +177,7 @@ class MultitaskStudy:
         return train(matrix, self.tasks, *parts[:2], judge, method, self.training, seed)
 
     def _retrain(
-        self, matrix: sparse.csr_matrix, parts: Parts, trained: Trained, trial: int
+        self, matrix: sparse.csr_array, parts: Parts, trained: Trained, trial: int
     ) -> Trained:
         seed = [self.settings.seed, trial]
         return retrain(matrix, self.tasks, parts.untested, trained, self.training, seed)

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from activedac.errors import UserError
 from activedac.project import Project
 from activedac.web.routes.fields import Name
+lazy from activedac.report.project import render_report
 
 BINARY = "application/octet-stream"
 Upload = Annotated[bytes, Body(media_type=BINARY)]
@@ -46,7 +47,6 @@ def routes(project: Project) -> APIRouter:
 
     @router.get("/report")
     def report() -> Response:
-        from activedac.report.project import render_report
 
         return Response(render_report(project.status()), media_type=BINARY)
 
