@@ -12,6 +12,10 @@ _LABELLED = re.compile(
     r"(?:：|:(?!//)|\t)(?P<text>.*)",
     re.DOTALL,
 )
+# Diarisers such as whisper.cpp's write `(speaker 0)` with no colon.
+_DIARISED = re.compile(
+    r"[(\[](?P<name>speaker[ _]?(?:\d+|[A-Z?]))[)\]]:?(?P<text>.*)", re.IGNORECASE
+)
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|（[^（）]*）")
 _SENTENCE_MARK = re.compile(r'[?!¿¡;"“”。，？！।]')
 _MAX_NAME_WORDS = 5
@@ -21,7 +25,7 @@ _RECURRING = 3
 
 def split_label(line: str) -> tuple[str, str] | None:
     """What stands before and after the first colon or tab, if the first could be a name."""
-    match = _LABELLED.fullmatch(line)
+    match = _DIARISED.fullmatch(line) or _LABELLED.fullmatch(line)
     return (match["name"].strip(), match["text"].strip()) if match else None
 
 

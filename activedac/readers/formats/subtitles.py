@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import webvtt
@@ -12,7 +13,6 @@ from activedac.errors import UserError
 from activedac.readers.formats.source import Source, Table, Turn, conversation
 from activedac.readers.formats.speakers import bare_name, speakers_among, split_label
 from activedac.readers.spacing import join_texts
-from activedac.readers.times import seconds
 
 _SRT_START = re.compile(r"\d+\s*[\r\n]\s*\d+:\d+:\d+[,.]\d+\s*-->")
 _TIMING = re.compile(r"\s*\d[\d:.,]*\s*-->")
@@ -21,7 +21,7 @@ _MARKUP = re.compile(
     r"<rt>[^<]*</rt>|</?(?:[cibuvs]|lang|ruby|font)(?:[.\s][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
-# Captions that light up word by word show each line again in the next cue.
+_MOST_LINES_SHOWN = 4  # by roll-up captions (CEA-608)
 _WORD_BY_WORD = re.compile(r"<\d[\d:.]*>|<u>")
 _NEW_SPEAKER = re.compile(r"(?:[-–](?![-\d])|>>)\s*")
 
@@ -38,57 +38,64 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Table:
-    captions = _captions(source)
-    cues = [list(_lines(caption.raw_text)) for caption in captions]
+    is_vtt = source.opening.startswith("WEBVTT")
+    captions = _captions(source, "vtt" if is_vtt else "srt")
+    # The library escapes an SRT file's text, with the WebVTT tags that some tools put in it.
+    cues = [list(_lines(c.raw_text if is_vtt else html.unescape(c.raw_text))) for c in captions]
     speakers = _labelled_speakers(cues)
-    repeats_lines = bool(_WORD_BY_WORD.search(source.text))
+    repeats = _repeated_lines(captions, cues)
     turns: list[Turn] = []
-    shown: set[str] = set()
-    previous_end = None
-    for caption, lines in zip(captions, cues, strict=True):
-        start, end = seconds(caption.start), seconds(caption.end)
-        repeated = shown if repeats_lines and start == previous_end else set()
-        new = [line for line in lines if line.text not in repeated]
-        if turns and lines and not new:
+    for caption, lines, repeated in zip(captions, cues, repeats, strict=True):
+        start, end = caption.start_in_milliseconds / 1000, caption.end_in_milliseconds / 1000
+        if turns and lines and repeated == len(lines):
             turns[-1] = turns[-1]._replace(end=end)
         # Some tools label only the first cue of a turn.
         speaker = turns[-1].speaker if turns and speakers else ""
-        turns += (Turn(*speech, start, end) for speech in _speeches(new, speakers, speaker))
-        shown, previous_end = {line.text for line in lines}, end
+        turns += (
+            Turn(*said, start, end) for said in _speeches(lines[repeated:], speakers, speaker)
+        )
     return conversation(sorted(turns, key=lambda turn: turn.start or 0))
 
 
-def _captions(source: Source) -> list[webvtt.Caption]:
-    lines: list[str] = []
-    for line in source.lines():
-        # A line of spaces ends a cue like an empty one, but YouTube also starts cues with one.
-        if line.strip() or (lines and not (line.strip("\r\n") and _TIMING.match(lines[-1]))):
-            lines.append(line.strip())
-    is_vtt = source.opening.startswith("WEBVTT")
+def _captions(source: Source, kind: str) -> list[webvtt.Caption]:
+    # A line of spaces ends a cue like an empty one, but YouTube also starts cues with one.
+    lines = [
+        line.strip() or (" " if _TIMING.match(above) and line.strip("\r\n") else "")
+        for above, line in pairwise(["", *source.lines()])
+    ]
+    first = next((number for number, line in enumerate(lines) if line), 0)
     try:
-        captions = webvtt.vtt.parse(lines).captions if is_vtt else webvtt.srt.parse(lines)
-    except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
+        parsed = webvtt.from_buffer(lines[first:], format=kind)
+    except webvtt.WebVTTError as error:
         raise UserError(
             f"{source.path} is no WebVTT or SRT file, which starts with WEBVTT or a cue's number. "
             "Export it again."
         ) from error
-    _check_none_lost(source, captions)
-    return captions
+    for issue in parsed.parse_issues:
+        if not _TIMING.match(issue.lines[-1]):  # A cue with no text loses nothing.
+            raise UserError(
+                f"{source.path}, line {first + issue.line}, starts a malformed cue. A cue has "
+                "times such as 00:01:02.000 --> 00:01:04.500, then text with no empty line."
+            )
+    return parsed.captions
 
 
-def _check_none_lost(source: Source, captions: list[webvtt.Caption]) -> None:
-    """The library passes over a malformed cue in silence."""
-    read_starts = Counter(round(seconds(caption.start) or 0, 2) for caption in captions)
-    lines = [*source.lines(), ""]
-    for number, line in enumerate(lines):
-        if _TIMING.match(line) and lines[number + 1].strip():
-            start = seconds(line.partition("-->")[0].strip())
-            if start is None or not read_starts[round(start, 2)]:
-                raise UserError(
-                    f"{source.path}, line {number + 1}, starts a malformed cue. Give it a number "
-                    "and times such as 00:01:02.000 --> 00:01:04.500."
-                )
-            read_starts[round(start, 2)] -= 1
+def _repeated_lines(captions: list[webvtt.Caption], cues: list[list[_Line]]) -> list[int]:
+    """How many of each cue's first lines only show again what the cue before it showed.
+
+    Captions that scroll, or light up word by word, do so all through the file. In any other
+    file, a line that comes twice was said twice.
+    """
+    counts = [0] * len(cues)
+    for n, (before, lines) in enumerate(pairwise(cues), 1):
+        if captions[n].start == captions[n - 1].end:
+            sizes = range(1, min(len(before), len(lines), _MOST_LINES_SHOWN) + 1)
+            counts[n] = max((size for size in sizes if before[-size:] == lines[:size]), default=0)
+    moves_on = any(
+        count and (count < len(lines) or _WORD_BY_WORD.search(caption.raw_text))
+        for count, lines, caption in zip(counts, cues, captions, strict=True)
+    )
+    return counts if moves_on and sum(map(bool, counts)) >= len(cues) / 2 else [0] * len(cues)
 
 
 def _lines(cue: str) -> Iterator[_Line]:

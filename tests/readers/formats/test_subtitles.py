@@ -32,6 +32,10 @@ def srt(*cues):
         (["So.", "Look: tea", "Oh."], [("", "So."), ("", "Look: tea"), ("", "Oh.")]),
         (["Yes.", "Yes."], [("", "Yes."), ("", "Yes.")]),
         (["<u>Hi</u> there", "Hi <u>there</u>"], [("", "Hi there")]),
+        (["(speaker 0) Tea?", "(speaker 1) No."], [("speaker 0", "Tea?"), ("speaker 1", "No.")]),
+        (["<v A><u>No</u>", "<v A>Ok", "<v B>Ok"], [("A", "No"), ("A", "Ok"), ("B", "Ok")]),
+        (["<u>So</u>", "Oh", "Ok", "Ok"], [("", "So"), ("", "Oh"), ("", "Ok"), ("", "Ok")]),
+        (["no", "no\nno", "no\nyes"], [("", "no"), ("", "no"), ("", "yes")]),
         (["今日は\nいい天気"], [("", "今日はいい天気")]),
     ],
 )
@@ -49,7 +53,7 @@ def test_rolling_captions_are_read_once(save):
 
 
 def test_words_said_again_after_a_pause_are_kept(save):
-    content = vtt("<u>No</u>", "", "<u>No</u>").replace("00:01.000 --> 00:02.000 line:0\n", "")
+    content = vtt("<u>No</u>", "", "<u>No</u>")
     assert len(load(save("a.vtt", content))) == 2
 
 
@@ -69,3 +73,9 @@ def test_a_malformed_cue_is_not_dropped_in_silence(form, save):
                 .replace("00:01.000 -->", "1 -->"),
             )
         )
+
+
+def test_text_outside_a_cue_stops_the_read_at_its_line(save):
+    content = "\nWEBVTT\n\n00:01.000 --> 00:02.000\n\nYes, from pier two.\n"
+    with pytest.raises(UserError, match="line 6, starts a malformed cue"):
+        load(save("a.vtt", content))
