@@ -1,15 +1,19 @@
-"""Writing files so that a crash never leaves half of one, and nobody's work is replaced."""
+"""Writing files: never half of one, never over someone's work, and never too widely readable."""
 
 import hashlib
 import os
+import stat
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 import platformdirs
 
 from activedac.errors import UserError
+
+_source: ContextVar[os.stat_result | None] = ContextVar("source", default=None)
 
 
 def cache_folder() -> Path:
@@ -17,16 +21,57 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("activedac")
 
 
+def private_cache(name: str) -> Path:
+    """Make a folder in the cache that only its owner can open, for what reveals users' text."""
+    folder = cache_folder() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    return folder
+
+
+@contextmanager
+def as_private_as(source: Path) -> Iterator[None]:
+    """Keep the files that this block writes from everyone who can't read `source`."""
+    with _source.set(source.stat()):
+        yield
+
+
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a temporary path with the same suffix; it replaces `path` if the block succeeds."""
+    """Yield an empty temporary file with the same suffix. It replaces `path` if the block succeeds.
+
+    It has the permissions of the file that it replaces, less those that `as_private_as` withholds.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".partial-{uuid.uuid4().hex[:8]}{path.suffix}")
     try:
+        mode = _create(partial, path.stat() if path.exists() else None)
         yield partial
+        with suppress(OSError):  # Some file systems have no permissions.
+            partial.chmod(mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _create(partial: Path, replaced: os.stat_result | None) -> int:
+    """Make an empty file that we can write to, and return the mode that it should end with."""
+    source, mode = _source.get(), stat.S_IMODE(replaced.st_mode) if replaced else 0o666
+    for may_read, rights in ((stat.S_IRGRP, stat.S_IRWXG), (stat.S_IROTH, stat.S_IRWXO)):
+        if source and not source.st_mode & may_read:
+            mode &= ~rights
+    partial.touch(mode | 0o600, exist_ok=False)
+    created = partial.stat()
+    mode = mode if replaced else stat.S_IMODE(created.st_mode)  # which obeys the umask
+    # A group's rights must not pass to another group.
+    original = source if source and not source.st_mode & stat.S_IROTH else replaced
+    if original and original.st_gid != created.st_gid:
+        try:
+            os.chown(partial, -1, original.st_gid)
+        except OSError:
+            mode &= ~stat.S_IRWXG
+            partial.chmod(mode | 0o600)
+    return mode
 
 
 def is_project(path: str | Path) -> bool:

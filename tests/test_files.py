@@ -1,9 +1,11 @@
+import os
 import sqlite3
+import stat
 
 import pytest
 
 from activedac import UserError, files
-from activedac.files import check_output, mark_written, output
+from activedac.files import as_private_as, atomic_path, check_output, mark_written, output
 
 
 @pytest.fixture(autouse=True)
@@ -70,3 +72,43 @@ def test_without_a_cache_files_are_written_and_then_protected(tmp_path, cache):
     write(tmp_path / "out.csv", "first")
     with pytest.raises(UserError, match="force"):
         write(tmp_path / "out.csv", "second")
+
+
+def mode_of(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+@pytest.mark.parametrize(
+    ("source", "replaced", "expected"),
+    [
+        (0o600, None, 0o600),
+        (0o400, None, 0o600),
+        (0o660, None, 0o640),
+        (0o644, None, 0o644),
+        (0o644, 0o600, 0o600),
+        (0o644, 0o664, 0o664),
+        (0o644, 0o440, 0o440),
+        (0o600, 0o644, 0o600),
+    ],
+)
+def test_a_file_is_never_more_open_than_its_source_or_the_one_it_replaces(
+    source, replaced, expected, tmp_path, request
+):
+    umask = os.umask(0o022)
+    request.addfinalizer(lambda: os.umask(umask))
+    project, path = tmp_path / "calls.project", tmp_path / "out.csv"
+    for file, mode in ((project, source), (path, replaced)):
+        if mode:
+            file.touch()
+            file.chmod(mode)
+    with as_private_as(project), output(path, "export") as outer, atomic_path(outer) as inner:
+        assert not (mode_of(outer) | mode_of(inner)) & ~expected & 0o077
+        inner.write_text("transcripts")
+    assert mode_of(path) == expected
+    write(tmp_path / "unrelated.csv", "text")
+    assert mode_of(tmp_path / "unrelated.csv") == 0o644
+
+
+def test_a_private_cache_is_closed_even_if_it_was_open(cache):
+    (cache / "vectors").mkdir(mode=0o755, parents=True)
+    assert mode_of(files.private_cache("vectors")) == 0o700
