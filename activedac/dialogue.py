@@ -105,6 +105,8 @@ class Corpus:
         Whether turns were split into sentences.
     abbreviations : tuple of str
         The words whose full stop ended no sentence in that split.
+    recipe : dict
+        How the data was read, as JSON can hold it. `ReadOptions(recipe=...)` reads other data so.
     remarks : tuple of str
         What was assumed or left out in reading, for the summary.
     """
@@ -121,6 +123,7 @@ class Corpus:
     sentences: bool = False
     abbreviations: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    recipe: dict[str, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.utterances)

@@ -39,7 +39,7 @@ def load_data_or_project(data: str, reading: ReadOptions) -> Corpus:
 
     if not names_project(data):
         return load_and_describe(data, reading)
-    if reading != ReadOptions(data_dir=reading.data_dir):
+    if reading != ReadOptions(data_dir=reading.data_dir, acts=reading.acts, recipe=reading.recipe):
         raise UserError(f"{data} is a project, whose columns are fixed. Leave out their options.")
     corpus = read_corpus(Path(data).expanduser())
     say(describe(corpus))

@@ -10,6 +10,8 @@ from activedac.errors import UserError
 from activedac.wording import listed
 
 _CODE_LENGTH = 3
+# How R, Excel, pandas and databases write an empty cell. Switchboard's `na` is an act.
+_NO_VALUE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"}
 
 
 def tidy(name: str) -> str:
@@ -52,6 +54,7 @@ def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
 def act_spellings(counts: Mapping[str, int], known: Sequence[str] = ()) -> dict[str, str]:
     """Map each tidy spelling, given how often it occurs, to its act."""
     spellings = {name: act for name in counts if known and (act := resolve_act(name, known))}
+    spellings |= {n: NO_ACT for n in _NO_VALUE & set(counts) if spellings.get(n) not in _NO_VALUE}
     groups = _groups({name: n for name, n in counts.items() if name not in spellings})
     # Short codes such as `b` and `B` can be two acts, unless letter case varies in other acts too.
     longer = [group for group in groups if len(group[0]) > 1]

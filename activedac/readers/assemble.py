@@ -8,9 +8,8 @@ import pandas as pd
 from activedac.dialogue import Corpus, Utterances
 from activedac.readers.cells import unique_names
 from activedac.readers.column_names import column_key
+from activedac.readers.options import ROLES
 from activedac.readers.parts import usual_parts
-
-ROLES = ("dialogue", "speaker", "text", "act")
 
 
 def assemble(

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from activedac.errors import UserError
 from activedac.readers.column_names import PATH_RANK, ROLE_NAMES, column_key, name_rank, role_of
+from activedac.readers.options import ReadOptions
 from activedac.wording import listed
 
 # How many rows that aren't empty may stand above the header.
@@ -33,10 +35,30 @@ class ColumnFinder:
         The roles, or plain column names, that the header must have.
     named : mapping
         The column that the user named for a role.
+    remembered : mapping
+        The column that a role had in earlier data. It has the role again, if it is there.
     """
 
     required: Sequence[str] = ()
     named: Mapping[str, str] = field(default_factory=dict)
+    remembered: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, options: ReadOptions) -> Self:
+        """The finder for a table of utterances."""
+        return cls(["text"], options.named_columns(), options.remembered_columns())
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        """The named and the remembered columns, by role."""
+        return {**self.remembered, **self.named}
+
+    def rank(self, role: str, name: str) -> int | None:
+        """`name_rank`, in which the remembered column comes first."""
+        is_remembered = role in self.remembered and column_key(name) == column_key(
+            self.remembered[role]
+        )
+        return -1 if is_remembered else name_rank(role, name)
 
     @property
     def wants_text(self) -> bool:
@@ -45,7 +67,7 @@ class ColumnFinder:
 
     def role_lookup(self) -> Callable[[str], str | None]:
         """`role_of`, with the user's choices first. A named text column has no rival."""
-        chosen = {column_key(name): role for role, name in self.named.items()}
+        chosen = {column_key(name): role for role, name in self.chosen.items()}
 
         def role(name: str) -> str | None:
             usual = role_of(name)
@@ -66,10 +88,11 @@ class ColumnFinder:
             if (
                 column_key(self.named[role]) in keys
                 if role in self.named
-                else any(name_rank(role, cell) is not None for cell in cells)
+                else any(self.rank(role, cell) is not None for cell in cells)
             )
         }
-        sure = {column_key(self.named["text"])} if "text" in self.named else {"text", "utterance"}
+        sure = {column_key(self.chosen.get("text", "text"))}
+        sure |= set() if "text" in self.named else {"text", "utterance"}
         return len(found) + bool(keys & sure) / 2 if found.issuperset(self.required) else 0
 
     def header_row(self, rows: Sequence[Sequence[str]]) -> int | None:
@@ -94,9 +117,9 @@ class ColumnFinder:
         found = {role: named_column(columns, name, source) for role, name in self.named.items()}
         if found.get("act", 0) in [name for role, name in found.items() if role != "act"]:
             raise UserError(f"The column {found['act']!r} is named as the act and as an input.")
-        for role in roles:
+        for role in sorted(roles, key=lambda role: role not in self.remembered):
             free = [c for c in columns if c not in found.values() and role not in found]
-            ranks = {c: rank for c in free if (rank := name_rank(role, c)) is not None}
+            ranks = {c: rank for c in free if (rank := self.rank(role, c)) is not None}
             best = [column for column in ranks if ranks[column] == min(ranks.values())]
             if len(best) > 1 and ranks[best[0]] < PATH_RANK:
                 option = f", or choose with `{role}_column`" if self.wants_text else ""

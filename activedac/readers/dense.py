@@ -31,19 +31,25 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
     """The corpus with the columns that `dense_columns` names, or else all of the side table's."""
     if options.key_column and not options.side_table:
         raise UserError("`key_column` joins a side table. Give `side_table` too.")
-    if not options.dense_columns and not options.side_table:
+    remembered = options.recipe.get("dense_columns", ())
+    if not (options.dense_columns or options.side_table or remembered):
         return corpus
     own = corpus.utterances.dense
     own_columns = {} if own is None else dict(zip(corpus.dense_names, own.T, strict=True))
     side, side_rows = pd.DataFrame(), np.zeros(0, dtype=int)
     if options.side_table:
-        side, side_rows = _side_table(Path(options.side_table), corpus, options.key_column)
+        key = options.given_or_remembered("key_column")
+        side, side_rows = _side_table(Path(options.side_table), corpus, key)
 
     available = list(dict.fromkeys([*own_columns, *side.columns, *corpus.table.columns]))
     # Reading the act as a number would hand the model the answer.
     no_features = {name for name in available if name == corpus.columns.get("act") or role_of(name)}
     if options.dense_columns:
         names = _matching(options.dense_columns, available, no_features, corpus)
+    elif remembered and set(remembered) <= set(available):
+        names = list(remembered)
+    elif not options.side_table:
+        return corpus
     else:
         names = [
             name

@@ -13,6 +13,7 @@ from activedac.readers.corpora import CORPORA, LOCAL_COPIES
 from activedac.readers.dense import with_dense
 from activedac.readers.options import ReadOptions
 from activedac.readers.python_input import as_frame
+from activedac.readers.recipe import with_recipe
 from activedac.readers.sentences import split_sentences
 from activedac.readers.summary import sentence_hint
 from activedac.readers.user_data import read_user_data
@@ -40,9 +41,11 @@ def load(data: Any, options: ReadOptions = _DEFAULTS) -> Corpus:
     >>> load(columns, ReadOptions(text_column="said")).utterances.speaker.tolist()
     ['A', 'B']
     """
-    corpus = with_dense(_read(data, options), options)
-    if options.sentences:
-        return split_sentences(corpus, options.abbreviations)
+    if isinstance(data, str) and data.lower() == options.recipe.get("corpus"):
+        options = replace(options, tagset=options.given_or_remembered("tagset"))
+    corpus = with_recipe(with_dense(_read(data, options), options), options)
+    if options.sentences or options.recipe.get("sentences"):
+        return split_sentences(corpus, options.given_or_remembered("abbreviations"))
     return replace(corpus, remarks=corpus.remarks + sentence_hint(corpus))
 
 

@@ -1,11 +1,14 @@
 """What the user may say about how to read the data."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from activedac.errors import UserError
+from activedac.readers.column_names import column_key
+
+ROLES = ("dialogue", "speaker", "text", "act")
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,16 @@ class ReadOptions:
     sheet : str, optional
         The worksheet to read.
     acts : tuple of str
-        A tag set whose spellings are known to be right.
+        A tag set whose spellings are known to be right. `NA` is an act only if it is among them.
     encoding : str, optional
         The encoding of text files. By default it is detected.
     sentences : bool
         Split unlabelled turns into sentences.
     abbreviations : tuple of str, optional
         With `sentences`, another corpus's `abbreviations`, to split as that one was.
+    recipe : mapping, optional
+        Another corpus's `recipe`, to read as that one was read. The other options overrule it,
+        and a column that the data lacks is looked for by its usual names.
 
     Examples
     --------
@@ -56,24 +62,42 @@ class ReadOptions:
     encoding: Annotated[str | None, "The encoding of text files, if not detected rightly."] = None
     sentences: Annotated[bool, "Split unlabelled turns into sentences."] = False
     abbreviations: tuple[str, ...] | None = None
+    recipe: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def named_columns(self) -> dict[str, str]:
         """The column that the user named for each role."""
-        named = {role: self._column(role) for role in ("dialogue", "speaker", "text", "act")}
+        named = {role: getattr(self, f"{role}_column") for role in ROLES}
         return {role: name for role, name in named.items() if name and not self.lacks(role)}
+
+    def remembered_columns(self) -> dict[str, str]:
+        """The recipe's column for each role that the user said nothing about."""
+        roles = (role for role in ROLES if getattr(self, f"{role}_column") is None)
+        columns = {role: self.recipe.get(f"{role}_column", role) for role in roles}
+        # A column that is named as its role is found anyway.
+        return {role: name for role, name in columns.items() if name not in (role, "none")}
+
+    def given_or_remembered(self, option: str) -> Any:
+        """An option's value, or else the recipe's."""
+        given = getattr(self, option)
+        return self.recipe.get(option) if given is None else given
 
     def lacks(self, role: str) -> bool:
         """Whether the user said that no column has this role."""
-        name = self._column(role)
+        # Data that comes later may well have acts, though the first had none.
+        name = self.act_column if role == "act" else self.given_or_remembered(f"{role}_column")
         return role != "text" and name is not None and name.strip().lower() in ("none", "")
+
+    def order_column_in(self, columns: Iterable[str]) -> str | None:
+        """The order column that was named, or the recipe's if it is among `columns`, or "none"."""
+        if self.lacks("order"):
+            return "none"
+        remembered = column_key(self.recipe.get("order_column", ""))
+        return self.order_column or next((c for c in columns if column_key(c) == remembered), None)
 
     def describes_table(self) -> bool:
         """Whether any option was given that only a user's own files can follow."""
-        roles = ("dialogue", "speaker", "text", "act", "order")
-        return bool(self.sheet or self.encoding or any(map(self._column, roles)))
-
-    def _column(self, role: str) -> str | None:
-        return getattr(self, f"{role}_column")
+        columns = (getattr(self, f"{role}_column") for role in (*ROLES, "order"))
+        return bool(self.sheet or self.encoding or any(columns))
 
     def choose_tagset[T](self, corpus: str, tagsets: Mapping[str, T]) -> T:
         """The entry of `tagsets` that was asked for. The first is the default."""

@@ -27,7 +27,7 @@ _SAMPLE_ROWS, _SAMPLE_COLUMNS = 2000, 50
 
 def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) -> dict[str, str]:
     """The column for each role that has one."""
-    finder = ColumnFinder(["text"], options.named_columns())
+    finder = ColumnFinder.of(options)
     roles = [role for role in ROLES if not options.lacks(role)]
     columns = finder.find(list(table.columns), roles, source)
     sample = table.iloc[:_SAMPLE_ROWS]
@@ -37,8 +37,12 @@ def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) ->
             if _takes_turns(column_text(sample[name]), _dialogue_ids(sample, columns)):
                 columns["speaker"] = name
                 break
-    is_guessed = "act" in columns and "act" not in finder.named
-    if is_guessed and _is_no_act(table, columns, options.acts):
+    is_guessed = "act" in columns and columns["act"] != finder.chosen.get("act")
+    is_guessed &= "act" not in finder.named
+    if is_guessed and (
+        columns["act"] in options.recipe.get("not_acts", ())
+        or _is_no_act(table, columns, options.acts)
+    ):
         del columns["act"]
     return {role: columns[role] for role in ROLES if role in columns}
 

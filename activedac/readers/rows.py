@@ -128,9 +128,10 @@ def _make_ids(rows: Rows, is_conversation: bool, options: ReadOptions) -> None:
 def _put_in_order(rows: Rows, is_in_order: bool, options: ReadOptions, source: object) -> None:
     dialogues = rows.values["dialogue"]
     rows.order = as_given = np.argsort(pd.factorize(dialogues)[0], kind="stable")
-    if options.lacks("order") or (is_in_order and not options.order_column):
+    column = options.order_column_in(rows.table.columns)
+    if options.lacks("order") or (is_in_order and not column):
         return
-    rows.order, by = spoken_order(rows.table, dialogues, options.order_column, source)
+    rows.order, by = spoken_order(rows.table, dialogues, column, source)
     if not by:
         check_not_sorted_by_act(dialogues, rows.values["act"], source)
     elif (rows.order != as_given).any():

@@ -56,6 +56,10 @@ def _respell(rows: Rows, role: str, spell: Callable[[Counter[str]], dict[str, st
     """Give a role's values the spellings that `spell` chooses from their counts."""
     spellings = spell(Counter(rows.values[role]))
     rows.values[role] = map_distinct(rows.values[role], spellings.__getitem__)
-    if changed := [f"{old!r} as {new!r}" for old, new in spellings.items() if old != new]:
+    if changed := [
+        f"{old!r} as {repr(new) if new else 'unlabelled'}"
+        for old, new in spellings.items()
+        if old != new
+    ]:
         more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
         rows.remarks.append(f"read the {role} {', '.join(changed[:3])}{more}")

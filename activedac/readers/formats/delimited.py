@@ -37,6 +37,7 @@ def recognises(source: Source) -> bool:
         source.path.suffix.lower() in (".csv", ".tsv", ".tab")
         or source.finder.score(header.cells) >= 2
         or "text" in source.finder.named
+        or source.finder.remembered.get("text") in header.cells
         or (is_first and header.cells[0].strip().lower() in ("text", "utterance"))
         or (is_first and header.separator == "\t" and len(header.cells) > 1)
     )

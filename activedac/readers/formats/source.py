@@ -29,13 +29,14 @@ class Source:
     finder: ColumnFinder
     sheet: str | None = None
     encoding: str | None = None
+    remembered_sheet: str | None = None
     remarks: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, path: Path, options: ReadOptions) -> Self:
         """A file of utterances."""
-        finder = ColumnFinder(["text"], options.named_columns())
-        return cls(path, finder, options.sheet, options.encoding)
+        finder, sheet = ColumnFinder.of(options), options.recipe.get("sheet")
+        return cls(path, finder, options.sheet, options.encoding, sheet)
 
     @cached_property
     def text(self) -> str:

@@ -48,7 +48,7 @@ class Tier:
 def read_tiers(tiers: list[Tier], source: Source) -> Table:
     """The annotations of the speech tiers, merged by time."""
     tiers = [tier for tier in tiers if tier.annotations]
-    chosen = source.finder.named.get("text")
+    chosen = source.finder.chosen.get("text")
     speech = [tier for tier in tiers if tier.name == chosen] or _speech_tiers(tiers)
     if not speech:
         raise MissingColumn(
@@ -65,7 +65,7 @@ def read_tiers(tiers: list[Tier], source: Source) -> Table:
         owners = _owners(tier, speech)
         name = _column_name(tier, owners, source)
         found = _by_utterance(tier, owners)
-        holds_acts = role_of(name) == "act" or name == source.finder.named.get("act")
+        holds_acts = role_of(name) == "act" or name == source.finder.chosen.get("act")
         if not found or not (holds_acts or all(len(texts) == 1 for texts in found.values())):
             left_out.append(tier.name)
             continue
@@ -114,11 +114,11 @@ def _owners(tier: Tier, speech: list[Tier]) -> list[Tier]:
 
 def _column_name(tier: Tier, owners: list[Tier], source: Source) -> str:
     """The tier's name without its speaker's, so that `act@A` and `act@B` fill one column."""
-    if tier.name in source.finder.named.values():
+    if tier.name in source.finder.chosen.values():
         return tier.name
     speakers = {word for o in owners for word in _words(f"{o.name} {o.participant}")}
     name = "_".join(word for word in _words(tier.name) if word not in speakers) or tier.name
-    if tier.kind in source.finder.named.values() or role_of(tier.kind) == "act":
+    if tier.kind in source.finder.chosen.values() or role_of(tier.kind) == "act":
         name = tier.kind
     return f"tier_{name}" if name in ("text", "start", "end") else name
 

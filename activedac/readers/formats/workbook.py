@@ -43,7 +43,8 @@ def _best_sheet(book: _Workbook, source: Source) -> Table:
         first = list(islice(rows, HEADER_SEARCH_ROWS + 1))
         seen += first[:5]
         if (index := finder.header_row(first)) is not None:
-            score = (len(first) > index + 1, finder.score(first[index]))
+            is_remembered = title.lower() == str(source.remembered_sheet).lower()
+            score = (len(first) > index + 1, is_remembered, finder.score(first[index]))
             tables[title] = score, first[index], chain(first[index + 1 :], rows)
     if not tables:
         raise finder.not_found(seen, book.path)
