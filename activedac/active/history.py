@@ -1,5 +1,6 @@
 """The state of active learning: an append-only record of what was asked and answered."""
 
+import copy
 from array import array
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ class History:
         self.answers: list[tuple[int, str | None]] = []
         self.acts: list[str] = []  # in order of first use, so that a new act shifts no column
         self.is_asked = np.zeros(pool_size, dtype=bool)
+        self.skipped: set[int] = set()
         self.validation_count = 0
         self.revisions = 0  # answers to anything but the newest batch
         self._class_of: dict[str, int] = {}
@@ -40,20 +42,21 @@ class History:
 
     @property
     def asked_count(self) -> int:
-        return len(self._rows)
+        return int(np.count_nonzero(self.is_asked))
 
     def ask(self, batch: Batch) -> None:
         if len(set(batch.rows)) < len(batch.rows) or self.is_asked[list(batch.rows)].any():
             raise ValueError("A row can be asked only once.")
         self.batches.append(batch)
-        self._newest_start = self.asked_count
+        self._newest_start = len(self._rows)
         held_out = batch.strategy == VALIDATION
         self.validation_count += held_out * len(batch.rows)
         for row in batch.rows:
             self._admit(row, held_out)
 
     def answer(self, row: int, act: str | None) -> None:
-        """Record an act, or None for a skip or an undo. The row need not have been asked."""
+        """Record an act, or None for no answer. The row need not have been asked."""
+        self.skipped.discard(row)
         if row not in self._position:
             self._admit(row, held_out=False)
         self.answers.append((row, act))
@@ -63,6 +66,18 @@ class History:
         position = self._position[row]
         self._classes[position] = _UNANSWERED if act is None else self._class_of[act]
         self.revisions += position < self._newest_start
+
+    def skip(self, row: int) -> None:
+        """Record that a person chose to give a row no act."""
+        self.answer(row, None)
+        self.skipped.add(row)
+
+    def without(self, rows: np.ndarray) -> History:
+        """A view for a strategy to read, in which `rows` count as asked and so can't be chosen."""
+        view = copy.copy(self)
+        view.is_asked = self.is_asked.copy()
+        view.is_asked[rows] = True
+        return view
 
     def act_of(self, row: int) -> str | None:
         known = self._classes[self._position[row]] if row in self._position else _UNANSWERED

@@ -5,6 +5,7 @@ import numpy as np
 from activedac.active.history import SEED, VALIDATION, Batch, History
 from activedac.active.rewards import BanditReplay
 from activedac.active.settings import VALIDATION_GAIN, LoopSettings
+from activedac.active.skips import SkipModel
 from activedac.active.strategies import SEED_STRATEGIES, Query, resolve, strategy_name
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
@@ -27,6 +28,7 @@ class Loop:
         self._utterances = utterances
         self._strategies = {strategy_name(spec): resolve(spec) for spec in settings.playable}
         self._replay = BanditReplay(list(self._strategies), settings.prior, settings.reward)
+        self._skips = SkipModel(learner)
         self._warm_start: dict[str, object] = {}
         self._fitted_to: tuple[History, int, int] | None = None
 
@@ -45,12 +47,14 @@ class Loop:
         left = min(settings.budget or pool_size, pool_size) - asked
         if left <= 0:
             return None
+        offered = self._skips.without_likely_skips(history)
+        left = min(left, pool_size - offered.asked_count)
 
         def query(usual_size: int) -> Query:
             rng = self._rng(history, _CHOOSING_ROWS)
             count = min(size or usual_size, left)
             lasting = self._warm_start, self._utterances, (settings.seed, settings.fold)
-            return Query(count, self.learner, history, rng, *lasting)
+            return Query(count, self.learner, offered, rng, *lasting)
 
         def without_model(usual_size: int, strategy: str, purpose: str) -> Batch:
             return Batch(tuple(SEED_STRATEGIES[strategy](query(usual_size)).tolist()), purpose)

@@ -1,0 +1,60 @@
+"""Learning what people skip, such as one speaker's turns, so that they are asked less of it."""
+
+import numpy as np
+lazy from scipy.stats import fisher_exact
+
+from activedac.active.history import History
+from activedac.models.learner import Learner
+from activedac.models.settings import ModelSettings
+
+_ANSWERED, _SKIPPED = 0, 1
+_FOLDS = 5
+# The test is repeated as answers come in, so it is strict.
+_SIGNIFICANCE = 0.001
+# These two bound the time: examples of each kind, and the growth in either that brings a new fit.
+_MOST_EXAMPLES, _GROWTH = 300, 1.1
+
+
+class SkipModel:
+    """A second classifier on a learner's features, which tells skipped rows from answered ones.
+
+    It is used only while it predicts held-out skips better than chance. So skips that are few,
+    or follow no pattern, change nothing.
+    """
+
+    def __init__(self, learner: Learner) -> None:
+        self._matrix, self._blocks = learner.matrix, learner.blocks
+        self._counts = np.zeros(2)
+        self._likely_skips = np.empty(0, dtype=np.intp)
+
+    def without_likely_skips(self, history: History) -> History:
+        """The history with the rows that would be skipped ruled out, unless no others are left."""
+        if len(history.skipped) < _FOLDS:
+            return history
+        # The random sample counts too: it shows when people start to answer a kind of row again.
+        answered = np.r_[history.labelled(validation=True)[0], history.labelled()[0]]
+        skipped = np.array(sorted(history.skipped))
+        counts = np.array([len(answered), len(skipped)])
+        if ((counts < self._counts) | (counts > _GROWTH * self._counts)).any():
+            self._counts, self._likely_skips = counts, self._predict(answered, skipped)
+        offered = history.without(self._likely_skips)
+        return history if offered.is_asked.all() else offered
+
+    def _predict(self, answered: np.ndarray, skipped: np.ndarray) -> np.ndarray:
+        """The rows of the pool that are likelier to be skipped than answered."""
+        rng = np.random.default_rng(0)
+        kinds = [rng.permutation(rows)[:_MOST_EXAMPLES] for rows in (answered, skipped)]
+        rows = np.concatenate(kinds)
+        classes = np.repeat([_ANSWERED, _SKIPPED], [len(kind) for kind in kinds])
+
+        def fit(kept: np.ndarray | slice) -> Learner:
+            learner = Learner(self._matrix, ModelSettings(), self._blocks)
+            return learner.fit(rows[kept], classes[kept], ["answered", "skipped"], rng)
+
+        confusion, folds = np.zeros((2, 2), dtype=int), np.arange(len(rows)) % _FOLDS
+        for held_out in (folds == fold for fold in range(_FOLDS)):
+            np.add.at(confusion, (classes[held_out], fit(~held_out).predict(rows[held_out])), 1)
+        if fisher_exact(confusion, alternative="greater").pvalue > _SIGNIFICANCE:
+            return rows[:0]
+        pool = np.arange(self._matrix.shape[0])
+        return pool[fit(slice(None)).predict(pool) == _SKIPPED]
