@@ -21,6 +21,7 @@ from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.dialogue import NO_ACT, Corpus, Utterances
+from activedac.models.building import make_features
 from activedac.models.calibration import calibration_error
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
@@ -104,7 +105,7 @@ def calibration_errors(name: str, seed: int) -> list[float]:
     corpus, settings = load(name), ModelSettings()
     test = held_out_rows(corpus, seed)
     pool, acts, gold = corpus.utterances.take(~test), corpus.acts[~test], corpus.acts[test]
-    features = settings.make_features()
+    features = make_features(settings)
     matrix = features.fit_transform(pool)
     errors, known = [], gold != NO_ACT
     for labels in [*actively_chosen(matrix, features.block_columns, acts, seed), acts]:

@@ -1,12 +1,12 @@
 """The names under which strategies appear in histories and results."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from activedac.active.history import SEED, VALIDATION
 from activedac.errors import UserError
+lazy from activedac.active.history import SEED, VALIDATION
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,12 @@ class Named:
 
     name: str
     func: Any
+
+
+# A built-in strategy's name, `module:name` or a function; or one of those under another name.
+StrategySpec = str | Callable[..., Any] | Named
+# These choose one of several strategies each round.
+BANDIT, UNIFORM = CHOOSERS = ("bandit", "uniform")
 
 
 def strategy_name(spec: Any) -> str:

@@ -1,19 +1,20 @@
 """The settings of the active learning loop."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
-from activedac.active.naming import Named, named, strategy_name, without_name
+from activedac.active.naming import (
+    BANDIT,
+    CHOOSERS,
+    StrategySpec,
+    named,
+    strategy_name,
+    without_name,
+)
 from activedac.bandit import PRIMARY_PRIOR
 from activedac.errors import UserError
 lazy from activedac.active.strategies import SEED_STRATEGIES, loaded, resolve
 
-# A built-in strategy's name, `module:name` or a function; or one of those under another name.
-StrategySpec = str | Callable[..., Any] | Named
-
-# These choose one of several strategies each round.
-BANDIT, UNIFORM = CHOOSERS = ("bandit", "uniform")
 DEFAULT_ARMS = ("impact", "margin", "diverse")
 MISTAKES, VALIDATION_GAIN = REWARDS = ("mistakes", "validation")
 
@@ -41,8 +42,6 @@ class LoopSettings:
     fold: int = 0
 
     def __post_init__(self) -> None:
-        # Imported here, since --help reads these settings and must not wait for numba.
-
         for name in ("batch_size", "seed_size", "budget", "validation_size"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise UserError(f"`{name}` must be at least 1.")

@@ -4,7 +4,9 @@ import numpy as np
 lazy from scipy.stats import fisher_exact
 
 from activedac.active.history import History
-from activedac.models.learner import Learner
+from activedac.models.fitting import Fit, fit
+from activedac.models.labels import Labels
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 
 _ANSWERED, _SKIPPED = 0, 1
@@ -16,14 +18,14 @@ _MOST_EXAMPLES, _GROWTH = 300, 1.1
 
 
 class SkipModel:
-    """A second classifier on a learner's features, which tells skipped rows from answered ones.
+    """A second classifier on the pool's features, which tells skipped rows from answered ones.
 
     It is used only while it predicts held-out skips better than chance. So skips that are few,
     or follow no pattern, change nothing.
     """
 
-    def __init__(self, learner: Learner) -> None:
-        self._matrix, self._blocks = learner.matrix, learner.blocks
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
         self._counts = np.zeros(2)
         self._likely_skips = np.empty(0, dtype=np.intp)
 
@@ -47,14 +49,14 @@ class SkipModel:
         rows = np.concatenate(kinds)
         classes = np.repeat([_ANSWERED, _SKIPPED], [len(kind) for kind in kinds])
 
-        def fit(kept: np.ndarray | slice) -> Learner:
-            learner = Learner(self._matrix, ModelSettings(), self._blocks)
-            return learner.fit(rows[kept], classes[kept], ["answered", "skipped"], rng)
+        def fitted(kept: np.ndarray | slice) -> Fit:
+            labels = Labels(rows, classes, ["answered", "skipped"])
+            return fit(self._pool, labels.take(kept), ModelSettings())
 
         confusion, folds = np.zeros((2, 2), dtype=int), np.arange(len(rows)) % _FOLDS
         for held_out in (folds == fold for fold in range(_FOLDS)):
-            np.add.at(confusion, (classes[held_out], fit(~held_out).predict(rows[held_out])), 1)
+            np.add.at(confusion, (classes[held_out], fitted(~held_out).predict(rows[held_out])), 1)
         if fisher_exact(confusion, alternative="greater").pvalue > _SIGNIFICANCE:
             return rows[:0]
-        pool = np.arange(self._matrix.shape[0])
-        return pool[fit(slice(None)).predict(pool) == _SKIPPED]
+        pool = np.arange(len(self._pool))
+        return pool[fitted(slice(None)).predict(pool) == _SKIPPED]

@@ -22,6 +22,13 @@ def holdout_groups(utterances: Utterances) -> np.ndarray:
     return pd.factorize(np.array(identities, dtype=object))[0][dialogues]
 
 
+def dialogues_of(utterances: Utterances, rows: np.ndarray) -> tuple[Utterances, np.ndarray]:
+    """Only the dialogues that hold `rows`, which are quicker to hash, and the rows' new places."""
+    dialogues = pd.factorize(utterances.dialogue)[0]
+    kept = np.flatnonzero(np.isin(dialogues, dialogues[rows]))
+    return utterances.take(kept), kept.searchsorted(rows)
+
+
 def text_hashes(utterances: Utterances) -> np.ndarray:
     """A hash of each text, the same in every process. Case and spacing don't count."""
     texts, distinct = pd.factorize(utterances.text)

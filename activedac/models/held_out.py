@@ -1,19 +1,18 @@
-"""Scores of labelled rows from models that never saw them, and the calibration that they give."""
+"""Scores of labelled rows from models that never saw them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from activedac.models.calibration import Calibration, selectivity_of
+from activedac.models.calibration import Calibration
+from activedac.models.labels import Labels
 from activedac.models.learner import ABSENT, Learner
 
 # More held-out labels than this would change neither a calibration nor a score.
 ENOUGH_HELD_OUT = 10_000
-# This many unlabelled rows show how the labelled ones differ from the rest.
-POOL_SAMPLE = 3000
-_FOLDS = 10
+# With fewer dialogues than this, whole ones would leave too little to learn from.
 _FEW_DIALOGUES = 4
 # What an SVM gives an act of which it has seen only counter-examples.
 _UNSEEN_SCORE = -1.0
@@ -33,70 +32,41 @@ class HeldOut(NamedTuple):
     selectivity: float = 0.0
 
 
-def cross_validate(
+def out_of_fold_scores(
     learner: Learner,
-    rows: np.ndarray,
-    classes: np.ndarray,
+    labels: Labels,
     groups: np.ndarray,
     rng: np.random.Generator,
-    random_rows: Sequence[int] | np.ndarray = (),
+    folds: int,
     limit: int | None = None,
-    sample_weight: np.ndarray | None = None,
-) -> HeldOut:
+) -> tuple[np.ndarray, np.ndarray]:
     """Score each labelled row with a model that was fitted to the other folds.
 
     Parameters
     ----------
     learner : Learner
-        Fitted to `rows` and `classes` already, and left as it is. The other rows of its matrix
-        stand for the unlabelled pool.
-    rows, classes : ndarray
-        The labelled rows of the learner's matrix, and each one's position in `learner.acts`.
+        Fitted to `labels` already, and left as it is.
+    labels : Labels
     groups : ndarray
-        For each of `rows`, its number from `holdout_groups`.
+        A number for each label. Those with the same number are held out together.
     rng : Generator
-    random_rows : sequence of int
-        Rows that are known to have been drawn at random, such as a project's audit sample.
+    folds : int
     limit : int, optional
         Stop after the fold that brings the scored rows to this many.
-    sample_weight : ndarray, optional
-        The weights of `rows`, if the learner was fitted with any.
 
     Returns
     -------
-    HeldOut
-        In the order of `rows`. It lacks a fold without which fewer than two acts are left.
+    places, scores : ndarray
+        Ascending positions in `labels`, and their scores. A fold is left out if the others have
+        fewer than two acts.
     """
-    places, scores = out_of_fold_scores(
-        learner, rows, classes, groups, rng, _FOLDS, limit, sample_weight
-    )
-    pool = rng.permutation(np.delete(np.arange(learner.matrix.shape[0]), rows))[:POOL_SAMPLE]
-    is_random = np.isin(rows[places], random_rows)
-    selectivity = selectivity_of(scores[~is_random], known_scores(learner, pool))
-    calibration = Calibration.learn(scores, classes[places], selectivity, is_random)
-    return HeldOut(rows[places], classes[places], scores, calibration, selectivity)
-
-
-def out_of_fold_scores(
-    learner: Learner,
-    rows: np.ndarray,
-    classes: np.ndarray,
-    groups: np.ndarray,
-    rng: np.random.Generator,
-    folds: int,
-    limit: int | None = None,
-    sample_weight: np.ndarray | None = None,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Ascending positions in `rows`, and their scores. The parameters are `cross_validate`'s."""
     places, scores = [np.empty(0, dtype=np.intp)], [np.empty((0, len(learner.acts)), np.float32)]
     for held_out in fold_masks(groups, folds, rng):
-        kept = ~held_out
-        if len(np.unique(classes[kept])) < 2:
+        other = learner.untrained().fit(labels.take(~held_out), rng)
+        if not other.can_discriminate:
             continue
         places.append(rng.permutation(np.flatnonzero(held_out))[:limit])
-        weights = None if sample_weight is None else sample_weight[kept]
-        other = learner.untrained().fit(rows[kept], classes[kept], learner.acts, rng, None, weights)
-        scores.append(known_scores(other, rows[places[-1]]))
+        scores.append(known_scores(other, labels.rows[places[-1]]))
         if limit and sum(map(len, places)) >= limit:
             break
     order = np.argsort(np.concatenate(places))

@@ -1,6 +1,6 @@
 """A classifier over the rows of one fixed matrix, refitted as the labels change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ lazy from sklearn.svm import LinearSVC
 from activedac.errors import UserError
 from activedac.models.block_weights import USUAL_COST, BlockWeigher, BlockWeights
 from activedac.models.external import ExternalClassifier
+from activedac.models.labels import Labels
 from activedac.models.settings import ModelSettings
 from activedac.svm import WarmSVM, best_classes, linear_scores, padded
 
@@ -100,36 +101,25 @@ class Learner:
         """Each block's share of the weighted variance; empty if no weights were learned."""
         return dict(self._block_weights.shares)
 
-    def fit(
-        self,
-        rows: np.ndarray,
-        classes: np.ndarray,
-        acts: Sequence[str],
-        rng: np.random.Generator,
-        tolerance: float | None = None,
-        sample_weight: np.ndarray | None = None,
-    ) -> Learner:
-        """Learn that `rows[i]` is `acts[classes[i]]`.
-
-        `tolerance` is the warm solver's. `sample_weight[i]` multiplies the C of example `i`.
-        """
-        check_act_count(len(acts))
-        self.acts = list(acts)
-        self.counts = np.bincount(classes, minlength=len(acts))
-        counted = slice(None) if sample_weight is None else sample_weight > 0
+    def fit(self, labels: Labels, rng: np.random.Generator) -> Learner:
+        """Learn from these labels, going on from the last fit."""
+        rows, classes, weights = labels.rows, labels.classes, labels.weights
+        check_act_count(len(labels.acts))
+        self.acts = list(labels.acts)
+        self.counts = np.bincount(classes, minlength=len(self.acts))
+        counted = slice(None) if weights is None else weights > 0
         self._weigh_blocks(rows[counted], classes[counted])
         self.cost = self.settings.cost or default_cost(
             self.settings.features, len(rows), self._block_weights.cost
         )
         self._external = None
         if not self.can_discriminate:
-            self.weights = padded(np.zeros((self.matrix.shape[1] + 1, 0)), len(acts))
+            self.weights = padded(np.zeros((self.matrix.shape[1] + 1, 0)), len(self.acts))
         elif self._svm:
-            examples = rows, classes, len(acts)
-            self._svm.fit(*examples, self.cost, rng, tolerance, sample_weight, self.scales)
+            self._svm.fit(rows, classes, len(self.acts), self.cost, rng, None, weights, self.scales)
             self.weights = self._svm.weights
         else:
-            self._fit_external(rows, classes, int(rng.integers(2**31)), sample_weight)
+            self._fit_external(rows, classes, int(rng.integers(2**31)), weights)
         return self
 
     def _weigh_blocks(self, rows: np.ndarray, classes: np.ndarray) -> None:

@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from activedac.dialogue import Utterances
 from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
 from activedac.models.calibration import Calibration
 from activedac.models.known_words import KnownWords
-from activedac.models.learner import chunks
 from activedac.models.neighbours import NEIGHBOUR_REACH, Neighbours
 from activedac.models.network import Network
 from activedac.models.record import TrainingRecord
@@ -92,7 +90,7 @@ class Model:
 
         def first_scores(wanted: np.ndarray) -> np.ndarray:
             matrix = self.features.transform(utterances, wanted, analysis, self.unused_blocks)
-            return self._linear_scores(matrix, np.arange(len(wanted)))
+            return linear_scores(matrix, np.arange(len(wanted)), self._table, len(self.acts))
 
         if self.second_stage is None:
             scores = first_scores(rows)
@@ -119,16 +117,10 @@ class Model:
             with_context = utterances.take(order[start - lead : start + len(rows) + reach])
             yield rows, with_context, lead + np.arange(len(rows))
 
-    def scores_in_chunks(
-        self, utterances: Utterances, matrix: sparse.csr_array | None = None
-    ) -> Iterator[tuple[np.ndarray, Scored]]:
-        """Rows and their scores. For the training data, its `matrix` saves building features."""
-        if matrix is not None and self.second_stage is None:
-            for rows in chunks(np.arange(len(utterances))):
-                yield rows, Scored(self._linear_scores(matrix, rows))
-        else:
-            for rows, with_context, places in self.in_chunks(utterances):
-                yield rows, self.score(with_context, places)
+    def scores_in_chunks(self, utterances: Utterances) -> Iterator[tuple[np.ndarray, Scored]]:
+        """Rows and their scores."""
+        for rows, with_context, places in self.in_chunks(utterances):
+            yield rows, self.score(with_context, places)
 
     def by_row(self, utterances: Utterances, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
         """What `convert` makes of each utterance's scores."""
@@ -150,14 +142,9 @@ class Model:
         """Each row's likeliest act, and its probability."""
         return self.acts[best_classes(scored.scores)], self.calibrated(scored).max(axis=1)
 
-    def predict(
-        self, utterances: Utterances, matrix: sparse.csr_array | None = None
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Every utterance's act and confidence. `matrix` is as in `scores_in_chunks`."""
+    def predict(self, utterances: Utterances) -> tuple[np.ndarray, np.ndarray]:
+        """Every utterance's act and confidence."""
         acts, confidence = np.empty(len(utterances), self.acts.dtype), np.empty(len(utterances))
-        for rows, scored in self.scores_in_chunks(utterances, matrix):
+        for rows, scored in self.scores_in_chunks(utterances):
             acts[rows], confidence[rows] = self.best(scored)
         return acts, confidence
-
-    def _linear_scores(self, matrix: sparse.csr_array, rows: np.ndarray) -> np.ndarray:
-        return linear_scores(matrix, rows, self._table, len(self.acts))

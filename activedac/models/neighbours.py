@@ -50,5 +50,5 @@ class Neighbours(NamedTuple):
     def inputs(self, scores: np.ndarray) -> np.ndarray:
         """What the network sees. An SVM gives most acts about -1, which becomes 0, as for none."""
         seen = np.clip(scores[self.rows] + 1, -0.3, 2) * (self.rows >= 0)[..., None]
-        columns = [0.7 * seen.reshape(len(seen), -1), 0.5 * self.same_speaker[:, 1:]]
+        columns = [0.7 * seen.reshape(-1, np.prod(seen.shape[1:])), 0.5 * self.same_speaker[:, 1:]]
         return np.hstack(columns, dtype=np.float32)

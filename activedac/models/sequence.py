@@ -3,17 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from activedac.dialogue import Utterances
-from activedac.features.analysis import analyse
-from activedac.models.groups import holdout_groups
 from activedac.models.held_out import (
     ENOUGH_HELD_OUT,
     fold_masks,
     known_scores,
     out_of_fold_scores,
 )
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner, chunks
 from activedac.models.neighbours import Neighbours
 from activedac.models.network import Network, averaged, fit_network
@@ -28,15 +25,13 @@ class SecondStage(NamedTuple):
     """A `network` that helped, with the evidence.
 
     `scores` are the corrected scores of the held-out labels at `places`, and `gain` is the
-    accuracy that the correction added there. `first_scores` are what it learned from: the
-    out-of-fold scores of every row of the matrix.
+    accuracy that the correction added there.
     """
 
     network: Network
     places: np.ndarray
     scores: np.ndarray
     gain: float
-    first_scores: np.ndarray
 
 
 def corrected(network: Network, scores: np.ndarray, neighbours: Neighbours) -> np.ndarray:
@@ -48,22 +43,22 @@ def corrected(network: Network, scores: np.ndarray, neighbours: Neighbours) -> n
 @one_thread()
 def learn_second_stage(
     learner: Learner,
+    labels: Labels,
     neighbours: Neighbours,
-    classes: np.ndarray,
     groups: np.ndarray,
     rng: np.random.Generator,
 ) -> SecondStage | None:
     """Train a second stage, or return None if it doesn't help on held-out dialogues.
 
-    `learner` is fitted to some rows of its matrix. For each of those, `neighbours` names rows of
-    the matrix, `classes` gives its act, and `groups` its number from `holdout_groups`.
+    `learner` is fitted to `labels`. For each of those, `neighbours` names rows of the learner's
+    matrix, and `groups` has its number from `Pool.groups`.
     """
-    rows = neighbours.rows[:, 0]
+    rows, classes = labels.rows, labels.classes
     if len(rows) < _FEWEST_LABELS or (neighbours.rows[:, 1:] < 0).all():
         return None
     # The network must learn from scores that are as unsure as those of new data.
     first = known_scores(learner, np.arange(learner.matrix.shape[0]))
-    scored, scores = out_of_fold_scores(learner, rows, classes, groups, rng, _FIRST_STAGE_FOLDS)
+    scored, scores = out_of_fold_scores(learner, labels, groups, rng, _FIRST_STAGE_FOLDS)
     first[rows[scored]] = scores
 
     networks, held_out, final = [], [], []
@@ -80,7 +75,7 @@ def learn_second_stage(
         return None
     # Between them, two networks have learned from every label.
     network = averaged(networks[0], networks[-1])
-    return SecondStage(network, places, scores, float(after.mean() - before.mean()), first)
+    return SecondStage(network, places, scores, float(after.mean() - before.mean()))
 
 
 def _fit(
@@ -88,28 +83,3 @@ def _fit(
 ) -> Network:
     own_scores = scores[neighbours.rows[:, 0]]
     return fit_network(lambda at: neighbours.take(at).inputs(scores), own_scores, classes, rng)
-
-
-def predict_with_sequence(
-    learner: Learner,
-    classes: np.ndarray,
-    test_matrix: sparse.csr_array,
-    utterances: Utterances,
-    pool_rows: np.ndarray,
-    test_rows: np.ndarray,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """Each test row's act after a second stage, where one helps, as a position in `learner.acts`.
-
-    `learner` is fitted to every row of its matrix and their `classes`. The rows of that matrix
-    are `pool_rows` of `utterances`, and those of `test_matrix` are `test_rows`.
-    """
-    analysis, look_ahead = analyse(utterances), learner.settings.after > 0
-    pool = Neighbours.of(analysis, pool_rows, look_ahead).among(pool_rows)
-    stage = learn_second_stage(learner, pool, classes, holdout_groups(utterances)[pool_rows], rng)
-    scores = learner.scores(np.arange(len(test_rows)), test_matrix)
-    if stage:
-        # Where single utterances are held out, their neighbours are in the pool.
-        test = Neighbours.of(analysis, test_rows, look_ahead).among(np.r_[pool_rows, test_rows])
-        scores = corrected(stage.network, np.vstack([stage.first_scores, scores]), test)
-    return scores.argmax(axis=1)

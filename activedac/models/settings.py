@@ -5,8 +5,6 @@ from typing import Annotated, Any
 
 from activedac.errors import UserError
 from activedac.features.settings import FeatureSettings
-lazy from activedac.features.transformer import DialogueFeatures
-lazy from activedac.models.start_from import StartFrom
 
 SOLVERS = ("warm", "liblinear")
 
@@ -25,15 +23,6 @@ class ModelSettings(FeatureSettings):
             raise UserError(f"Unknown solver {self.solver!r}. Use {' or '.join(SOLVERS)}.")
         if self.cost is not None and not 1e-6 <= self.cost <= 1e4:
             raise UserError(f"`cost` must be from 0.000001 to 10,000, not {self.cost}.")
-
-    def make_features(self) -> DialogueFeatures:
-        """An unfitted transformer with every block that these settings ask for."""
-
-        if not self.start_from:
-            return DialogueFeatures.from_settings(self)
-
-        source = StartFrom(self.start_from, self.before, self.after)
-        return DialogueFeatures.from_settings(self, [source])
 
     @staticmethod
     def of(source: Any, **changes: Any) -> ModelSettings:

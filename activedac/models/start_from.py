@@ -1,7 +1,6 @@
 """The block of features that another model's predictions give, whatever its tag set."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -9,8 +8,8 @@ from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.analysis import PREVIOUS, Analysis
 from activedac.features.block import Arrays, Block, Transform
+from activedac.features.settings import FeatureSettings
 from activedac.models.model import Model
-from activedac.models.storage import model_from_bytes, read_model
 
 _SAMPLE_ROWS = 20_000
 _PREVIOUS_WEIGHT = 0.5
@@ -30,11 +29,11 @@ class StartFrom(Block):
     name = "start_from"
     description = "the acts that the starting model predicts"
 
-    def __init__(self, path: str, before: int, after: int) -> None:
-        self.path, self.before, self.after = Path(path).expanduser(), before, after
+    def __init__(self, source: Model, file: bytes, settings: FeatureSettings) -> None:
+        self.source, self._file = source, file
+        self.path, self.before, self.after = settings.start_from, settings.before, settings.after
 
     def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
-        self.source, self._file = read_model(self.path), self.path.read_bytes()
         if (ahead := self.source.features.after) > self.after:
             raise UserError(
                 f"{self.path} looks at later utterances. Give `after={ahead}` too, or start from "
@@ -72,6 +71,4 @@ class StartFrom(Block):
         return {"model": file, "centre": self.centre, "spread": self.spread}
 
     def load_arrays(self, arrays: Arrays) -> None:
-        self._file = arrays["model"].tobytes()
-        self.source = model_from_bytes(self._file)
         self.centre, self.spread = arrays["centre"], arrays["spread"]

@@ -12,6 +12,7 @@ import numpy as np
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.block import under_prefix, with_prefix
+from activedac.features.transformer import DialogueFeatures
 from activedac.models.archive import HEADER, read_arrays, read_header, write_archive
 from activedac.models.calibration import Calibration
 from activedac.models.description import describe_model
@@ -20,6 +21,7 @@ from activedac.models.model import Model
 from activedac.models.network import Network
 from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
+from activedac.models.start_from import StartFrom
 
 FORMAT_VERSION = 2
 _FORMAT = "activedac model"
@@ -54,11 +56,6 @@ def read_model(path: str | Path) -> Model:
     if not zipfile.is_zipfile(path) and not is_model(path):
         raise UserError(f"{path} is {'no activedac model' if size else 'empty'}. {_REMEDY}")
     return _read(path, str(path), _MOST_GROWTH * size + _ALWAYS_ALLOWED_BYTES)
-
-
-def model_from_bytes(content: bytes, name: str = "that it started from") -> Model:
-    """As `read_model`, for a model's file inside another's. It may not grow at all on unpacking."""
-    return _read(io.BytesIO(content), name, len(content))
 
 
 def _read(file: Path | io.BytesIO, name: str, most_bytes: int) -> Model:
@@ -120,6 +117,16 @@ def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
     return header
 
 
+def _features(settings: ModelSettings, arrays: Mapping[str, np.ndarray]) -> DialogueFeatures:
+    extra = []
+    if settings.start_from:
+        file = under_prefix(StartFrom.name, arrays)["model"].tobytes()
+        # A model inside another may not grow at all on unpacking.
+        source = _read(io.BytesIO(file), "that it started from", len(file))
+        extra.append(StartFrom(source, file, settings))
+    return DialogueFeatures.from_settings(settings, extra).load_arrays(arrays)
+
+
 def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model:
     try:
         settings, acts = ModelSettings(**header["settings"]), header["acts"]
@@ -129,7 +136,7 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         raise ValueError("the acts or weights are malformed")
     layers = under_prefix("second_stage", arrays)
     model = Model(
-        settings.make_features().load_arrays(under_prefix("features", arrays)),
+        _features(settings, under_prefix("features", arrays)),
         arrays["weights"],
         np.array(acts, dtype=object if isinstance(acts[0], str) else None),
         Calibration(arrays["knots"], arrays["heights"]).checked(),

@@ -7,6 +7,7 @@ import numpy as np
 
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
+from activedac.models.labels import Labels
 from activedac.project import progress
 from activedac.project.engine import Engine
 from activedac.project.quality.advice import Advice
@@ -14,15 +15,23 @@ from activedac.project.quality.snapshot import Snapshot
 from activedac.project.records import PENDING, UNASKED, Item
 from activedac.project.store import acts, audit, corpus, views
 from activedac.project.store.database import Database
+lazy from activedac.models.fitting import Fit, fit
 lazy from activedac.models.model import Model
 lazy from activedac.models.settings import ModelSettings
 lazy from activedac.models.training import train
 lazy from activedac.project.quality.review import review_order
 
 
-def trained_model(db: Database, engine: Engine, pool_only: bool = False) -> Model:
-    """A calibrated model of the standing acts. With `pool_only`, it is not fit to be saved."""
+def fitted(db: Database, engine: Engine) -> Fit:
+    """The model of the standing acts. It gives the same acts as `trained_model`."""
+    pool = engine.pool
+    standing = corpus.standing_answers(db, pool)["act"]
+    labels = Labels.of(standing, pool.present(audit.sample(db)[1]))
+    return fit(engine.features.pool, labels, ModelSettings.of(engine.settings))
 
+
+def trained_model(db: Database, engine: Engine) -> Model:
+    """A model of the standing acts that can be saved, and can read new data."""
     pool = engine.pool
     return train(
         pool.utterances,
@@ -33,8 +42,7 @@ def trained_model(db: Database, engine: Engine, pool_only: bool = False) -> Mode
         abbreviations=db.get("abbreviations", ()),
         random_rows=pool.present(audit.sample(db)[1]),
         features=engine.features.transformer(),
-        matrix=engine.features.matrix,
-        pool_only=pool_only,
+        matrix=engine.features.pool.matrix,
     )
 
 
@@ -55,7 +63,7 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
         name=db.path.name,
         settings=engine.settings,
         utterances=pool.utterances,
-        features=lambda: (engine.features.transformer(), engine.features.matrix),
+        pool=lambda: engine.features.pool,
         acts=[name for name, _ in state["counts"]],
         labels=labels,
         answers=given[~is_decision].reset_index(drop=True),

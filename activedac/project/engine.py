@@ -8,6 +8,7 @@ import numpy as np
 
 from activedac.active.loop import Loop
 from activedac.active.stopping import Monitor, Reading
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner, chunks
 from activedac.project.estimate import estimate
 from activedac.project.feature_cache import PoolFeatures, pool_features
@@ -53,10 +54,9 @@ class Engine:
         if (version := self._db.last_id("act_changes")) != self._acts_version:
             self._loops, self._monitor, self._acts_version = {}, None, version
         if purpose not in self._loops:
-            matrix, blocks = self.features.matrix, self.features.block_columns
             solver = self.settings.solver if purpose == "choosing" else "warm"
-            learner = Learner(matrix, replace(self.settings, solver=solver), blocks)
-            self._loops[purpose] = Loop(learner, self.settings.for_loop(), self.pool.utterances)
+            model = replace(self.settings, solver=solver)
+            self._loops[purpose] = Loop(self.features.pool, self.settings.for_loop(), model)
         return self._loops[purpose]
 
     def _model(self) -> Learner:
@@ -134,7 +134,7 @@ class Engine:
             sample, reached = map(self.pool.present, audit.sample(db))
             history = self._replay.catch_up()
         readings = self._take_reading()
-        found = estimate(history, self._loop("estimating").learner, sample, reached)
+        found = estimate(history, self.features.pool, self.settings, sample, reached)
         with db.transaction():
             if not self.is_stale and version == db.last_id("act_changes"):
                 listed = [list(astuple(reading)) for reading in readings]
@@ -156,7 +156,6 @@ class Engine:
         """Show it the model of the last reading again, so that short sittings add up."""
         history, monitor = self._replay.catch_up(), Monitor(len(self.pool), self.settings.seed)
         if readings:
-            rows, classes = (part[: readings[-1].labels] for part in history.labelled())
-            earlier = learner.untrained()
-            monitor.read(earlier.fit(rows, classes, history.acts, np.random.default_rng(0)))
+            earlier = Labels(*history.labelled(), history.acts).take(slice(readings[-1].labels))
+            monitor.read(learner.untrained().fit(earlier, np.random.default_rng(0)))
         return monitor

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from activedac.active.history import History
-from activedac.models.learner import Learner
+from activedac.models.fitting import fit
+from activedac.models.labels import Labels
+from activedac.models.pool import Pool
+from activedac.models.settings import ModelSettings
 
 SMALLEST_SAMPLE = 10
 _Z = 1.96
-# Solving to the end leaves no trace of a row that was trained on before it joined the sample.
-_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,13 @@ def _wilson(right: int, size: int, z: float) -> float:
 
 
 def estimate(
-    history: History, learner: Learner, sample: np.ndarray, reached: np.ndarray
+    history: History, pool: Pool, settings: ModelSettings, sample: np.ndarray, reached: np.ndarray
 ) -> Estimate | None:
-    """Fit `learner` to every answer outside the `sample`, and score it on the part `reached`."""
+    """Fit a model to every answer outside the `sample`, and score it on the part `reached`."""
     judged = {row: act for row in reached.tolist() if (act := history.act_of(row))}
     if len(judged) < SMALLEST_SAMPLE:
         return None
-    rows, classes = history.labelled()
-    kept = ~np.isin(rows, sample)
-    learner.fit(rows[kept], classes[kept], history.acts, np.random.default_rng(0), _TOLERANCE)
+    learner = fit(pool, Labels(*history.labelled(), history.acts).without(sample), settings).learner
     if not learner.can_discriminate:
         return None
     guesses = learner.predict(np.array(list(judged), dtype=np.intp))

@@ -20,10 +20,12 @@ from scipy import sparse
 import activedac
 from activedac.dialogue import Utterances
 from activedac.features.settings import FeatureSettings
-from activedac.files import atomic_path, cache_folder
+from activedac.files import atomic_path, cache_folder, private_cache
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.project.ids import file_stamp
 lazy from activedac.features.transformer import DialogueFeatures
+lazy from activedac.models.building import make_features
 
 MAX_BYTES = 5 * 2**30
 _MATRIX_PARTS = ("data", "indices", "indptr")
@@ -36,8 +38,7 @@ class PoolFeatures:
     `transformer()` gives the fitted features. It imports scikit-learn, which most work can spare.
     """
 
-    matrix: sparse.csr_array
-    block_columns: dict[str, slice]
+    pool: Pool
     transformer: Callable[[], DialogueFeatures]
 
 
@@ -49,10 +50,12 @@ def pool_features(identity: str, utterances: Utterances, settings: ModelSettings
     """Features fitted to the utterances of the project `identity`."""
     folder, key = cache_path(identity), _key(utterances, settings)
     with suppress(OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
-        return _read(folder, key, settings)
-    transformer = settings.make_features()
+        return _read(folder, key, utterances, settings)
+    transformer = make_features(settings)
     matrix = transformer.fit_transform(utterances)
-    features = PoolFeatures(matrix, transformer.block_columns, lambda: transformer)
+    features = PoolFeatures(
+        Pool(matrix, transformer.block_columns, utterances), lambda: transformer
+    )
     with suppress(OSError):  # A cache that is full or read-only only costs time.
         _write(folder, key, features)
     return features
@@ -82,7 +85,7 @@ def _checksums(arrays: list[np.ndarray]) -> list[int]:
     return [int(array.view(np.uint32).sum(dtype=np.uint32)) for array in arrays]
 
 
-def _read(folder: Path, key: str, settings: ModelSettings) -> PoolFeatures:
+def _read(folder: Path, key: str, utterances: Utterances, settings: ModelSettings) -> PoolFeatures:
     with (folder / f"{key}.npz").open("rb") as file, np.load(file, allow_pickle=False) as stored:
         arrays = dict(stored)
     shape, checksums, blocks = json.loads(str(arrays.pop("layout")))
@@ -92,27 +95,27 @@ def _read(folder: Path, key: str, settings: ModelSettings) -> PoolFeatures:
         raise ValueError("the matrix is damaged")
     with suppress(OSError):
         folder.touch()
+    columns = {name: slice(*ends) for name, ends in blocks.items()}
     return PoolFeatures(
-        sparse.csr_array(tuple(parts), shape=shape),
-        {name: slice(*ends) for name, ends in blocks.items()},
-        cache(lambda: settings.make_features().load_arrays(arrays)),
+        Pool(sparse.csr_array(tuple(parts), shape=shape), columns, utterances),
+        cache(lambda: make_features(settings).load_arrays(arrays)),
     )
 
 
 def _write(folder: Path, key: str, features: PoolFeatures) -> None:
-    parts = [getattr(features.matrix, part) for part in _MATRIX_PARTS]
+    parts = [getattr(features.pool.matrix, part) for part in _MATRIX_PARTS]
     arrays = features.transformer().to_arrays()
     shutil.rmtree(folder, ignore_errors=True)
     if (room := MAX_BYTES - sum(array.nbytes for array in (*parts, *arrays.values()))) < 0:
         return
-    folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    private_cache(folder.parent.name)
     for other in sorted(folder.parent.glob("*/"), key=lambda path: -path.stat().st_mtime):
         if (room := room - sum(file.stat().st_size for file in other.iterdir())) < 0:
             shutil.rmtree(other, ignore_errors=True)
     for name, part in zip(_MATRIX_PARTS, parts, strict=True):
         with atomic_path(folder / f"{key}.{name}.npy") as partial:
             np.save(partial, part)
-    blocks = {name: (int(at.start), int(at.stop)) for name, at in features.block_columns.items()}
-    layout = json.dumps([features.matrix.shape, _checksums(parts), blocks])
+    blocks = {name: (int(at.start), int(at.stop)) for name, at in features.pool.blocks.items()}
+    layout = json.dumps([features.pool.matrix.shape, _checksums(parts), blocks])
     with atomic_path(folder / f"{key}.npz") as partial:
         np.savez(partial, layout=layout, **arrays)  # type: ignore[arg-type]

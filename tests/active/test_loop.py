@@ -12,13 +12,13 @@ from activedac.active.oracles import SimulatedOracle
 from activedac.active.rewards import BanditReplay
 from activedac.active.settings import LoopSettings
 from activedac.active.strategies import CHOOSERS, STRATEGIES
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 
 SMALL = {"seed_size": 30, "batch_size": 15, "budget": 150, "validation_size": 20}
 LEARNERS = [
     {},
-    {"settings": ModelSettings(solver="liblinear")},
+    {"model_settings": ModelSettings(solver="liblinear")},
     {"estimator": LogisticRegression()},
 ]
 
@@ -27,7 +27,7 @@ def simulate(matrix, acts, learner=None, restarting=False, **settings):
     history, loop = History(len(acts)), None
     while True:
         if loop is None or restarting:
-            loop = Loop(Learner(matrix, **learner or {}), LoopSettings(**SMALL | settings))
+            loop = Loop(Pool(matrix), LoopSettings(**SMALL | settings), **learner or {})
         if not (batch := loop.propose(history)):
             return history, loop.model(history)
         SimulatedOracle(acts).answer(batch, history)
@@ -88,22 +88,22 @@ class TestAwkwardLabels:
         assert history.batches[-1].strategy == "margin"
         assert np.mean(names(model, np.flatnonzero(acts == "thanks")) == np.array("thanks")) > 0.6
 
-    def test_acts_keep_their_names_as_they_come_and_go(self, learner, rng):
+    def test_acts_keep_their_names_as_they_come_and_go(self, learner):
         texts = ["see you later", "many thanks indeed", "any news today"] * 6
-        model = Learner(DialogueFeatures().fit_transform(texts), **learner)
+        loop = Loop(Pool(DialogueFeatures().fit_transform(texts)), LoopSettings(), **learner)
         history = History(len(texts))
 
         def after_answering(first_row, act):
             for row in range(first_row, 15, 3):
                 history.answer(row, act)
-            return names(model.fit(*history.labelled(), history.acts, rng), [15, 16, 17])
+            return names(loop.model(history), [15, 16, 17])
 
         assert after_answering(0, "zzz") == ["zzz"] * 3
         assert after_answering(1, "mmm")[:2] == ["zzz", "mmm"]
         assert after_answering(2, "aaa") == ["zzz", "mmm", "aaa"]
         assert after_answering(0, None)[1:] == ["mmm", "aaa"]
-        assert names(model, [15]) != ["zzz"]
-        assert model.acts == ["zzz", "mmm", "aaa"]
+        assert names(loop.model(history), [15]) != ["zzz"]
+        assert loop.model(history).acts == ["zzz", "mmm", "aaa"]
 
     def test_one_text_with_three_acts_and_an_empty_utterance(self, learner):
         matrix = DialogueFeatures().fit_transform(["Yeah.", "Yeah.", "Yeah.", "", "Why?"])

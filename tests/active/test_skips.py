@@ -5,7 +5,7 @@ from activedac import DialogueFeatures
 from activedac.active.history import History
 from activedac.active.loop import Loop
 from activedac.active.settings import LoopSettings
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def asked(demo_corpus):
     def asked(is_skipped, tells=True, budget=200, batch_size=20):
         settings = LoopSettings("margin", batch_size, seed_size=40, budget=budget)
         history = History(len(demo_corpus))
-        loop = Loop(Learner(matrix, blocks=features.block_columns), settings)
+        loop = Loop(Pool(matrix, features.block_columns), settings)
         while batch := loop.propose(history):
             history.ask(batch)
             for row in batch.rows:

@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from activedac.active.stopping import Monitor, Reading, stopping_points
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner
 
 
@@ -42,7 +43,9 @@ def test_readings_are_spaced_and_use_cohens_kappa(demo_matrix, demo_corpus, rng)
     learner, monitor = Learner(demo_matrix), Monitor(len(classes))
     found, predictions = [], []
     for count in (100, 150, 200):
-        found.append(monitor.read(learner.fit(np.arange(count), classes[:count], acts, rng)))
+        found.append(
+            monitor.read(learner.fit(Labels(np.arange(count), classes[:count], acts), rng))
+        )
         predictions.append(learner.predict(np.arange(len(classes))))
     assert found[0].kappa is None
     assert found[1] is None

@@ -6,8 +6,10 @@ import pytest
 from scipy import sparse
 from scipy.optimize import approx_fprime
 
+from activedac import DialogueFeatures
 from activedac.dialogue import Utterances
 from activedac.models.block_weights import _PRIORS, describe_shares
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner
 from activedac.models.marginal_likelihood import Group
 from activedac.models.settings import ModelSettings
@@ -17,7 +19,7 @@ from activedac.models.settings import ModelSettings
 def pool(demo_corpus):
     """The demo with 20 numeric columns of noise."""
     numbers = np.random.default_rng(1).normal(size=(len(demo_corpus), 20))
-    features = ModelSettings().make_features()
+    features = DialogueFeatures()
     matrix = features.fit_transform(replace(demo_corpus.utterances, dense=numbers))
     return matrix, features.block_columns, numbers
 
@@ -27,9 +29,9 @@ def order(demo_corpus, rng):
     return rng.permutation(len(demo_corpus))
 
 
-def fit(learner, rows, acts, **options):
+def fit(learner, rows, acts, weights=None):
     classes, names = pd.factorize(acts[rows])
-    return learner.fit(rows, classes, names, np.random.default_rng(0), **options)
+    return learner.fit(Labels(rows, classes, names, weights=weights), np.random.default_rng(0))
 
 
 def accuracy(learner, rows, acts):
@@ -70,7 +72,7 @@ def test_vectors_are_boosted_only_for_content(about_content, demo_corpus, rng, m
     acts = acts if about_content else demo_corpus.acts
     centres = rng.normal(size=(20, 30))
     vectors = rng.normal(centres[pd.factorize(acts)[0]], 0.7)
-    features, rows = ModelSettings().make_features(), rng.permutation(len(acts))[:200]
+    features, rows = DialogueFeatures(), rng.permutation(len(acts))[:200]
     matrix = features.fit_transform(replace(said, dense=vectors))
 
     def odds():
@@ -84,7 +86,7 @@ def test_vectors_are_boosted_only_for_content(about_content, demo_corpus, rng, m
 
 def test_acts_about_content_go_to_words_and_their_parts(rng):
     texts, acts = intents(rng)
-    features, order = ModelSettings().make_features(), rng.permutation(800)
+    features, order = DialogueFeatures(), rng.permutation(800)
     matrix = features.fit_transform(texts)
     learner = fit(Learner(matrix, None, features.block_columns), order[:100], acts)
     assert learner.block_shares["characters"] > 0.6
@@ -150,8 +152,8 @@ def test_the_papers_features_are_never_weighted(pool, order, demo_corpus):
 def test_an_example_of_weight_zero_changes_nothing(pool, order, demo_corpus, solver):
     learners = [Learner(pool[0], ModelSettings(solver=solver), pool[1]) for _ in "ab"]
     rows, acts = order[:120], np.where(demo_corpus.acts == "statement", "yes", "no")
-    fit(learners[0], rows, acts, sample_weight=np.arange(120) % 2.0, tolerance=1e-5)
-    fit(learners[1], rows[1::2], acts, tolerance=1e-5)
+    fit(learners[0], rows, acts, weights=np.arange(120) % 2.0)
+    fit(learners[1], rows[1::2], acts)
     first, second = (each.scores(order)[:, each.acts.index("yes")] for each in learners)
     assert np.allclose(first, second, atol=0.02)
 

@@ -8,7 +8,7 @@ from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.models.calibration import Calibration, calibration_error, selectivity_of
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 
 
 def test_copied_dialogues_with_random_acts_earn_no_confidence(talk):
@@ -66,7 +66,7 @@ def test_unknown_words_get_a_low_confidence_and_keep_their_act(trained):
 
 @pytest.mark.parametrize("strategy", ["random", "margin"])
 def test_confidence_holds_from_a_file_that_a_strategy_partly_labelled(talk, demo_matrix, strategy):
-    loop = Loop(Learner(demo_matrix), LoopSettings(strategy, 25, seed_size=50, budget=300))
+    loop = Loop(Pool(demo_matrix), LoopSettings(strategy, 25, seed_size=50, budget=300))
     history, oracle = History(len(talk)), SimulatedOracle(talk["act"].to_numpy())
     while batch := loop.propose(history):
         oracle.answer(batch, history)

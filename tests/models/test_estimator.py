@@ -103,10 +103,8 @@ def test_cached_features_give_the_same_predictions(talk):
     utterances, labels = as_utterances(talk), talk["act"].where(talk.index % 200 < 40)
     plain = train(utterances, labels, ModelSettings())
     matrix = plain.features.transform(utterances)
-    cached = train(
-        utterances, labels, ModelSettings(), features=plain.features, matrix=matrix, pool_only=True
-    )
-    acts, confidence = cached.predict(utterances, matrix)
+    cached = train(utterances, labels, ModelSettings(), features=plain.features, matrix=matrix)
+    acts, confidence = cached.predict(utterances)
     assert acts.tolist() == plain.predict(utterances)[0].tolist()
     assert np.allclose(confidence, plain.predict(utterances)[1], atol=1e-4)
 

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +14,7 @@ from activedac.models.explanation import (
     reasons,
     strongest_cues,
 )
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner
 
 
@@ -115,7 +115,7 @@ def test_a_learners_guess_is_explained_like_a_models(demo_corpus, rng):
     features, spoken = DialogueFeatures(after=1), demo_corpus.utterances
     learner = Learner(features.fit_transform(spoken), None, features.block_columns)
     assert explain_guess(learner, features, spoken, 700) is None
-    learner.fit(np.arange(200), *pd.factorize(demo_corpus.acts[:200]), rng)
+    learner.fit(Labels.of(demo_corpus.acts[:200]), rng)
     found = explain_guess(learner, features, spoken, 700)
     assert found.act == learner.acts[learner.predict(np.array([700]))[0]]
     assert sum(found.contributions.values()) == pytest.approx(found.lead, abs=1e-4)

@@ -8,6 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
 from activedac import UserError
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner
 
 
@@ -15,7 +16,9 @@ from activedac.models.learner import Learner
 def fitted(demo_matrix, demo_corpus, rng):
     def fit(estimator, rows=range(20)):
         classes, acts = pd.factorize(demo_corpus.acts[list(rows)])
-        return Learner(demo_matrix, estimator=estimator).fit(np.array(rows), classes, acts, rng)
+        return Learner(demo_matrix, estimator=estimator).fit(
+            Labels(np.array(rows), classes, acts), rng
+        )
 
     return fit
 

@@ -5,10 +5,12 @@ import pytest
 from activedac import DialogueActClassifier, LiveTagger, load_model
 from activedac.features.analysis import analyse
 from activedac.models import model
-from activedac.models.learner import Learner
+from activedac.models.building import make_features
+from activedac.models.fitting import fit
+from activedac.models.labels import Labels
 from activedac.models.neighbours import Neighbours
 from activedac.models.network import Network, averaged
-from activedac.models.sequence import predict_with_sequence
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.readers.python_input import as_utterances
 
@@ -84,13 +86,10 @@ def test_neighbours_stay_in_their_dialogue_and_look_ahead_only_if_asked():
 
 
 @pytest.mark.parametrize("test", [np.arange(100), np.arange(1, 600, 14)], ids=["whole", "single"])
-def test_a_study_gets_the_corrected_acts_of_its_test_rows(rng, test):
-    utterances, settings = as_utterances(SEEN), ModelSettings("paper", before=0)
-    matrix = settings.make_features().fit_transform(utterances)
-    classes, acts = pd.factorize(SEEN["act"])
-    pool = np.delete(np.arange(len(SEEN)), test)
-    learner = Learner(matrix[pool], settings).fit(np.arange(len(pool)), classes[pool], acts, rng)
-    predicted = predict_with_sequence(
-        learner, classes[pool], matrix[test], utterances, pool, test, rng
-    )
-    assert predicted.tolist() == classes[test].tolist()
+def test_a_study_gets_the_corrected_acts_of_its_test_rows(test):
+    utterances, settings = as_utterances(SEEN), ModelSettings("paper", before=0, sequence=True)
+    order = np.r_[np.delete(np.arange(len(SEEN)), test), test]
+    pool = Pool(make_features(settings).fit_transform(utterances)[order], {}, utterances, order)
+    labels = Labels.of(SEEN["act"].to_numpy(object)[order[: -len(test)]])
+    predicted = fit(pool, labels, settings).predict(np.arange(len(labels), len(pool)))
+    assert np.take(labels.acts, predicted).tolist() == SEEN["act"][test].tolist()

@@ -180,7 +180,7 @@ def test_more_rows_like_an_act(demo_project, demo):
 def test_review_brings_disputes_then_wrong_labels_until_they_are_decided(create, demo):
     swapped = np.flatnonzero(demo.acts[:600] == "thanks")[:5]
     acts = np.where(np.arange(len(demo)) < 600, demo.acts, "")
-    acts[swapped] = "wh_question"
+    acts[swapped] = [act for act in sorted(set(demo.acts)) if act != "thanks"][::2][:5]
     project = create(replace(demo, acts=acts))
     project.answer(700, "thanks")
     project.answer(700, "apology", "b")

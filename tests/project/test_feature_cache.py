@@ -23,8 +23,8 @@ def is_cached(demo, tmp_path, monkeypatch):
         utterances.speaker[3] = speaker
         chosen = ModelSettings(**settings)
         found = feature_cache.pool_features(identity, utterances, chosen)
-        assert not (found.transformer().transform(utterances) != found.matrix).nnz
-        assert found.block_columns == found.transformer().block_columns
+        assert not (found.transformer().transform(utterances) != found.pool.matrix).nnz
+        assert found.pool.blocks == found.transformer().block_columns
         return len(built) == before
 
     return is_cached

@@ -17,7 +17,7 @@ from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.errors import UserError
 from activedac.features.transformer import DialogueFeatures
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.project import Project
 from activedac.web import server
@@ -63,8 +63,8 @@ def test_gold_answers_over_http_give_the_simulations_batches(
 ):
     features = DialogueFeatures()
     matrix = features.fit_transform(demo_corpus.utterances)
-    learner = Learner(matrix, ModelSettings(solver="liblinear"), features.block_columns)
-    loop = Loop(learner, LoopSettings("margin", 10, 20, "varied", budget=60))
+    settings = LoopSettings("margin", 10, 20, "varied", budget=60)
+    loop = Loop(Pool(matrix, features.block_columns), settings, ModelSettings(solver="liblinear"))
     simulated = History(len(demo_corpus))
     while batch := loop.propose(simulated):
         SimulatedOracle(demo_corpus.acts).answer(batch, simulated)

@@ -1,8 +1,14 @@
 """Query strategies: plain functions from a `Query` to pool rows."""
 
-from activedac.active.naming import Named, named, strategy_name, without_name
+from activedac.active.naming import (
+    CHOOSERS,
+    Named,
+    StrategySpec,
+    named,
+    strategy_name,
+    without_name,
+)
 from activedac.active.plugins import load_plugin
-from activedac.active.settings import CHOOSERS, StrategySpec
 from activedac.active.strategies import uncertainty
 from activedac.active.strategies.badge import badge
 from activedac.active.strategies.committee import committee

@@ -4,6 +4,7 @@ import numpy as np
 
 from activedac.active.strategies.query import Query
 from activedac.active.strategies.shortlist import lowest
+from activedac.models.labels import Labels
 
 MEMBERS = 4
 _CANDIDATES_PER_ROW = 5
@@ -11,7 +12,7 @@ _CANDIDATES_PER_ROW = 5
 
 def committee(query: Query) -> np.ndarray:
     """Among the close calls, those on which the fewest members vote with the main model."""
-    rows, classes = query.history.labelled()
+    labels = Labels(*query.history.labelled(), query.history.acts)
     close = query.close_calls(_CANDIDATES_PER_ROW * query.size)
     guesses = query.learner.predict(close)
     agreement = np.zeros(len(close))
@@ -20,7 +21,7 @@ def committee(query: Query) -> np.ndarray:
         if index not in members:
             members[index] = query.learner.untrained()
         # A row stays with the same members, so that their warm starts hold.
-        own = (np.arange(len(rows)) + index) % MEMBERS < MEMBERS // 2
-        member = members[index].fit(rows[own], classes[own], query.history.acts, query.rng)
+        own = (np.arange(len(labels)) + index) % MEMBERS < MEMBERS // 2
+        member = members[index].fit(labels.take(own), query.rng)
         agreement += member.predict(close) == guesses
     return lowest(close, agreement, query.size)

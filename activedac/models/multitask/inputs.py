@@ -13,6 +13,7 @@ from activedac.features.encoder import Encoded
 from activedac.features.numeric import Numeric
 from activedac.features.recipes import QUESTION, default_cues
 from activedac.features.transformer import DialogueFeatures, default_blocks
+from activedac.models.building import make_features
 from activedac.models.calibration import Calibration
 from activedac.models.settings import ModelSettings
 from activedac.svm import linear_scores, padded
@@ -42,7 +43,7 @@ class Inputs:
         window = settings.before, settings.after
         recipe = compile_recipe(default_cues(*window) + _more_cues(*window))
         cues = Cues(recipe, _VOCABULARY_LIMIT, _VOCABULARY_ROWS)
-        features = settings.make_features()
+        features = make_features(settings)
         others = [b for b in features.blocks or default_blocks(settings) if b.name not in _LEFT_OUT]
         features.set_params(blocks=[cues, *others])
         matrix = features.fit_transform(utterances, rows=rows)

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT
 from activedac.features.speakers import role_names
 from activedac.models.calibration import Calibration
-from activedac.models.groups import holdout_groups
-from activedac.models.held_out import cross_validate, known_scores
+from activedac.models.fitting import fit
+from activedac.models.held_out import known_scores
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner, chunks
+from activedac.models.settings import ModelSettings
 from activedac.project.quality.snapshot import Snapshot
 
 # An act's probabilities are rescaled as if this many more labels had matched them exactly.
@@ -43,17 +44,12 @@ class Predictions:
     @classmethod
     def fit(cls, snapshot: Snapshot, limit: int | None = None) -> Predictions | None:
         """Fit, and cross-validate on about `limit` labels. None until two acts have a label."""
-        used = set(snapshot.labels) - {NO_ACT}
-        if len(used) < 2:
+        labels = Labels.of(snapshot.labels, snapshot.audit)
+        if len(labels.acts) < 2:
             return None
-        acts = [act for act in snapshot.acts if act in used]
-        rows, classes = snapshot.labelled, pd.Index(acts).get_indexer(snapshot.labels)
-        features, matrix = snapshot.features()
-        rng = np.random.default_rng(0)
-        learner = Learner(matrix, snapshot.settings, features.block_columns)
-        learner.fit(rows, classes[rows], acts, rng)
-        groups = holdout_groups(snapshot.utterances)[rows]
-        found = cross_validate(learner, rows, classes[rows], groups, rng, snapshot.audit, limit)
+        classes = pd.Index(labels.acts).get_indexer(snapshot.labels)
+        fitted = fit(snapshot.pool(), labels, ModelSettings.of(snapshot.settings))
+        learner, found = fitted.learner, fitted.cross_validate(limit)
         probabilities = found.calibration.probabilities(found.scores)
         roles = pd.Categorical(role_names(snapshot.utterances))
         return cls(learner, found.calibration, classes, roles, found.rows, probabilities)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-lazy from scipy.sparse import csr_array
 
 from activedac.dialogue import NO_ACT, Utterances
 from activedac.models.settings import ModelSettings
 from activedac.project.quality.advice import Advice
-lazy from activedac.features.transformer import DialogueFeatures
+lazy from activedac.models.pool import Pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +18,8 @@ class Snapshot:
 
     Attributes
     ----------
-    features : callable
-        Returns the fitted features and the matrix of all utterances, which can take seconds.
+    pool : callable
+        Returns the features of all utterances, which can take seconds.
     acts : list of str
         The tag set.
     labels : ndarray of str
@@ -41,7 +40,7 @@ class Snapshot:
     name: str
     settings: ModelSettings
     utterances: Utterances
-    features: Callable[[], tuple[DialogueFeatures, csr_array]]
+    pool: Callable[[], Pool]
     acts: list[str]
     labels: np.ndarray
     answers: pd.DataFrame

@@ -17,7 +17,8 @@ from activedac.project.store.corpus import (
 )
 from activedac.project.store.database import Database
 from activedac.readers.cells import unique_names
-lazy from activedac.project.analysis import trained_model
+lazy from activedac.models.learner import chunks
+lazy from activedac.project.analysis import fitted
 lazy from activedac.project.engine import Engine
 
 PREDICTIONS = ["predicted_act", "confidence"]
@@ -30,11 +31,11 @@ def full_table(db: Database, engine: Engine) -> pd.DataFrame:
     unlabelled = table["act"].to_numpy() == NO_ACT
     predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
     if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
-        acts, sureness = trained_model(db, engine, pool_only=True).predict(
-            engine.pool.utterances, engine.features.matrix
-        )
-        predicted[unlabelled] = acts[unlabelled]
-        confidence[unlabelled] = np.round(sureness[unlabelled], 4)
+        model = fitted(db, engine)
+        for rows in chunks(np.flatnonzero(unlabelled)):
+            probabilities = model.probabilities(rows)
+            predicted[rows] = np.array(model.labels.acts, object)[probabilities.argmax(axis=1)]
+            confidence[rows] = probabilities.max(axis=1).round(4)
     return table.assign(predicted_act=predicted, confidence=confidence).sort_index()
 
 

@@ -13,7 +13,9 @@ from scipy import sparse
 from activedac.dialogue import NO_ACT, Utterances
 from activedac.features.analysis import Analysis, analyse
 from activedac.features.settings import FeatureSettings
+from activedac.models.building import make_features
 from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.studies import metrics
 from activedac.studies.curves.own_features import own_matrix
@@ -27,23 +29,32 @@ _BUILDING = threading.Lock()
 class Fold:
     """The pool that a strategy asks from, and the test rows.
 
-    `pool_rows` and `test_rows` are positions in `utterances`, and `test_classes` in `acts`.
+    Attributes
+    ----------
+    whole : Pool
+        The rows of `pool`, then the test rows.
+    pool : Pool
+    pool_acts : ndarray of str
+        The gold acts, which only the oracle may see.
+    pool_rows, test_rows : ndarray of int
+        Positions in the corpus.
+    test_classes : ndarray of int
+        Positions in `acts`.
     """
 
-    utterances: Utterances
     acts: pd.Index
-    blocks: dict[str, slice]
-    pool: sparse.csr_array
+    whole: Pool
+    pool: Pool
     pool_rows: np.ndarray
     pool_acts: np.ndarray
-    test: sparse.csr_array
+    pool_texts: np.ndarray
     test_rows: np.ndarray
     test_classes: np.ndarray
 
     @cached_property
-    def pool_utterances(self) -> Utterances:
-        """One for each row of `pool`."""
-        return self.utterances.take(self.pool_rows)
+    def test(self) -> sparse.csr_array:
+        """The test rows' matrix."""
+        return self.whole.matrix[len(self.pool) :]
 
     def confusion(self, learner: Learner) -> np.ndarray:
         """The learner's confusion matrix on the test rows."""
@@ -90,7 +101,7 @@ class FoldBuilder:
         pool, test = np.flatnonzero(labelled & ~held_out), np.flatnonzero(labelled & held_out)
         untested, rows = np.flatnonzero(~held_out), np.r_[pool, test]
         if transformer is None:
-            features = settings.make_features()
+            features = make_features(settings)
             features.fit(self.utterances, rows=untested, analysis=self._analysis)
             matrix = features.transform(self.utterances, rows, self._analysis)
             blocks = features.block_columns
@@ -99,13 +110,12 @@ class FoldBuilder:
             blocks = {"your own": slice(0, matrix.shape[1])}
         names = pd.Index(act_names(self.acts), dtype=object)
         return Fold(
-            self.utterances,
             names,
-            blocks,
-            pool=_first_rows(matrix, len(pool)),
+            whole=Pool(matrix, blocks, self.utterances, rows),
+            pool=Pool(_first_rows(matrix, len(pool)), blocks, self.utterances.take(pool)),
             pool_rows=pool,
             pool_acts=self.acts[pool],
-            test=matrix[len(pool) :],
+            pool_texts=self.utterances.text[pool],
             test_rows=test,
             test_classes=names.get_indexer(self.acts[test]),
         )

@@ -4,38 +4,33 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
 from activedac.active.history import History
 from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.stopping import Monitor, stopping_points
 from activedac.active.strategies.query import word_counts
-from activedac.models.learner import Learner
-from activedac.models.sequence import predict_with_sequence
+from activedac.models.fitting import fit
+from activedac.models.labels import Labels
+from activedac.models.settings import ModelSettings
 from activedac.studies import metrics
 from activedac.studies.curves.budgets import most_points
 from activedac.studies.curves.folds import Fold
 
 
 def whole_pool(
-    fold: Fold, learner: Learner, oracle: SimulatedOracle, rng: np.random.Generator
+    fold: Fold, oracle: SimulatedOracle, settings: ModelSettings, seed: list[int], estimator: Any
 ) -> dict[str, Any]:
     """Learn the oracle's answers for the whole pool, and score the result."""
-    classes, acts = pd.factorize(oracle.acts(np.arange(len(fold.pool_acts))))
-    answered, pool_size = np.flatnonzero(classes >= 0), len(classes)
-    if len(answered) < pool_size:
-        learner, classes = _fresh(learner, fold.pool[answered]), classes[answered]
-    learner.fit(np.arange(len(classes)), classes, acts, rng)
-    if learner.settings.sequence and learner.can_discriminate:
-        rows = fold.pool_rows[answered], fold.test_rows
-        predicted = predict_with_sequence(learner, classes, fold.test, fold.utterances, *rows, rng)
-        counts = fold.confusion_of(learner.acts, predicted)
-    else:
-        counts = fold.confusion(learner)
-    point = {"labels": pool_size, **metrics.scores(counts)}
-    return {"points": [point], "confusion": metrics.to_cells(counts)}
+    labels = Labels.of(oracle.acts(np.arange(len(fold.pool))))
+    fitted = fit(fold.whole, labels, settings, seed, estimator=estimator)
+    predicted = fitted.predict(np.arange(len(fold.pool), len(fold.whole)))
+    counts = fold.confusion_of(labels.acts, predicted)
+    return {
+        "points": [{"labels": len(fold.pool), **metrics.scores(counts)}],
+        "confusion": metrics.to_cells(counts),
+        "block_shares": fitted.learner.block_shares,
+    }
 
 
 def learning_curve(
@@ -56,7 +51,7 @@ def learning_curve(
         rows, labels = np.array(batch.rows), history.asked_count
         history.ask(batch)
         is_scored = (len(history.batches) - 1) % stride == 0 or history.asked_count == total
-        lengths = word_counts(fold.pool_utterances.text[rows]).tolist()
+        lengths = word_counts(fold.pool_texts[rows]).tolist()
         for row, act, length in zip(batch.rows, oracle.acts(rows), lengths, strict=True):
             history.answer(row, act)
             labels, words = labels + 1, words + length
@@ -66,7 +61,7 @@ def learning_curve(
                     readings.append(reading)
             elif labels in budgets:
                 # It has its own warm start, so that scoring never changes which rows are asked.
-                mid_batch_loop = mid_batch_loop or Loop(_fresh(loop.learner, fold.pool), settings)
+                mid_batch_loop = mid_batch_loop or loop.restarted()
                 learner = mid_batch_loop.model(history)
             else:
                 continue
@@ -80,10 +75,7 @@ def learning_curve(
             rule: count and count + history.validation_count
             for rule, count in stopping_points(readings).items()
         },
+        "block_shares": learner.block_shares,
         "played": played if len(settings.playable) > 1 else [],
         "asked": [fold.pool_rows[list(batch.rows)] for batch in history.batches],
     }
-
-
-def _fresh(learner: Learner, matrix: sparse.csr_array) -> Learner:
-    return Learner(matrix, learner.settings, learner.blocks, learner.estimator)

@@ -6,15 +6,13 @@ from importlib.metadata import version
 from platform import python_version
 from typing import Any
 
-import numpy as np
-
 from activedac import __version__
 from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
-from activedac.models.learner import Learner, check_act_count
+from activedac.models.learner import check_act_count
 from activedac.studies.curves.budgets import budgets_from_seed, common_budgets
 from activedac.studies.curves.division import divide
 from activedac.studies.curves.folds import FEATURE_SETTINGS, FoldBuilder, act_names
@@ -90,17 +88,16 @@ class CurveStudy:
         fold = self.builder.fold(self._tested_fold(trial), model, transformer)
         started = time.perf_counter()
         own, seed = sweep.settings(CurveSettings, trial), [sweep.fixed["seed"], trial["fold"]]
-        learner = Learner(fold.pool, model, fold.blocks, own.classifier)
-        oracle = SimulatedOracle(fold.pool_acts, own.noise, seed, own.oracle, fold.pool_utterances)
+        oracle = SimulatedOracle(fold.pool_acts, own.noise, seed, own.oracle, fold.pool.utterances)
         if trial["strategy"]:
-            loop = Loop(learner, sweep.settings(LoopSettings, trial), fold.pool_utterances)
+            loop = Loop(fold.pool, sweep.settings(LoopSettings, trial), model, own.classifier)
             budgets = budgets_from_seed(self.manifest["budgets"], loop.settings.seed_size)
             result = learning_curve(fold, loop, oracle, budgets)
             result["asked"] = [self.division.source_rows[rows].tolist() for rows in result["asked"]]
         else:
-            result = whole_pool(fold, learner, oracle, np.random.default_rng(seed))
+            result = whole_pool(fold, oracle, model, seed, own.classifier)
         seconds = time.perf_counter() - started
-        return {"trial": trial, **result, "block_shares": learner.block_shares, "seconds": seconds}
+        return {"trial": trial, **result, "seconds": seconds}
 
     def _tested_fold(self, trial: Trial) -> int:
         return 0 if self.division.fixed_test else trial["fold"]

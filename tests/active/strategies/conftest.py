@@ -3,6 +3,7 @@ import pytest
 
 from activedac.active.history import History
 from activedac.active.strategies import Query
+from activedac.models.labels import Labels
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 
@@ -15,7 +16,7 @@ def make_query():
             history.answer(row, act)
         rng = np.random.default_rng(1)
         learner = Learner(matrix, ModelSettings(solver=solver))
-        learner.fit(*history.labelled(), history.acts, rng)
+        learner.fit(Labels(*history.labelled(), history.acts), rng)
         return Query(size, learner, history, rng, utterances=utterances)
 
     return make

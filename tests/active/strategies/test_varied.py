@@ -9,7 +9,7 @@ from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.active.strategies.varied import varied
 from activedac.dialogue import Utterances
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 
 OTHERS = [
     f"Is the {thing} free?"
@@ -27,7 +27,7 @@ def test_every_text_is_asked_before_any_is_repeated(at_a_time, rng):
     texts = rng.permutation(["Uh-huh.", "uh huh", "Uh-huh!"] * 100 + OTHERS)
     pool = Utterances.of(texts, np.arange(len(texts)) // 7)
     settings = LoopSettings(seed_size=20, seed_strategy="varied")
-    loop = Loop(Learner(DialogueFeatures().fit_transform(pool)), settings, pool)
+    loop = Loop(Pool(DialogueFeatures().fit_transform(pool), {}, pool), settings)
     history = History(len(pool))
     while history.asked_count < 9:
         SimulatedOracle(np.full(len(pool), "any")).answer(loop.propose(history, at_a_time), history)

@@ -3,13 +3,14 @@ import pandas as pd
 import pytest
 
 import activedac
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.project.quality.advice import Advice
 from activedac.project.quality.snapshot import Snapshot
 
 
 @pytest.fixture(scope="session")
-def snapshot_of(demo_corpus, demo_features):
+def snapshot_of(demo_corpus, demo_pool):
     """A function from (row, annotator, act) answers to a snapshot. The first answer stands."""
 
     def build(answers, **changes):
@@ -22,7 +23,7 @@ def snapshot_of(demo_corpus, demo_features):
             "name": "demo",
             "settings": ModelSettings(),
             "utterances": demo_corpus.utterances,
-            "features": lambda: demo_features,
+            "pool": lambda: demo_pool,
             "acts": sorted({*demo_corpus.acts, *frame["act"]} - {""}),
             "labels": labels,
             "answers": frame,
@@ -38,6 +39,7 @@ def snapshot_of(demo_corpus, demo_features):
 
 
 @pytest.fixture(scope="session")
-def demo_features(demo_corpus):
+def demo_pool(demo_corpus):
     features = activedac.DialogueFeatures()
-    return features, features.fit_transform(demo_corpus.utterances)
+    matrix = features.fit_transform(demo_corpus.utterances)
+    return Pool(matrix, features.block_columns, demo_corpus.utterances)

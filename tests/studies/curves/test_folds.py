@@ -25,7 +25,7 @@ def test_test_rows_shape_no_feature(demo_corpus, fold_of, transformer):
         FoldBuilder(utterances, demo_corpus.acts, fold_of).fold(1, ModelSettings(), transformer)
         for utterances in (spoken, rewritten)
     )
-    assert np.array_equal(first.pool.toarray(), second.pool.toarray())
+    assert np.array_equal(first.pool.matrix.toarray(), second.pool.matrix.toarray())
     assert np.array_equal(first.test_rows, np.flatnonzero(fold_of == 1))
     assert sorted([*first.pool_rows, *first.test_rows]) == list(range(len(spoken)))
 
@@ -34,6 +34,6 @@ def test_an_own_transformer_gets_a_data_frame(demo_corpus, fold_of):
     builder = FoldBuilder(demo_corpus.utterances, demo_corpus.acts, fold_of)
     lengths = FunctionTransformer(lambda frame: frame[["text", "speaker"]].map(len))
     fold = builder.fold(0, ModelSettings(), lengths)
-    assert fold.pool[:, 0].toarray().ravel().tolist() == list(map(len, fold.pool_utterances.text))
+    assert fold.pool.matrix[:, 0].toarray().tolist() == list(map(len, fold.pool_texts))
     with pytest.raises(UserError, match="a row of finite numbers for each utterance"):
         builder.fold(0, ModelSettings(), FunctionTransformer(lambda frame: np.ones((3, 2))))

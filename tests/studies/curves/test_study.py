@@ -4,7 +4,9 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import activedac
-from activedac.studies.curves import simulation
+from activedac.models import fitting
+from activedac.models.network import Network
+from activedac.models.sequence import SecondStage
 
 QUICK = {"budget": 140, "max_folds": 1}
 
@@ -70,11 +72,9 @@ def test_own_features_can_be_compared_with_ours():
 
 
 def test_the_second_stage_predicts_for_the_whole_pool_only(monkeypatch):
-    def first_act(learner, classes, test_matrix, utterances, pool_rows, test_rows, rng):
-        assert (len(pool_rows), len(test_rows)) == (len(classes), test_matrix.shape[0])
-        return np.zeros(len(test_rows), dtype=int)
-
-    monkeypatch.setattr(simulation, "predict_with_sequence", first_act)
+    always_first = Network(np.zeros((12 * 6 + 5 + 1, 1)), np.eye(12)[[0, 0]] * 100)
+    stage = SecondStage(always_first, None, None, 0.1)
+    monkeypatch.setattr(fitting, "learn_second_stage", lambda *given: stage)
     results = activedac.compare("demo", strategy="random", sequence=[False, True], **QUICK)
     assert results.statistics["area"].nunique() == 1
     assert results.full["accuracy"][0] > 0.7 > 0.3 > results.full["accuracy"][1]
