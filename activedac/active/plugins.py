@@ -2,8 +2,10 @@
 
 import hashlib
 import inspect
+import io
 import sys
 import sysconfig
+from annotationlib import Format, get_annotations
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
@@ -62,9 +64,28 @@ def _own_module(part: Any) -> ModuleType | None:
     return None if installed else module
 
 
+class _Pickler(cloudpickle.Pickler):
+    """cloudpickle's pickler, for two things in users' code that it fails on in Python 3.15."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        if inspect.isgetsetdescriptor(obj) and obj.__name__ == "__weakref__":
+            return type(None), ()  # The worker can't look it up, and its class works without it.
+        if inspect.isfunction(obj):
+            try:
+                get_annotations(obj)
+            except NameError:  # a name that is imported only for type checkers
+                obj.__annotations__ = get_annotations(obj, format=Format.STRING)
+        return super().reducer_override(obj)
+
+
+def _pickled(content: Any) -> bytes:
+    _Pickler(file := io.BytesIO()).dump(content)
+    return file.getvalue()
+
+
 def fingerprint(part: Any) -> str:
     """A hash that changes when the user edits the part."""
-    hashed = hashlib.sha256(cloudpickle.dumps(load_plugin(without_name(part))))
+    hashed = hashlib.sha256(_pickled(load_plugin(without_name(part))))
     if module := _own_module(part):
         hashed.update(Path(str(module.__file__)).read_bytes())
     return hashed.hexdigest()[:16]
@@ -76,7 +97,7 @@ def pack(content: Any, parts: list[Any]) -> bytes:
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return cloudpickle.dumps(content)
+        return _pickled(content)
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)

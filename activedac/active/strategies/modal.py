@@ -1,7 +1,8 @@
 """modAL's query strategies, and others with their signature, as ours."""
 
 import inspect
-from collections.abc import Callable
+from annotationlib import Format
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -45,11 +46,16 @@ class _AsModalLearner:
         return self.classes_[self.decision_function(X).argmax(axis=1)]
 
 
+def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    # An annotation may use a name that is imported only for type checkers.
+    return inspect.signature(function, annotation_format=Format.STRING).parameters
+
+
 def required_parameters(function: Callable[..., Any]) -> list[str]:
     """The names of the positional parameters that have no default."""
     return [
         name
-        for name, parameter in inspect.signature(function).parameters.items()
+        for name, parameter in _parameters(function).items()
         if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
     ]
 
@@ -61,7 +67,7 @@ def from_modal(function: Callable[..., Any]) -> Strategy:
     too few rows, it is asked again about the others.
     """
     size_parameter = required_parameters(function)[2:3]
-    if "n_instances" in inspect.signature(function).parameters:
+    if "n_instances" in _parameters(function):
         size_parameter = ["n_instances"]
 
     def choose(query: Query, rows: np.ndarray, count: int) -> np.ndarray:
