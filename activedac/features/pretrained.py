@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,12 @@ from rich.console import Console
 from rich.progress import track
 lazy import torch
 lazy import transformers
-lazy from huggingface_hub import hf_hub_download
+lazy from huggingface_hub import hf_hub_download, try_to_load_from_cache
 lazy from sentence_transformers import SentenceTransformer
 lazy from sentence_transformers.util import is_sentence_transformer_model
 
 from activedac.errors import UserError
-from activedac.files import cache_folder
+from activedac.files import cache_folder, private_cache
 
 # Raise this when a text's vector changes for any reason but the encoder's own revision.
 _CACHE_VERSION = 1
@@ -42,16 +43,18 @@ class Encoder:
 
     @classmethod
     def find(cls, name: str) -> Encoder:
-        """The present revision of the model or folder that the user named."""
+        """The folder or model that the user named. A cached model keeps its revision."""
         _check_installed()
         folder = Path(name).expanduser()
         if folder.is_dir():
             return cls(str(folder.resolve()), _folder_hash(folder))
 
         # As in sentence-transformers, its own models need no prefix.
-        for repository in [name] if "/" in name else [f"sentence-transformers/{name}", name]:
+        repositories = [name] if "/" in name else [f"sentence-transformers/{name}", name]
+        for locate, repository in product((try_to_load_from_cache, hf_hub_download), repositories):
             with suppress(Exception):  # The hub's client and its HTTP library raise many kinds.
-                return cls(repository, Path(hf_hub_download(repository, "config.json")).parent.name)
+                if isinstance(config := locate(repository, "config.json"), str):
+                    return cls(repository, Path(config).parent.name)
         raise UserError(
             f"The encoder {name!r} is no folder, and could not be fetched from the Hugging Face "
             "Hub. Check its name and your connection."
@@ -98,7 +101,7 @@ class Encoder:
 
 @lru_cache(maxsize=4)
 def _cache(encoder: Encoder, root: Path) -> sqlite3.Connection:
-    """The encoder's table of vectors: on disk or, where that can't be written, in memory."""
+    """The encoder's table of vectors: in the cache folder `root`, or in memory if that fails."""
 
     def opened(place: Path | str) -> sqlite3.Connection:
         cache = sqlite3.connect(place, timeout=60, check_same_thread=False)
@@ -106,11 +109,11 @@ def _cache(encoder: Encoder, root: Path) -> sqlite3.Connection:
         cache.execute(f"PRAGMA user_version = {_CACHE_VERSION}")  # fails on a read-only file
         return cache
 
-    folder = root / "encodings"
     name = _key(f"{_CACHE_VERSION} {encoder.name} {encoder.revision}").hex()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # Vectors give away their texts.
-        return opened(folder / f"{name}.sqlite")
+        file = private_cache("encodings") / f"{name}.sqlite"  # Vectors give away their texts.
+        file.touch(0o600)
+        return opened(file)
     except OSError, sqlite3.Error:
         return opened(":memory:")
 
@@ -147,7 +150,6 @@ def _check_installed() -> None:
 @lru_cache(maxsize=2)
 def _model(encoder: Encoder) -> Any:
     _check_installed()
-
     is_folder = Path(encoder.name).is_absolute()
     if is_folder and _folder_hash(Path(encoder.name)) != encoder.revision:
         raise UserError(
@@ -156,17 +158,33 @@ def _model(encoder: Encoder) -> Any:
         )
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    revision = None if is_folder else encoder.revision
+    if not is_folder and (snapshot := _snapshot(encoder)):
+        with suppress(UserError):  # A download that was broken off is completed below.
+            return _load(encoder, snapshot, None)
+    return _load(encoder, encoder.name, None if is_folder else encoder.revision)
+
+
+def _snapshot(encoder: Encoder) -> str | None:
+    """The model's folder in the Hub's cache. Loading it from there makes no request."""
+    config, *others = (
+        try_to_load_from_cache(encoder.name, name, revision=encoder.revision)
+        for name in ("config.json", "modules.json", "tokenizer_config.json")
+    )
+    # Without the other two a model loads, but differently. The cache knows if the Hub has none.
+    return str(Path(config).parent) if isinstance(config, str) and None not in others else None
+
+
+def _load(encoder: Encoder, source: str, revision: str | None) -> Any:
     try:
         # A model or project from someone else may name any encoder, so none may bring code.
-        model = SentenceTransformer(encoder.name, revision=revision, trust_remote_code=False)
+        model = SentenceTransformer(source, revision=revision, trust_remote_code=False)
     except Exception as error:  # A broken model can fail anywhere in three libraries.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0][:150]
         raise UserError(
             f"Can't load the encoder {encoder.name}: {cause}\n"
             "Name a text encoder that needs no code of its own."
         ) from error
-    if not is_sentence_transformer_model(encoder.name, revision=revision):
+    if not is_sentence_transformer_model(source, revision=revision):
         _drop_last_layers(model)
     model.max_seq_length = min(model.max_seq_length or _MAX_TOKENS, _MAX_TOKENS)
     # About three times faster on processors that have it.

@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import socket
 
 import numpy as np
 import pytest
 
-from activedac import DialogueActClassifier, DialogueFeatures, UserError, load_model
+from activedac import DialogueActClassifier, DialogueFeatures, UserError, files, load_model
 from activedac.dialogue import Utterances
 from activedac.features import pretrained
 from activedac.features.encoder import without_marks
@@ -39,7 +40,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture
 def folder(built, tmp_path, monkeypatch):
-    monkeypatch.setattr(pretrained, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(files.platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
     return shutil.copytree(built, tmp_path / "encoder")
 
 
@@ -65,6 +66,26 @@ def test_each_distinct_text_is_encoded_once_across_processes(folder, monkeypatch
     second = DialogueFeatures(encoder=str(folder)).fit_transform(TEXTS * 3)
     assert sorted(seen) == sorted(TEXTS)
     assert (first != second).nnz == 0
+
+
+def test_a_cached_encoder_makes_no_request_and_keeps_its_revision(folder, tmp_path, monkeypatch):
+    revision, repository = "a" * 40, tmp_path / "hub" / "models--sentence-transformers--tiny"
+    shutil.copytree(folder, repository / "snapshots" / revision)
+    for name, content in {"refs/main": revision, f".no_exist/{revision}/modules.json": ""}.items():
+        (repository / name).parent.mkdir(parents=True)
+        (repository / name).write_text(content)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect")):
+        monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("A request was made."))
+    encoder = Encoder.find("tiny")
+    assert encoder == Encoder("sentence-transformers/tiny", revision)
+    assert np.array_equal(encoder.vectors(TEXTS), Encoder.find(str(folder)).vectors(TEXTS))
+
+
+def test_only_the_owner_can_read_the_vectors(folder, tmp_path):
+    Encoder.find(str(folder)).vectors(TEXTS)
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "cache").rglob("*")} == {0}
 
 
 def test_an_unwritable_cache_changes_nothing(folder, tmp_path):
