@@ -1,18 +1,19 @@
 """The `activedac` command. Commands import what is heavy only when they run."""
 
-import re
-import signal
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
+lazy import re
+lazy import signal
+lazy from importlib import import_module
+lazy from pkgutil import iter_modules
 
-import click
+lazy import click
 
-from activedac import __version__
-from activedac.cli import commands
-from activedac.cli.output import say
-from activedac.errors import UserError
-from activedac.runtime import collect_garbage_seldom
+# All imports are lazy, so that they happen where `main` handles Ctrl+C.
+lazy from activedac import __version__
+lazy from activedac.cli import commands
+lazy from activedac.cli.output import say
+lazy from activedac.errors import UserError
+lazy from activedac.runtime import collect_garbage_seldom, interruptible
 
 _QUOTES = "'\""
 
@@ -47,24 +48,30 @@ def with_option_names(message: str) -> str:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command, and exit with its status."""
-    if arguments is None:  # The process is our own.
-        arguments = sys.argv[1:]
-        collect_garbage_seldom()
-    # A request to end then cleans up as Ctrl+C does: workers stop, and partial files go.
-    usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        status = build_app()(arguments or ["--help"], prog_name="activedac", standalone_mode=False)
-    except click.Abort:
+        with interruptible():
+            if arguments is None:  # The process is our own.
+                collect_garbage_seldom()
+            status = _run(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
         status = 130
+    if arguments is None:  # Python still has its workers to end, and Ctrl+C would break that off.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        app = build_app()
+        return app(arguments or ["--help"], prog_name="activedac", standalone_mode=False) or 0
+    except click.Abort:
+        return 130
     except click.ClickException as error:
-        status = _fail(f"{error.format_message()}\nAdd --help to see the options.", 2)
+        return _fail(f"{error.format_message()}\nAdd --help to see the options.", 2)
     except (UserError, OSError) as error:
-        status = _fail(with_option_names(str(error)))
+        return _fail(with_option_names(str(error)))
     except MemoryError:
-        status = _fail("There is not enough memory. Close other programs, or use less data.")
-    finally:
-        signal.signal(signal.SIGTERM, usual_handler)
-    sys.exit(status or 0)
+        return _fail("There is not enough memory. Close other programs, or use less data.")
 
 
 def _fail(message: str, status: int = 1) -> int:

@@ -17,8 +17,7 @@ from activedac.cli.output import say
 
 def invocation() -> str:
     """The command as typed, in a form that can be pasted into a shell."""
-    module = getattr(sys.modules["__main__"].__spec__, "name", None)
-    return shlex.join(["activedac", *["run"] * (module == "activedac.run"), *sys.argv[1:]])
+    return shlex.join(["activedac", *sys.argv[1:]])
 
 
 @contextmanager

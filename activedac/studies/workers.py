@@ -8,16 +8,18 @@ import uuid
 import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import psutil
 from joblib import Parallel, cpu_count, delayed, parallel_config
+lazy from distributed import Client, KilledWorker
 
 from activedac.active.plugins import pack
 from activedac.errors import UserError
+from activedac.runtime import collect_garbage_seldom, starting_children
 from activedac.studies.folder import ResultsFolder
 from activedac.studies.options import RunOptions
 from activedac.studies.study import Study, Trial, TrialResult
@@ -45,17 +47,21 @@ def run_on_workers(
     their_folder, our_folder = (None, folder) if scheduler else (folder, None)
     task_size = 1 if scheduler else min(_TRIALS_PER_TASK, -(-len(trials) // processes))
     directory = None if scheduler else Path.cwd()
-    with _cluster(scheduler, pickled) if scheduler else _processes(processes):
-        finished = Parallel(batch_size=1, return_as="generator_unordered")(
-            delayed(_run_task)(token, pickled, task, their_folder, directory)
-            for task in _tasks(study, trials, task_size)
-        )
-        try:
-            for results in finished:
-                yield from (_saved(result, our_folder) for result in results)
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # that the other tasks are cancelled
-                finished.close()
+    with ExitStack() as stack:
+        stack.enter_context(_cluster(scheduler, pickled) if scheduler else _processes(processes))
+        with starting_children():
+            finished = Parallel(batch_size=1, return_as="generator_unordered")(
+                delayed(_run_task)(token, pickled, task, their_folder, directory)
+                for task in _tasks(study, trials, task_size)
+            )
+            stack.callback(_cancel, finished)
+        for results in finished:
+            yield from (_saved(result, our_folder) for result in results)
+
+
+def _cancel(tasks: Generator[list[TrialResult]]) -> None:
+    with warnings.catch_warnings(action="ignore"):  # joblib warns of the tasks that it cancels.
+        tasks.close()
 
 
 def process_count(study: Study, trial_count: int, jobs: int | None) -> int:
@@ -100,7 +106,7 @@ def _saved(result: TrialResult, folder: ResultsFolder | None) -> TrialResult:
 def _processes(count: int) -> Iterator[None]:
     try:
         with parallel_config(
-            "loky", n_jobs=count, initializer=_end_with_parent, initargs=(os.getpid(),)
+            "loky", n_jobs=count, initializer=_start_worker, initargs=(os.getpid(),)
         ):
             yield
     except BrokenExecutor as error:
@@ -110,7 +116,7 @@ def _processes(count: int) -> Iterator[None]:
         ) from error
 
 
-def _end_with_parent(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     """Make a worker end when its parent has, even if that was killed and could not clean up."""
 
     def watch() -> None:
@@ -118,17 +124,16 @@ def _end_with_parent(parent: int) -> None:
             time.sleep(_WATCH_SECONDS)
         os._exit(1)
 
+    collect_garbage_seldom()
     threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
 def _cluster(address: str, pickled: np.ndarray) -> Iterator[None]:
     try:
-        from distributed import Client, KilledWorker
+        client = Client(address, timeout=_CONNECT_SECONDS)
     except ImportError as error:
         raise UserError('`scheduler` needs Dask. Install it: pip install ".[dask]"') from error
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise UserError(
             f"No Dask scheduler answers at {address}. Start one, or check the address."
