@@ -22,8 +22,9 @@ from activedac.features.numeric import Numeric
 from activedac.features.recipes import default_cues, paper_cues
 from activedac.features.roles import Roles
 from activedac.features.settings import FeatureSettings
+from activedac.features.speakers import SpeakerRoles
 from activedac.features.stacking import remembering, stack
-from activedac.readers.python_input import as_utterances, in_spoken_order
+from activedac.readers.python_input import in_spoken_order
 from activedac.runtime import one_thread
 
 # How the names of arrays in model format 1 start, and how they start now.
@@ -35,7 +36,7 @@ _FORMAT_1_NAMES = {
 }
 
 
-def default_blocks(settings: FeatureSettings) -> list[Block]:
+def default_blocks(settings: FeatureSettings, roles: SpeakerRoles | None = None) -> list[Block]:
     """The unfitted blocks of a feature set, in the order of their columns.
 
     Saved models rely on this order. A new block can go anywhere, but no two may swap places.
@@ -46,7 +47,7 @@ def default_blocks(settings: FeatureSettings) -> list[Block]:
         return [Cues(compile_recipe(paper_cues(*window)), limit=None, sample_size=None), *given]
     cues, embedding = Cues(compile_recipe(default_cues(*window))), Embedding(*window)
     # The solver is fastest with dense blocks together, and often unused ones at the end.
-    return [cues, embedding, *given, Roles(embedding, *window), Words(), Characters()]
+    return [cues, embedding, *given, Roles(embedding, *window, roles), Words(), Characters()]
 
 
 class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -64,6 +65,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         Unfitted blocks to use in place of those that the other parameters select.
     extra_blocks : sequence of Block
         Unfitted blocks to add to those.
+    roles : SpeakerRoles, optional
+        The speakers' roles, if they were learned earlier and must not change.
 
     Attributes
     ----------
@@ -85,6 +88,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         encoder: str | None = None,
         blocks: Sequence[Block] | None = None,
         extra_blocks: Sequence[Block] = (),
+        roles: SpeakerRoles | None = None,
     ) -> None:
         self.features = features
         self.before = before
@@ -92,6 +96,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         self.encoder = encoder
         self.blocks = blocks
         self.extra_blocks = extra_blocks
+        self.roles = roles
 
     @classmethod
     def from_settings(cls, settings: FeatureSettings, extra: Sequence[Block] = ()) -> Self:
@@ -197,16 +202,6 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         """The blocks whose rows of `weights` are all zero, for `transform` to skip."""
         return [name for name, columns in self.block_columns.items() if not weights[columns].any()]
 
-    def unknown_speakers(self, X: Any) -> list[str]:
-        """The speakers of X whose role is estimated, since their names are not the learned ones."""
-        roles = self.blocks_.get(Roles.name)
-        return roles.unknown_speakers(as_utterances(X)) if isinstance(roles, Roles) else []
-
-    def roles_seem_swapped(self, X: Any) -> bool:
-        """Whether the speakers of X have the learned names, but each other's roles."""
-        roles = self.blocks_.get(Roles.name)
-        return isinstance(roles, Roles) and roles.seem_swapped(as_utterances(X))
-
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Everything that was learned, as numeric arrays."""
         arrays: dict[str, np.ndarray] = {}
@@ -236,7 +231,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
 
     def _unfitted_blocks(self) -> list[Block]:
         settings = FeatureSettings(self.features, self.before, self.after, encoder=self.encoder)
-        chosen = default_blocks(settings) if self.blocks is None else self.blocks
+        chosen = default_blocks(settings, self.roles) if self.blocks is None else self.blocks
         return deepcopy([*chosen, *self.extra_blocks])
 
 

@@ -1,9 +1,11 @@
 """What a model says about itself, and about data that differs from what it was trained on."""
 
 from dataclasses import asdict
+from itertools import compress
+
+import numpy as np
 
 from activedac.dialogue import Utterances
-from activedac.features.roles import Roles
 from activedac.models.block_weights import describe_shares
 from activedac.models.model import Model
 from activedac.wording import counted, listed
@@ -50,22 +52,16 @@ def describe_results(model: Model) -> list[str]:
 
 def describe_differences(model: Model, utterances: Utterances) -> list[str]:
     """What the model was trained with and has to do without in these utterances."""
-    lines = []
-    if model.dense_names and utterances.dense is None:
+    lines, dense = [], utterances.dense
+    if model.dense_names and dense is None:
         names = listed(model.dense_names)
         lines.append(f"The data lacks the dense columns {names}, so only its text is used.")
-    if Roles.name in model.unused_blocks:
-        return lines
-    if named := list(filter(None, unknown := model.features.unknown_speakers(utterances))):
+    elif model.dense_names and len(utterances) and (empty := np.isnan(dense).all(axis=0)).any():
+        names = listed(list(compress(model.dense_names, empty)))
+        lines.append(f"The dense columns {names} are empty, so the model does without them.")
+    if model.had_speakers and len(utterances) and not any(utterances.speaker):
         lines.append(
-            f"The model knows no role for the speakers {listed(named)}, so it estimates one from "
-            "their words."
-        )
-    elif unknown:
-        lines.append("The model relies on who speaks, so it is less accurate without a name.")
-    if model.features.roles_seem_swapped(utterances):
-        lines.append(
-            "The speakers seem to have each other's names, compared with the training data. "
-            "If so, swap the names: the model relies on them."
+            "The data names no speakers. The model was trained with them, and is less accurate "
+            "without. Add a speaker column, or name it with `speaker_column`."
         )
     return lines

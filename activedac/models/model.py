@@ -50,6 +50,8 @@ class Model:
     known_words, record, fingerprints : optional
         The words of the training data, an account of the training, and the `overlap.fingerprints`
         of the labelled rows. Files of format 1 have none of these.
+    had_speakers : bool
+        Whether its training data said who speaks.
     """
 
     features: DialogueFeatures
@@ -64,6 +66,7 @@ class Model:
     known_words: KnownWords | None = None
     record: TrainingRecord | None = None
     fingerprints: np.ndarray | None = field(default=None, repr=False)
+    had_speakers: bool = False
 
     def __post_init__(self) -> None:
         # Compiled code checks no bounds.
@@ -108,13 +111,16 @@ class Model:
         """Cut `utterances` into pieces of a few thousand, so that memory stays bounded.
 
         Yields a piece's rows, the piece together with its context, and the rows' places in that.
+        A dialogue that fits in one piece is not cut, since all of it decides its speakers' roles.
         """
-        order = np.argsort(pd.factorize(utterances.dialogue)[0], kind="stable")
-        reach = self.history_needed
-        for start in range(0, len(order), _CHUNK_ROWS):
-            rows = order[start : start + _CHUNK_ROWS]
-            lead = min(start, reach)
-            with_context = utterances.take(order[start - lead : start + len(rows) + reach])
+        dialogues = pd.factorize(utterances.dialogue)[0]
+        order, ends = np.argsort(dialogues, kind="stable"), np.bincount(dialogues).cumsum()
+        reach, stop = self.history_needed, 0
+        while (start := stop) < len(order):
+            fitting = ends[(ends > start) & (ends <= start + _CHUNK_ROWS)]
+            stop = fitting[-1] if len(fitting) else start + _CHUNK_ROWS
+            rows, lead = order[start:stop], min(start, reach)
+            with_context = utterances.take(order[start - lead : stop + reach])
             yield rows, with_context, lead + np.arange(len(rows))
 
     def scores_in_chunks(self, utterances: Utterances) -> Iterator[tuple[np.ndarray, Scored]]:

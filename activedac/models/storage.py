@@ -23,7 +23,7 @@ from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
 from activedac.models.start_from import StartFrom
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FORMAT = "activedac model"
 _REMEDY = "Name a file that `activedac train` wrote."
 # We don't compress, but someone may have. Beyond this, a file is built to exhaust memory.
@@ -82,6 +82,7 @@ def _header(model: Model) -> dict[str, Any]:
         "dense_names": model.dense_names,
         "sentences": model.sentences,
         "abbreviations": model.abbreviations,
+        "had_speakers": model.had_speakers,
         "record": model.record and asdict(model.record),
     }
 
@@ -148,6 +149,7 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         KnownWords(arrays["known_words"]) if "known_words" in arrays else None,
         header["record"] and TrainingRecord(**header["record"]),
         arrays.get("fingerprints"),
+        bool(header.get("had_speakers", "features.roles.keys" in arrays)),
     )
     # A trial finds parts that don't fit together now, and not in the middle of someone's work.
     trial = Utterances.of(["Hello?"], dense=np.zeros((1, model.features.numeric_width)))

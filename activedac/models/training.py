@@ -96,6 +96,7 @@ def train(
         abbreviations=tuple(abbreviations),
         second_stage=fitted.second_stage.network if fitted.second_stage else None,
         known_words=known_words,
+        had_speakers=any(utterances.speaker),
         record=_record(len(utterances), fitted),
         fingerprints=fingerprints(*dialogues_of(utterances, labelled)),
     )
