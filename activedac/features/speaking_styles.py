@@ -18,8 +18,8 @@ _RECIPE = compile_recipe(
 )
 _WORDS = 100
 _FOLDS = 3
-# Splitting a single bell curve in two gives a separation of 1.3. Corpora without roles reach 1.7,
-# and those with roles start at 4 (`experiments/speakers.py separation`).
+# Splitting a single bell curve in two gives a separation of 1.3. Corpora without roles reach 1.6,
+# and those with roles start at 3 (`experiments/speakers.py separation`).
 CLEAR_SEPARATION = 2
 _FEWEST_PAIRS = 8
 
@@ -74,18 +74,18 @@ def sort_pairs(profiles: np.ndarray) -> tuple[np.ndarray, float]:
     reverse : ndarray of bool
         The pairs to turn round.
     separation : float
-        How alike the differences then are: the mean of each one's cosine with the others, in
-        standard deviations. It is reduced to allow for chance among few pairs.
+        How alike the differences then are, in direction and in length: the lesser ratio of mean
+        to standard deviation. It is reduced to allow for chance among few pairs.
     """
     if len(profiles) < _FEWEST_PAIRS:
         return np.zeros(len(profiles), dtype=bool), 0.0
     differences = np.sqrt(profiles[:, 0]) - np.sqrt(profiles[:, 1])
-    differences /= np.linalg.norm(differences, axis=1, keepdims=True) + 1e-9
-    cosines = differences @ differences.T
+    lengths = np.linalg.norm(differences, axis=1) + 1e-9
+    cosines = differences @ differences.T / np.outer(lengths, lengths)
     np.fill_diagonal(cosines, 0)
     signs = np.sign(np.linalg.eigh(cosines)[1][:, -1])
-    likeness = signs * (cosines @ signs)
-    return signs < 0, likeness.mean() / (likeness.std() + 1e-9) * (1 - len(signs) ** -0.5)
+    separation = min(x.mean() / (x.std() + 1e-9) for x in (signs * (cosines @ signs), lengths))
+    return signs < 0, separation * (1 - len(signs) ** -0.5)
 
 
 @dataclass(eq=False)
