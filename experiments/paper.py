@@ -20,7 +20,6 @@ from activedac.api import Comparison
 from activedac.dialogue import Corpus
 from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
-from activedac.report.style import save_figure
 from activedac.report.tables import percent
 from activedac.studies.curves.folds import FoldBuilder
 from activedac.studies.splits import SPLITS, assign_folds
@@ -58,7 +57,7 @@ def figures() -> None:
                 reach = f"{series.labels_to_reach(whole - 0.001)[0]:,.0f}"
                 rows.append([name, split, series.name, *map(percent, scores), cut, reach])
             if split == "utterance":
-                save_figure(results.plot(), IMAGES / f"paper_{name}.png", dpi=110)
+                results.plot().savefig(IMAGES / f"paper_{name}.png", dpi=110)
     header = ["Corpus", "Folds by", "Strategy", *budgets, "Error cut", "Labels to the whole pool's"]
     print_markdown("Learning curves", header, rows)
 

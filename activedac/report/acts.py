@@ -13,16 +13,21 @@ _MOST_CONFUSED_ACTS = 16
 _LONGEST_HEADING = 5
 
 
+def score_cell(score: float) -> str:
+    """In percent, or a dash where it is undefined, such as the recall of an act with no rows."""
+    return percent(score) or "–"
+
+
 def per_act_table(counts: np.ndarray, acts: Sequence[str]) -> pd.DataFrame:
-    """Each act's rows, precision, recall and F1 from a confusion matrix, the commonest first.
+    """Each act's rows, precision, recall and F1 from a confusion matrix, the weakest first.
 
     The index is each act's position in `acts`, so that more columns can be joined on.
     """
     scores = metrics.per_class(counts)
     table = pd.DataFrame({"Act": list(acts), "Rows": [f"{n:,}" for n in scores["support"]]})
     for title in ("Precision", "Recall", "F1"):
-        table[title] = [percent(value) for value in scores[title.lower()]]
-    return table.iloc[np.argsort(-scores["support"], kind="stable")]
+        table[title] = list(map(score_cell, scores[title.lower()]))
+    return table.iloc[metrics.weakest_first(counts)]
 
 
 @dataclass(frozen=True)

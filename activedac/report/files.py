@@ -1,15 +1,16 @@
-"""Writing a study's figures, main table and report into its results folder."""
+"""Writing a report with its figures and main table, each also as files for a paper."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
+lazy from matplotlib.figure import Figure
 
-from activedac.report.page import write_page
-from activedac.report.style import save_figure
+from activedac.report.page import render_page
 from activedac.report.tables import to_latex, to_markdown
-from activedac.studies.folder import ResultsFolder
+lazy from activedac.report.style import figure_files, stacked_png
 
 _FIGURE_FORMATS = ("png", "pdf", "svg")
 _TABLE_FORMATS = {"table.md": to_markdown, "table.tex": to_latex}
@@ -22,22 +23,33 @@ def report_files(figures: Iterable[str]) -> list[str]:
 
 
 def write_report(
-    folder: ResultsFolder,
+    writing: Callable[[str], AbstractContextManager[Path]],
     template: str,
     figures: Mapping[str, Figure],
-    main_table: pd.DataFrame,
+    main_table: tuple[pd.DataFrame, str],
     **content: Any,
 ) -> None:
-    """Write the files. The template gets `content`, and each figure's PNG file in `pictures`."""
+    """Write `report_files`.
+
+    Parameters
+    ----------
+    writing : callable
+        Takes a file's name and yields the path to write it to, as `files.output` does.
+    template : str
+        It gets `content`, and in `pictures` what the macro `figure` needs for each figure.
+    figures : dict
+        By the stem of their files.
+    main_table : tuple
+        Formatted cells, and a note that lets them stand alone.
+    """
+    files, pictures = {}, {}
     for name, figure in figures.items():
-        for suffix in _FIGURE_FORMATS:
-            with folder.writing(f"{name}.{suffix}") as partial:
-                save_figure(figure, partial)
-            figure.set_layout_engine("none")  # Laying out again would double the time.
-    for name, to_text in _TABLE_FORMATS.items():
-        with folder.writing(name) as partial:
-            partial.write_text(to_text(main_table), encoding="utf-8", errors="replace")
-    pictures = {name: folder.path / f"{name}.png" for name in figures}
-    with folder.writing("report.html") as partial:
-        command = folder.manifest["command"]
-        write_page(partial, template, command=command, pictures=pictures, **content)
+        saved = figure_files(figure, _FIGURE_FORMATS)
+        files |= {f"{name}.{suffix}": data for suffix, data in saved.items()}
+        pictures[name] = {"name": name, "wide": saved["png"], "narrow": stacked_png(figure)}
+    texts = {name: to_text(*main_table) for name, to_text in _TABLE_FORMATS.items()}
+    texts["report.html"] = render_page(template, pictures=pictures, **content)
+    files |= {name: text.encode(errors="replace") for name, text in texts.items()}
+    for name, data in files.items():
+        with writing(name) as partial:
+            partial.write_bytes(data)

@@ -25,7 +25,11 @@ def figure_labels(names: Sequence[str], noun: str, width: int = 24) -> dict[str,
     """A label for each name: the whole name on lines of `width`, or else one like "act 3"."""
     labels = {}
     for number, name in enumerate(names, 1):
-        lines = textwrap.wrap(name, width)
+        # textwrap breaks lines at spaces, so each underscore gets a tab after it for the moment.
+        wrapped = textwrap.wrap(
+            name.replace("_", "_\t"), width, expand_tabs=False, replace_whitespace=False
+        )
+        lines = [line.replace("\t", "") for line in wrapped]
         fits = len(lines) <= _MOST_LINES and can_draw(name)
         labels[name] = "\n".join(lines) if fits else f"{noun} {number}"
     return labels

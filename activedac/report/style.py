@@ -1,14 +1,13 @@
 """One look for every figure. Lines differ in dash and marker as well as in colour."""
 
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Iterable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
-from activedac.files import atomic_path
 from activedac.report.labels import FONT
 
 _COLOURS = (
@@ -29,7 +28,6 @@ _RC: Any = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
     "legend.handlelength": 3.2,
-    "figure.constrained_layout.use": True,
     # Acts and corpus names are users' text, never formulas.
     "text.parse_math": False,
     # Text stays text: publishers refuse Type 3 fonts, and outlines can't be edited.
@@ -38,11 +36,19 @@ _RC: Any = {
     "svg.hashsalt": "activedac",
 }
 # Without dates, the same figure is always the same file.
-_METADATA: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+_SAVING: dict[str, Any] = {
+    "png": {"dpi": 200, "pil_kwargs": {"compress_level": 3}},
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+}
+_PHONE_INCHES, _PANEL_INCHES = 4.4, 2.8
 
 
 class StyledFigure(Figure):
     """A figure that keeps our style, and real fonts, whoever saves it."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(layout="constrained", **options)
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         with matplotlib.rc_context(_RC):
@@ -71,7 +77,31 @@ def line_style(index: int) -> dict[str, Any]:
     }
 
 
-def save_figure(figure: Figure, path: Path, dpi: int = 200) -> None:
-    """Write a PNG, PDF or SVG file, as the path's suffix says."""
-    with atomic_path(path) as partial, matplotlib.rc_context(_RC):
-        figure.savefig(partial, dpi=dpi, metadata=_METADATA.get(path.suffix))
+def figure_files(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
+    """The figure as a file of each format: "png", "pdf" or "svg"."""
+    files = {}
+    for suffix in formats:
+        figure.savefig(file := io.BytesIO(), format=suffix, **_SAVING[suffix])
+        figure.set_layout_engine(None)  # Laying out again would double the time.
+        files[suffix] = file.getvalue()
+    return files
+
+
+def stacked_png(figure: Figure) -> bytes | None:
+    """Rearrange the figure for a phone, with one panel below another. None for a single panel."""
+    if len(panels := figure.axes) < 2:
+        return None
+    figure.set_layout_engine("constrained")
+    figure.set_size_inches(_PHONE_INCHES, 1.2 + _PANEL_INCHES * len(panels))
+    for axes, place in zip(panels, figure.add_gridspec(len(panels)), strict=True):
+        axes.set_subplotspec(place)
+        axes.tick_params(labelleft=True)
+    for text in figure.texts:
+        text.set_wrap(text.get_rotation() == 0)
+    if figure.legends:
+        legend = figure.legends.pop()
+        names = [text.get_text() for text in legend.get_texts()]
+        with matplotlib.rc_context(_RC):
+            handles = legend.legend_handles
+            panels[-1].legend(handles, names, loc="upper left", bbox_to_anchor=(0, -0.15))
+    return figure_files(figure, ["png"])["png"]

@@ -5,13 +5,15 @@ import re
 import numpy as np
 import pandas as pd
 
-SIGNIFICANT = 0.05
+from activedac.studies.statistics import SIGNIFICANT
+
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
     # At the start of a row, these would be read as arguments of the line break before it.
     | {"[": "{[}", "*": "{*}"}
+    | {"−": "$-$"}
 )
 
 
@@ -36,22 +38,27 @@ def count(value: float, missing: str = "not reached") -> str:
     return missing if np.isnan(value) else f"{value:,.0f}"
 
 
-def to_markdown(table: pd.DataFrame) -> str:
-    """A pipe table in which every cell stays plain text."""
-    header, *rows = (
-        [re.sub(r"[\\`*_\[\]|&$~]|<(?! )", r"\\\g<0>", cell) for cell in row]
-        for row in _lines(table)
-    )
+def to_markdown(table: pd.DataFrame, note: str = "") -> str:
+    """A pipe table with its note below. Every cell stays plain text."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]|&$~]|<(?! )", r"\\\g<0>", text)
+
+    header, *rows = (list(map(plain, row)) for row in _lines(table))
     rule = [":--", *["--:"] * (len(header) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+    lines = "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+    return lines + (note and f"\n{plain(' '.join(note.split()))}\n")
 
 
-def to_latex(table: pd.DataFrame) -> str:
-    """A tabular for the package booktabs, in which every cell stays plain text."""
+def to_latex(table: pd.DataFrame, note: str = "") -> str:
+    """A tabular for the package booktabs, with its note below. Every cell stays plain text."""
     header, *rows = (" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in _lines(table))
-    start = rf"\begin{{tabular}}{{l{'r' * (table.shape[1] - 1)}}}"
-    lines = [start, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
-    return "".join(f"{line}\n" for line in lines)
+    columns, note = table.shape[1], " ".join(note.split()).translate(_LATEX)
+    lines = [rf"\begin{{tabular}}{{l{'r' * (columns - 1)}}}", r"\toprule", header, r"\midrule"]
+    lines += [*rows, r"\bottomrule"]
+    if note:
+        lines.append(rf"\multicolumn{{{columns}}}{{p{{0.9\linewidth}}}}{{\footnotesize {note}}} \\")
+    return "".join(f"{line}\n" for line in [*lines, r"\end{tabular}"])
 
 
 def _lines(table: pd.DataFrame) -> list[list[str]]:

@@ -100,6 +100,11 @@ class Evaluation:
         return int(self._groups.max()) + 1
 
     @cached_property
+    def unit(self) -> str:
+        """What the intervals resample: "dialogue", or "row" if every utterance stands alone."""
+        return "row" if pd.Index(self.utterances.dialogue).is_unique else "dialogue"
+
+    @cached_property
     def intervals(self) -> dict[str, tuple[float, float]]:
         """95% bootstrap intervals over dialogues. There are none if the dialogues are too few."""
         if self.dialogue_count < FEWEST_DIALOGUES:
@@ -122,9 +127,9 @@ class Evaluation:
 
     @property
     def per_act(self) -> pd.DataFrame:
-        """Each act's `precision`, `recall`, `f1` and `support`, the commonest first."""
+        """Each act's `precision`, `recall`, `f1` and `support`, the weakest first."""
         table = pd.DataFrame({"act": self.acts, **metrics.per_class(self.confusion)})
-        return table.sort_values("support", ascending=False, kind="stable")
+        return table.iloc[metrics.weakest_first(self.confusion)]
 
     @property
     def coverage(self) -> pd.DataFrame:
@@ -135,7 +140,7 @@ class Evaluation:
         ]
         return pd.DataFrame(rows, columns=["confidence", "share", "accuracy"])
 
-    @property
+    @cached_property
     def mistakes(self) -> pd.DataFrame:
         """The rows that the model got wrong, the surest first, by position in `utterances`."""
         names, spoken = np.array(self.acts, dtype=object), self.utterances.take(self.rows)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
+
 
 def confusion(gold: np.ndarray, predicted: np.ndarray, class_count: int) -> np.ndarray:
     cells = np.bincount(gold * class_count + predicted, minlength=class_count**2)
@@ -9,24 +11,27 @@ def confusion(gold: np.ndarray, predicted: np.ndarray, class_count: int) -> np.n
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
-    """Precision, recall and F1 (zero where undefined), and the number of gold rows."""
+    """Precision, recall and F1 (NaN where undefined), and the number of gold rows."""
     right, gold, predicted = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-    return {
-        "precision": right / np.maximum(predicted, 1),
-        "recall": right / np.maximum(gold, 1),
-        "f1": 2 * right / np.maximum(gold + predicted, 1),
-        "support": gold,
-    }
+    with np.errstate(invalid="ignore"):
+        f1 = 2 * right / (gold + predicted)
+        return {"precision": right / predicted, "recall": right / gold, "f1": f1, "support": gold}
+
+
+def weakest_first(counts: np.ndarray) -> np.ndarray:
+    """The classes by rising F1, the commoner first among equals, and those with no rows last."""
+    classes = per_class(counts)
+    return np.lexsort([-classes["support"], classes["f1"], classes["support"] == 0])
 
 
 def scores(counts: np.ndarray) -> dict[str, float]:
     """As in scikit-learn, macro-F1 covers classes that are gold or predicted; UAR, gold ones."""
     classes = per_class(counts)
-    present = classes["support"] > 0
+    f1, recall = classes["f1"], classes["recall"]
     return {
         "accuracy": float(np.trace(counts) / counts.sum()),
-        "macro_f1": float(classes["f1"][present | counts.any(axis=0)].mean()),
-        "uar": float(classes["recall"][present].mean()),
+        "macro_f1": float(f1[f1 >= 0].mean()),
+        "uar": float(recall[recall >= 0].mean()),
     }
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from activedac.dialogue import Utterances
-from activedac.features.encoder import encode_ahead
-from activedac.features.pretrained import Encoder
 from activedac.models.overlap import seen_in_training
 from activedac.models.settings import ModelSettings
-from activedac.models.storage import read_model
 from activedac.studies.folder import checksum
 from activedac.wording import counted
+lazy from activedac.features.encoder import encode_ahead
+lazy from activedac.features.pretrained import Encoder
+lazy from activedac.models.storage import read_model
 
 
 def pretrained_versions(models: Sequence[ModelSettings]) -> list[str]:

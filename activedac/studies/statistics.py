@@ -1,8 +1,10 @@
 """Intervals and significance tests over folds or trials."""
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
-from scipy.stats import ttest_ind_from_stats
+from scipy.special import stdtr, stdtrit  # scipy.stats would add a third of a second to each run
+lazy from scipy.stats import ttest_ind_from_stats
+
+SIGNIFICANT = 0.05
 
 
 def half_interval(values: np.ndarray) -> np.ndarray:
@@ -13,39 +15,38 @@ def half_interval(values: np.ndarray) -> np.ndarray:
     return stdtrit(count - 1, 0.975) * values.std(axis=0, ddof=1) / np.sqrt(count)
 
 
-def within_fold_half_interval(values: np.ndarray) -> np.ndarray:
-    """`half_interval` of folds by settings, without what makes a fold easy or hard for all.
+def paired_tests(gaps: np.ndarray, step: float = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Two-sided paired t-tests, with Holm's correction for making several.
 
-    This is Cousineau's method with Morey's correction. One setting alone gets the usual interval.
+    Parameters
+    ----------
+    gaps : ndarray
+        Differences between scores, folds by comparisons.
+    step : float
+        How far one test row moves a score. No standard deviation is taken to be smaller, or else
+        two folds that happen to differ by the same one row would prove a gap.
+
+    Returns
+    -------
+    mean, half, p : ndarray
+        For each comparison. The interval `mean ± half` is widened as Holm's method raises p, so
+        it excludes 0 exactly where p is significant. With one fold, `half` and p are NaN.
     """
-    if (count := values.shape[1]) < 2:
-        return half_interval(values)
-    return half_interval(values - values.mean(axis=1, keepdims=True)) * np.sqrt(count / (count - 1))
+    (folds, tests), mean = gaps.shape, gaps.mean(axis=0)
+    if folds < 2:
+        return mean, mean * np.nan, mean * np.nan
+    error = np.maximum(gaps.std(axis=0, ddof=1), max(step, 1e-12)) / np.sqrt(folds)
+    p = 2 * stdtr(folds - 1, -abs(mean) / error)
+    order = np.argsort(p)
+    factors = tests - np.argsort(order)
+    p[order] = np.minimum(np.maximum.accumulate((p * factors)[order]), 1)
+    factors = np.maximum(factors, np.count_nonzero(p >= SIGNIFICANT))
+    return mean, stdtrit(folds - 1, 1 - SIGNIFICANT / 2 / factors) * error, p
 
 
-def paired_p_value(differences: np.ndarray) -> float:
-    """The two-sided paired t-test. NaN for a single pair."""
-    if len(differences) < 2:
-        return np.nan
-    error = differences.std(ddof=1) / np.sqrt(len(differences))
-    if error == 0:
-        return float(differences[0] == 0)
-    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / error))
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's correction for making several comparisons. NaNs are not counted."""
-    tested = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
-    adjusted = p_values.copy()
-    adjusted[tested] = np.maximum.accumulate(p_values[tested] * np.arange(len(tested), 0, -1))
-    return np.minimum(adjusted, 1)
-
-
-def welch_p_value(first: np.ndarray, second: np.ndarray) -> float:
-    """Welch's two-sided t-test. NaN for a single trial."""
+def welch_p_value(first: np.ndarray, second: np.ndarray, step: float) -> float:
+    """Welch's two-sided t-test, with `step` as in `paired_tests`. NaN for a single trial."""
     if len(first) < 2:
         return np.nan
-    if not (first.std() or second.std()):
-        return float(first[0] == second[0])
-    summaries = [n for s in (first, second) for n in (s.mean(), s.std(ddof=1), len(s))]
-    return float(ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
+    samples = [n for s in (first, second) for n in (s.mean(), max(s.std(ddof=1), step), len(s))]
+    return float(ttest_ind_from_stats(*samples, equal_var=False).pvalue)

@@ -13,9 +13,9 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import psutil
-from joblib import Parallel, cpu_count, delayed, parallel_config
+lazy import psutil
 lazy from distributed import Client, KilledWorker
+lazy from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from activedac.active.plugins import pack
 from activedac.errors import UserError

@@ -6,8 +6,17 @@ from activedac.report.labels import figure_labels, label_key
 COUNTS = np.array([[1, 0, 1], [2, 6, 0], [0, 0, 0]])
 
 
-def test_the_commonest_act_comes_first():
-    assert per_act_table(COUNTS, "abc").values[0].tolist() == ["b", "8", "100.0", "75.0", "85.7"]
+def test_the_weakest_act_comes_first_and_an_undefined_score_is_no_number():
+    assert per_act_table(COUNTS, "abc").values.tolist() == [
+        ["a", "2", "33.3", "50.0", "40.0"],
+        ["b", "8", "100.0", "75.0", "85.7"],
+        ["c", "0", "0.0", "–", "0.0"],
+    ]
+
+
+def test_a_long_name_breaks_at_its_underscores():
+    (label,) = figure_labels(["balance_not_updated_after_bank_transfer"], "act").values()
+    assert label == "balance_not_updated_\nafter_bank_transfer"
 
 
 def test_confusions_are_shares_of_a_row_and_long_names_are_numbered():

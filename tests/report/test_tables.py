@@ -1,4 +1,9 @@
+import shutil
+import string
+import subprocess
+
 import pandas as pd
+import pytest
 
 from activedac.report.tables import p_value, to_latex, to_markdown
 
@@ -20,6 +25,17 @@ def test_users_text_stays_text_in_latex():
         r"{[}a]\_b\textbar{}c \textless{}i\textgreater{} 5\% \textbackslash{}input\{x\}"
         r" & 1.0 $\pm$ 0.5 & \textless{} 0.001 \\"
     )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles_whatever_the_names(tmp_path):
+    names = [*(f"{mark}a{mark}" for mark in string.punctuation), "é − ± – “x” …", "a\n\nb"]
+    table = to_latex(pd.DataFrame({"Act": names, "F1 (%)": "< 1"}), " ".join(names))
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "paper.tex").write_text(rf"{start}{table}\end{{document}}", "utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert done.returncode == 0, done.stdout.decode(errors="replace")
 
 
 def test_rounding_never_moves_p_across_the_threshold():

@@ -40,7 +40,7 @@ def test_scores_are_those_of_scikit_learn_on_the_labelled_rows(classifier, halve
     assert scores["accuracy"] == pytest.approx(np.mean(predicted == gold))
     assert scores["macro_f1"] == pytest.approx(f1_score(gold, predicted, average="macro"))
     assert scores["uar"] == pytest.approx(recall_score(gold, predicted, average="macro"))
-    assert evaluation.per_act.set_index("act").loc["joke"].tolist() == [0, 0, 0, 8]
+    assert evaluation.per_act.set_index("act").loc["joke"].fillna(-1).tolist() == [-1, 0, 0, 8]
     sure = confidence >= 0.8
     assert evaluation.coverage.set_index("confidence").loc[0.8].tolist() == pytest.approx(
         [sure.mean(), np.mean(predicted[sure] == gold[sure])]

@@ -1,35 +1,31 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
-from activedac.studies.statistics import (
-    half_interval,
-    holm,
-    paired_p_value,
-    welch_p_value,
-    within_fold_half_interval,
-)
+from activedac.studies.statistics import half_interval, paired_tests, welch_p_value
 
 
 def test_intervals_and_tests_are_scipys(rng):
     first, second = rng.normal(size=(2, 10))
-    test = stats.ttest_rel(first, second)
-    assert paired_p_value(first - second) == pytest.approx(test.pvalue)
-    assert 2 * half_interval(first - second) == pytest.approx(np.ptp(test.confidence_interval()))
-    assert holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx(
-        [0.06, np.nan, 0.03, 0.06], nan_ok=True
-    )
+    test, (_, half, p) = stats.ttest_rel(first, second), paired_tests((first - second)[:, None])
+    assert p == pytest.approx(test.pvalue)
+    assert half == pytest.approx(np.ptp(test.confidence_interval()) / 2)
+    assert half == pytest.approx(half_interval(first - second))
+    welch = stats.ttest_ind(first, second, equal_var=False)
+    assert welch_p_value(first, second, 0.01) == pytest.approx(welch.pvalue)
 
 
-def test_within_fold_intervals_of_two_settings_follow_their_difference(rng):
-    scores = rng.normal(size=(10, 2)) + rng.normal(0, 50, size=(10, 1))
-    paired = half_interval(scores[:, 0] - scores[:, 1])
-    assert within_fold_half_interval(scores) == pytest.approx([paired / np.sqrt(2)] * 2)
+@given(st.integers(0, 999), st.integers(2, 10))
+def test_an_interval_excludes_zero_exactly_where_p_is_significant(seed, folds):
+    mean, half, p = paired_tests(np.random.default_rng(seed).normal(1, 1, (folds, 8)))
+    assert ((abs(mean) > half) == (p < 0.05)).all()
 
 
-def test_welch_matches_scipy_and_survives_constant_scores():
-    first, second = np.array([0.7, 0.72, 0.75]), np.array([0.5, 0.6, 0.8])
-    expected = stats.ttest_ind(first, second, equal_var=False).pvalue
-    assert welch_p_value(first, second) == pytest.approx(expected)
-    assert welch_p_value(np.ones(3), np.ones(3)) == 1
-    assert np.isnan(welch_p_value(first[:1], second[:1]))
+def test_the_same_one_row_in_two_trials_proves_nothing():
+    first, second = np.array([41, 41]) / 60, np.array([40, 40]) / 60
+    assert paired_tests((first - second)[:, None], 1 / 60)[2] > 0.3
+    assert welch_p_value(first, second, 1 / 60) > 0.3
+    assert welch_p_value(first, first, 1 / 60) == 1
+    assert np.isnan(welch_p_value(first[:1], second[:1], 1 / 60))

@@ -51,8 +51,9 @@ def command(data: str, test: str | None, **given: Any) -> None:
     with progress_bar(folds) as progress:
         comparison = run_curves(study, replace(running, out=out), invocation(), progress)
     print_table(tables.budget_table(comparison), "Accuracy / macro-F1 (%)")
-    print_table(tables.baseline_table(comparison), tables.baseline_title(comparison))
-    if len(comparison.series) > 2:
+    if not comparison.chose_nothing:
+        print_table(tables.baseline_table(comparison), tables.baseline_title(comparison))
+    if len(comparison.series) > 2 and not comparison.chose_nothing:
         print_table(tables.leads_table(comparison), f"The lead of {comparison.best.name}")
     if blocks := comparison.describe_blocks():
         say(blocks)

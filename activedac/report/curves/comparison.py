@@ -7,7 +7,7 @@ from activedac.report import tables
 from activedac.report.curves.tables import main_table
 from activedac.report.curves.verdict import verdict
 from activedac.studies.curves.results import CurveResults
-from activedac.studies.curves.series import METRICS
+from activedac.studies.metrics import METRICS
 lazy from activedac.report.curves.figures import (
     X_TITLES,
     bandit_figure,
@@ -15,8 +15,6 @@ lazy from activedac.report.curves.figures import (
     curves_figure,
     setting_figure,
 )
-
-# Matplotlib is slow to import, so that waits until a figure is asked for.
 
 
 class Comparison(CurveResults):
@@ -96,8 +94,8 @@ class Comparison(CurveResults):
 
     def to_markdown(self) -> str:
         """The main table as Markdown."""
-        return tables.to_markdown(main_table(self))
+        return tables.to_markdown(*main_table(self))
 
     def to_latex(self) -> str:
         """The main table as a LaTeX tabular, for the package booktabs."""
-        return tables.to_latex(main_table(self))
+        return tables.to_latex(*main_table(self))

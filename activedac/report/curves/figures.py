@@ -10,12 +10,17 @@ from activedac.report.labels import can_draw
 from activedac.report.shares import SHARE_TITLE, draw_shares
 from activedac.report.style import styled
 from activedac.studies.curves.results import CurveResults
-from activedac.studies.curves.series import METRICS, Series, in_words
-from activedac.studies.statistics import half_interval, within_fold_half_interval
+from activedac.studies.curves.series import Series, in_words
+from activedac.studies.metrics import METRICS
+from activedac.studies.statistics import half_interval
 
 X_TITLES = {"labels": "Labelled utterances", "words": "Words read"}
 _MOST_BANDS = 2
 _LONGEST_TITLE = 40
+_BARS_NOTE = (
+    "\nTwo that differ in one setting, and whose bars don't overlap, differ significantly"
+    "\n(paired t-tests with Holm's correction, p < 0.05)"
+)
 
 
 @styled
@@ -28,27 +33,26 @@ def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "lab
         X_TITLES[x],
         f"{METRICS[metric]} (%)",
     )
-    floors = []
     for axes, group in panels(figure, results, results.series, by_panel):
         for index, one in enumerate(group):
             style = value_style(results, by_line, one.describe([by_line]))
-            places = one.labels if x == "labels" else one.at(one.labels, x).mean(axis=0)
-            scores = 100 * one.at(one.labels, metric)
+            labels = one.labels[one.labels <= one.budgets[-1]]
+            places = labels if x == "labels" else one.at(labels, x).mean(axis=0)
+            scores = 100 * one.at(labels, metric)
             mean, half = scores.mean(axis=0), half_interval(scores)
             every = (0.03 * (index % 4), 0.15) if len(mean) > 20 else 1
             axes.plot(places, mean, markevery=every, **style)
             if has_bands:
                 colour = style["color"]
                 axes.fill_between(places, mean - half, mean + half, color=colour, alpha=0.13, lw=0)
-            floors.append(mean[len(mean) // 50 :].min() - 1)
         _draw_whole_pool(axes, results, group, by_line, metric)
         axes.set_xlim(left=0)
         axes.xaxis.set_major_locator(
             MaxNLocator(4 if by_panel else 6, steps=[1, 2, 5, 10], integer=True)
         )
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    # The first few rounds would squeeze the rest of a long curve into a corner.
-    axes.set_ylim(max(min(floors), 0), min(axes.get_ylim()[1], 100.2))
+    low, high = axes.get_ylim()
+    axes.set_ylim(max(low, 0), min(high, 100.2))
     add_legend(figure, corner="lower right")
     return figure
 
@@ -70,25 +74,28 @@ def setting_figure(results: CurveResults, setting: str) -> Figure:
     """Mean accuracy along the curve against the values of one setting."""
     others = [name for name in results.swept if name != setting]
     by_line, *by_panel = others or ["strategy"]
-    x_title = in_words(setting).capitalize()
+    pairs, span = results.pairs.dropna(), f"{results.budgets[0]:,} to {results.budgets[-1]:,}"
     figure = new_figure(
-        _title(results, ", with 95% within-fold intervals"),
-        x_title,
-        "Mean accuracy along the curve (%)",
+        _title(results) + (_BARS_NOTE if len(pairs) else ""),
+        in_words(setting).capitalize(),
+        f"Mean accuracy, {span} labels (%)",
     )
     names = {one.setting[setting]: one.describe([setting]) for one in results.series}
     are_numbers = all(type(value) in (int, float) for value in names)
     values, labels = sorted(names) if are_numbers else list(names), value_labels(results, setting)
-    areas = 100 * np.array([one.area(results.budgets) for one in results.series]).T
-    means = dict(zip(results.series, areas.mean(axis=0), strict=True))
-    bars = dict(zip(results.series, np.nan_to_num(within_fold_half_interval(areas)), strict=True))
+    means = dict(zip(results.series, 100 * results.statistics["shared_area"], strict=True))
+    # Each bar takes half of its widest paired interval, so two bars span at least their pair's.
+    bars = (
+        50
+        * pairs.melt("lead_interval", ["ahead", "behind"]).groupby("value")["lead_interval"].max()
+    )
     for axes, group in panels(figure, results, results.series, by_panel):
         lines: dict[str, list[Series]] = {}
         for one in sorted(group, key=lambda one: values.index(one.setting[setting])):
             lines.setdefault(one.describe([by_line]), []).append(one)
         for index, (name, line) in enumerate(lines.items()):
             places = np.arange(len(values)) + 0.15 * ((index + 0.5) / len(lines) - 0.5)
-            heights, errors = [means[one] for one in line], [bars[one] for one in line]
+            heights, errors = [means[one] for one in line], [bars.get(one.name, 0) for one in line]
             style = value_style(results, by_line, name)
             axes.errorbar(places, heights, errors, capsize=3, elinewidth=0.8, **style)
         ticks = [f"{value:,}" if are_numbers else labels[names[value]] for value in values]

@@ -9,9 +9,10 @@ from activedac.report.curves.verdict import verdict
 from activedac.report.files import report_files, write_report
 from activedac.report.labels import label_key
 from activedac.studies.curves.results import CurveResults
-from activedac.studies.curves.series import METRICS, in_words
+from activedac.studies.curves.series import in_words
 from activedac.studies.curves.sweep import swept_settings
 from activedac.studies.folder import ResultsFolder
+from activedac.studies.metrics import METRICS
 
 
 def _plotted_settings(manifest: dict[str, Any]) -> list[str]:
@@ -20,19 +21,20 @@ def _plotted_settings(manifest: dict[str, Any]) -> list[str]:
 
 def curve_report_files(manifest: dict[str, Any]) -> list[str]:
     """The files that `write_curve_report` may write for a study."""
-    return report_files(["curves", "words", "bandit", *_plotted_settings(manifest)])
+    return report_files(["curves", "macro_f1", "words", "bandit", *_plotted_settings(manifest)])
 
 
 def write_curve_report(results: CurveResults, folder: ResultsFolder) -> None:
     """Write the figures, the main table and report.html."""
     manifest, plotted = results.manifest, _plotted_settings(results.manifest)
     drawn = {"curves": figures.curves_figure(results)}
+    drawn["macro_f1"] = figures.curves_figure(results, "macro_f1")
     drawn["words"] = figures.curves_figure(results, x="words")
     drawn |= {name: figures.setting_figure(results, name) for name in plotted}
     if figures.choosing_series(results):
         drawn["bandit"] = figures.bandit_figure(results)
     write_report(
-        folder,
+        folder.writing,
         "curves.html",
         drawn,
         tables.main_table(results),
@@ -41,7 +43,8 @@ def write_curve_report(results: CurveResults, folder: ResultsFolder) -> None:
         results=results,
         key="".join(label_key(value_labels(results, name)) for name in ["strategy", *plotted]),
         plotted={name: in_words(name) for name in plotted},
-        macro_f1=figures.curves_figure(results, "macro_f1"),
+        command=folder.manifest["command"],
+        method=tables.method_note(results),
         budgets=tables.budget_table(results),
         baseline_title=tables.baseline_title(results),
         baseline=tables.baseline_table(results),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from activedac.report.acts import per_act_table
+from activedac.report.acts import per_act_table, score_cell
 from activedac.report.tables import count, p_value, percent
 from activedac.studies import metrics
 from activedac.studies.curves.budgets import ROUND_NUMBERS
@@ -69,7 +69,7 @@ def baseline_table(results: CurveResults) -> pd.DataFrame:
             "Mean accuracy (%)": percent(row.shared_area, row.shared_area_interval, digits=2),
             "Gain": percent(row.area_gain, row.area_gain_interval, "+", 2),
             "p": p_value(row.area_p),
-            "Error cut (%)": percent(row.error_reduction),
+            f"Error cut at {results.budgets[-1]:,} (%)": percent(row.error_reduction),
             "Labels to target": labels_needed(results, row),
             "Labels saved": count(row.labels_saved, ""),
         }
@@ -77,14 +77,30 @@ def baseline_table(results: CurveResults) -> pd.DataFrame:
     )
 
 
-def main_table(results: CurveResults) -> pd.DataFrame:
-    """For a paper: accuracy at a few budgets, then the comparison with the baseline."""
-    table, target = baseline_table(results), percent(results.statistics["target"][0])
+def main_table(results: CurveResults) -> tuple[pd.DataFrame, str]:
+    """For a paper: accuracy at a few budgets and the gain over the baseline, with its note."""
+    table = baseline_table(results)[
+        ["Setting", "Mean accuracy (%)", "Gain", "p", "Labels to target"]
+    ]
     for place, budget in enumerate(_milestones(results), 1):
         cells = [_scores_at(one, budget, "accuracy") for one in results.series]
         table.insert(place, f"{budget:,} labels", cells)
-    table = table.drop(columns=["Error cut (%)", "Labels saved"])
-    return table.rename(columns={"Labels to target": f"Labels to {target}%"})
+    note = (
+        f"Accuracy (%) on {results.manifest['data']['name']}, over {results.describe_folds()}. "
+        f"{method_note(results)} {baseline_title(results)}."
+    )
+    target = percent(results.statistics["target"][0])
+    return table.rename(columns={"Labels to target": f"Labels to {target}%"}), note
+
+
+def method_note(results: CurveResults) -> str:
+    """What the columns of `baseline_table` mean."""
+    return (
+        f"Mean accuracy is taken along the curve from {results.budgets[0]:,} to "
+        f"{results.budgets[-1]:,} labels, and gains in it are in points. ± is a 95% t interval, "
+        "and a range of labels is a 95% bootstrap interval. p is from a paired t-test. Holm's "
+        "correction for making several tests applies to p and to the intervals of gains."
+    )
 
 
 def leads_of_best(results: CurveResults) -> pd.DataFrame:
@@ -102,7 +118,7 @@ def leads_table(results: CurveResults) -> pd.DataFrame:
 
 
 def final_table(results: CurveResults, metric: str) -> pd.DataFrame:
-    """Each setting's score at the end of the curve, against its baseline."""
+    """Each setting's score at the last budget, against its baseline."""
     return pd.DataFrame(
         {
             "Setting": row["name"],
@@ -137,5 +153,5 @@ def acts_table(results: CurveResults) -> pd.DataFrame:
     for one in [*results.series, *results.whole_pool]:
         if one is not results.best:
             f1 = pd.Series(metrics.per_class(results.confusion(one))["f1"])
-            table[f"F1: {one.name}"] = f1.reindex(table.index).map(percent)
+            table[f"F1: {one.name}"] = f1.reindex(table.index).map(score_cell)
     return table

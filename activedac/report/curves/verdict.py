@@ -5,21 +5,25 @@ from typing import Any
 import pandas as pd
 
 from activedac.report.curves.tables import labels_needed, leads_of_best
-from activedac.report.tables import SIGNIFICANT, p_value, percent
+from activedac.report.tables import p_value, percent
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import in_words
+from activedac.studies.curves.settings import LOOP_SETTINGS
+from activedac.studies.statistics import SIGNIFICANT
 
 
 def verdict(results: CurveResults) -> str:
     """The best setting, a line for each swept setting, and every other significant difference."""
-    if len(results.series) == 1:
-        return _single_curve(results)
-    leads = leads_of_best(results)
+    # Where the seed took all the labels, these settings changed nothing.
+    idle = {*LOOP_SETTINGS} - {"seed_size", "seed_strategy"} if results.chose_nothing else set()
+    if not (swept := [name for name in results.swept if name not in idle]):
+        return "\n".join([*_nothing_chosen(results), _single_curve(results)])
+    leads = leads_of_best(results).query("setting in @swept")
     said = {frozenset(pair) for pair in zip(leads["ahead"], leads["behind"], strict=True)}
     rows = {row.name: row for row in results.statistics.itertuples()}
     significant = [row for row in rows.values() if row.area_p < SIGNIFICANT]
     lines = [_headline(results, leads["p"] < SIGNIFICANT, bool(significant))]
-    lines += [_answer(results, name, leads[leads["setting"] == name]) for name in results.swept]
+    lines += [_answer(results, name, leads[leads["setting"] == name]) for name in swept]
     if others := [row for row in significant if frozenset([row.name, row.baseline]) not in said]:
         lines.append(f"Also significant: {'; '.join(map(_against_baseline, others))}.")
     best = rows[results.best.name]
@@ -28,14 +32,23 @@ def verdict(results: CurveResults) -> str:
             f"Labels to reach {percent(best.target)}%: {labels_needed(results, best)} with "
             f"{best.name}, and {labels_needed(results, rows[best.baseline])} with {best.baseline}."
         )
-    return "\n".join(lines)
+    return "\n".join([*_nothing_chosen(results), *lines])
+
+
+def _nothing_chosen(results: CurveResults) -> list[str]:
+    remark = (
+        f"Nothing was chosen: the seed takes all {results.budgets[-1]:,} labels that are scored, "
+        "so strategies can't be compared. Use a smaller seed size, a larger budget or more data."
+    )
+    return [remark] * results.chose_nothing
 
 
 def _single_curve(results: CurveResults) -> str:
-    one, last = results.best, results.budgets[-1:]
+    one, last = results.best, results.budgets[-1]
+    name = "The seed" if results.chose_nothing else one.name
     whole = percent(results.whole_pool[0].final("accuracy").mean())
     return (
-        f"{one.name} reached {percent(one.at(last).mean())}% accuracy with {last[0]:,} labels, "
+        f"{name} reached {percent(one.final('accuracy').mean())}% accuracy with {last:,} labels, "
         f"against {whole}% with the whole pool."
     )
 
@@ -56,10 +69,15 @@ def _headline(results: CurveResults, clear_leads: pd.Series, any_beyond_baseline
 def _answer(results: CurveResults, setting: str, leads: pd.DataFrame) -> str:
     """How the best value of one setting did, with the other settings at their best."""
     values = {one.name: one.describe([setting]) for one in results.series}
-    is_clear, clauses = leads["p"] < SIGNIFICANT, []
-    for rows, clause in ((is_clear, "beat {}"), (~is_clear, "led {}, which may be chance")):
+    is_clear, is_tied, clauses = leads["p"] < SIGNIFICANT, leads["lead"] == 0, []
+    for rows, clause in (
+        (is_clear, "beat {}"),
+        (~is_clear & ~is_tied, "led {}, which may be chance"),
+    ):
         gaps = [f"{values[r.behind]} by {_points(r.lead, r.p)}" for r in leads[rows].itertuples()]
         clauses += [clause.format(_joined(gaps))] if gaps else []
+    if tied := [values[name] for name in leads["behind"][is_tied]]:
+        clauses.append(f"tied with {_joined(tied)}")
     others = results.best.describe(name for name in results.swept if name != setting)
     subject = (others and f"With {others}: ") + values[results.best.name]
     return f"Which {in_words(setting)}? {subject} {'; it '.join(clauses)}."

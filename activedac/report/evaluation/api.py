@@ -30,7 +30,7 @@ def evaluate(
     data : str, Path, table or Corpus
         Anything that `load_corpus` reads or returns, with acts.
     out : str or Path, optional
-        A folder for scores.json, acts.csv and report.html.
+        A folder for scores.json, acts.csv and report.html, with its table and figure.
     force : bool
         Replace those files, whatever they hold.
     **options

@@ -11,11 +11,12 @@ from activedac.models.explanation import strongest_cues
 from activedac.report.acts import per_act_table
 from activedac.report.tables import percent
 from activedac.studies.evaluation import FEWEST_DIALOGUES, Evaluation
+from activedac.studies.metrics import METRICS
 from activedac.wording import counted, listed
 
-_SCORE_NAMES = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
 _MISTAKES_SHOWN = 20
-_CONFUSIONS_SHOWN = 5
+_WEAK_ACTS_SHOWN = 5
+_CONFUSIONS_SHOWN = _EXAMPLES_SHOWN = 3
 _CONTEXT_ROWS = 2
 _LONGEST_TEXT = 400
 _ROWS_FOR_CUES = 30_000
@@ -24,7 +25,7 @@ _ROWS_FOR_CUES = 30_000
 def summary(evaluation: Evaluation) -> list[str]:
     """The scores in a few sentences."""
     scores, lines = evaluation.scores, []
-    for name, title in _SCORE_NAMES.items():
+    for name, title in METRICS.items():
         ends = evaluation.intervals.get(name)
         interval = f" (95% interval {ends[0]:.1%} to {ends[1]:.1%})" if ends else ""
         lines.append(f"{title}: {scores[name]:.1%}{interval}")
@@ -60,7 +61,8 @@ def warnings(evaluation: Evaluation) -> list[str]:
         rows = counted(int(np.sum(evaluation.gold >= len(model.acts))), "mistake")
         lines.append(f"The model has never seen {listed(foreign)}, which makes {rows}.")
     if not evaluation.intervals:
-        lines.append(f"There are no intervals, which need {FEWEST_DIALOGUES} labelled dialogues.")
+        needed = counted(FEWEST_DIALOGUES, f"labelled {evaluation.unit}")
+        lines.append(f"There are no intervals, which need {needed}.")
     return lines + describe_differences(model, evaluation.utterances)
 
 
@@ -71,11 +73,51 @@ def acts_table(evaluation: Evaluation) -> pd.DataFrame:
     return table[(counts + counts.T).sum(axis=0)[table.index] > 0]
 
 
+def main_table(evaluation: Evaluation) -> tuple[pd.DataFrame, str]:
+    """For a paper: each act's scores, with a note that gives the overall ones."""
+    rows, scores = (
+        counted(len(evaluation.rows), "labelled row"),
+        "; ".join(summary(evaluation)[:-1]),
+    )
+    note = f"Scores (%) on {rows} of {evaluation.name}, the weakest act first. {scores}."
+    if evaluation.intervals:
+        note += (
+            f" Intervals are from resampling {counted(evaluation.dialogue_count, evaluation.unit)}."
+        )
+    return acts_table(evaluation), note
+
+
+def weak_acts(evaluation: Evaluation, count: int) -> list[dict[str, Any]]:
+    """The acts with mistakes, the weakest first, each with its confusions and examples."""
+    counts, found = evaluation.confusion * (1 - np.eye(len(evaluation.acts), dtype=int)), []
+    mistakes = _distinct_mistakes(evaluation)
+
+    def commonest(confused: np.ndarray) -> str:
+        top = np.argsort(-confused, kind="stable")[:_CONFUSIONS_SHOWN]
+        return ", ".join(f"{evaluation.acts[a]} ({confused[a]:,})" for a in top if confused[a])
+
+    table = acts_table(evaluation)
+    for act, row in table[(counts + counts.T).any(axis=0)[table.index]][:count].iterrows():
+        missed, claimed = (mistakes[mistakes[c] == row["Act"]] for c in ("act", "predicted_act"))
+        examples = _in_context(evaluation, pd.concat([missed, claimed]).head(_EXAMPLES_SHOWN))
+        confusions = {"taken_for": commonest(counts[act]), "given_to": commonest(counts[:, act])}
+        found.append({**row, **confusions, "examples": examples})
+    return found
+
+
 def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
-    """The commonest pairs of a true act and a wrong prediction."""
-    pairs = evaluation.mistakes.value_counts(["act", "predicted_act"]).head(_CONFUSIONS_SHOWN)
-    rows = [(*pair, f"{count:,}") for pair, count in pairs.items()]
-    return pd.DataFrame(rows, columns=["True act", "Predicted", "Rows"])
+    """The weakest few of `weak_acts`, for the terminal."""
+    rows = [
+        (
+            act["Act"],
+            act["F1"],
+            act["taken_for"],
+            act["given_to"],
+            _shortened(act["examples"][0]["text"], 60),
+        )
+        for act in weak_acts(evaluation, _WEAK_ACTS_SHOWN)
+    ]
+    return pd.DataFrame(rows, columns=["Act", "F1", "Taken for", "Wrongly given to", "Example"])
 
 
 def cues_table(evaluation: Evaluation) -> pd.DataFrame:
@@ -97,10 +139,18 @@ def coverage_table(evaluation: Evaluation) -> pd.DataFrame:
 
 
 def surest_mistakes(evaluation: Evaluation) -> list[dict[str, Any]]:
-    """The surest distinct mistakes. Each has its `talk`: (speaker, text, is the mistake)."""
+    """The surest distinct mistakes, in their context."""
+    return _in_context(evaluation, _distinct_mistakes(evaluation).head(_MISTAKES_SHOWN))
+
+
+def _distinct_mistakes(evaluation: Evaluation) -> pd.DataFrame:
+    return evaluation.mistakes.drop_duplicates(["text", "act", "predicted_act"])
+
+
+def _in_context(evaluation: Evaluation, mistakes: pd.DataFrame) -> list[dict[str, Any]]:
+    """Give each mistake its `talk`: (speaker, text, is the mistake) for the rows around it."""
     spoken, shown = evaluation.utterances, []
-    mistakes = evaluation.mistakes.drop_duplicates(["text", "act", "predicted_act"])
-    for row, mistake in mistakes.head(_MISTAKES_SHOWN).iterrows():
+    for row, mistake in mistakes.iterrows():
         dialogue = np.flatnonzero(spoken.dialogue == mistake["dialogue"])
         place = dialogue.searchsorted(row)
         around = dialogue[max(place - _CONTEXT_ROWS, 0) : place + 2]
@@ -109,5 +159,5 @@ def surest_mistakes(evaluation: Evaluation) -> list[dict[str, Any]]:
     return shown
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+def _shortened(text: str, longest: int = _LONGEST_TEXT) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"

@@ -11,7 +11,7 @@ from activedac.report.style import StyledFigure, line_style, styled
 from activedac.studies.folder import ResultsFolder
 from activedac.studies.multitask.results import SVM, MultitaskResults
 
-MULTITASK_REPORT_FILES = report_files(["tasks", "classes"])
+MULTITASK_REPORT_FILES = report_files(["tasks", "classes", "validation"])
 _MOST_ACTS = 24
 _PANELS_PER_ROW = 4
 
@@ -64,21 +64,24 @@ def write_multitask_report(results: MultitaskResults, folder: ResultsFolder) -> 
     """Write the figures, the main table and report.html."""
     chooser = next((m for m in ("bandit", "uniform") if m in results.methods), "single")
     tasks = figure_labels(results.data["tasks"], "task")
-    acts = figure_labels(results.acts_by_size[-_MOST_ACTS:], "act", width=18)
+    tested = [act for act in results.acts_by_size if act in results.classes["act"].array]
+    acts = figure_labels(tested[-_MOST_ACTS:], "act", width=18)
+    overall, note = tables.overall_table(results), tables.overall_note(results)
     write_report(
-        folder,
+        folder.writing,
         "multitask.html",
         {
             "tasks": _tasks_figure(results, chooser, tasks),
             "classes": _classes_figure(results, acts),
+            "validation": _validation_figure(results),
         },
-        tables.overall_table(results),
+        (overall, note),
         title=f"Multi-task training on {results.data['name']}",
         verdict=tables.verdict(results),
         data=results.data,
         settings=results.settings,
         published=bool(tables.published_rows(results)),
-        overall=tables.overall_table(results),
+        overall=overall,
         significance=tables.significance_table(results),
         minority=tables.minority_table(results),
         modality=tables.modality_table(results) if results.data["has_text_only"] else None,
@@ -87,5 +90,6 @@ def write_multitask_report(results: MultitaskResults, folder: ResultsFolder) -> 
         task_key=label_key(tasks),
         act_key=label_key(acts),
         most_acts=_MOST_ACTS,
-        validation=_validation_figure(results),
+        command=folder.manifest["command"],
+        note=note,
     )

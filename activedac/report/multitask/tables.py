@@ -2,10 +2,13 @@
 
 import pandas as pd
 
-from activedac.report.tables import SIGNIFICANT, p_value
+from activedac.report.tables import p_value
+from activedac.studies import metrics
 from activedac.studies.multitask.results import METRICS, SVM, MultitaskResults
+from activedac.studies.statistics import SIGNIFICANT
+from activedac.wording import counted
 
-NAMES = {"uar": "UAR", "macro_f1": "Macro-F1", "accuracy": "Accuracy"}
+NAMES = {metric: metrics.METRICS[metric] for metric in METRICS}
 # He, Chen and Schuller's tables 1 and 3, by the number of acts: UAR, macro-F1 and accuracy.
 _PUBLISHED = {
     8: [
@@ -41,12 +44,24 @@ def overall_table(results: MultitaskResults) -> pd.DataFrame:
     return pd.DataFrame(rows + published_rows(results), columns=["Method", *NAMES.values()])
 
 
+def overall_note(results: MultitaskResults) -> str:
+    """What `overall_table` shows."""
+    return (
+        f"Scores from 0 to 1 on the test rows of {results.data['name']}, split by "
+        f"{results.settings['split']}: mean ± standard deviation over "
+        f"{counted(results.settings['trials'], 'trial')}. UAR is the mean recall of the acts. The "
+        "baselines are single, which trains on the acts alone, and svm, a class-weighted linear "
+        "SVM on the same inputs. uniform trains on a random task each epoch, and bandit on the "
+        "task that it chooses."
+    )
+
+
 def minority_table(results: MultitaskResults) -> pd.DataFrame:
     """F1 of the rarer half of the acts, the rarest first."""
-    acts = results.acts_by_size[: max(len(results.acts_by_size) // 2, 1)]
-    methods, f1 = [*results.methods, SVM], results.classes.groupby(["method", "act"])["f1"]
-    rows = [[act, *(spread(f1.get_group((method, act))) for method in methods)] for act in acts]
-    return pd.DataFrame(rows, columns=["Act", *methods])
+    acts, methods = results.acts_by_size[: len(results.acts_by_size) // 2], [*results.methods, SVM]
+    f1 = results.classes.groupby(["act", "method"])["f1"].agg(spread).unstack()
+    table = f1.reindex(index=acts, columns=methods).fillna("not tested")
+    return table.rename_axis(index="Act", columns=None).reset_index()
 
 
 def significance_table(results: MultitaskResults) -> pd.DataFrame:
@@ -102,8 +117,8 @@ def verdict(results: MultitaskResults) -> str:
         clear = tests[tests[column] < SIGNIFICANT]
         groups = clear.groupby([clear["gain"].map(_side), "against"], sort=False)["metric"]
         found = "; ".join(
-            f"{side} {against} in {' and '.join(metrics.map(NAMES))}"
-            for (side, against), metrics in groups
+            f"{side} {against} in {' and '.join(names.map(NAMES))}"
+            for (side, against), names in groups
         )
         finding = f"it is significantly {found}" if found else "no gap is significant"
         lines.append(f"By {name}, {finding}.")

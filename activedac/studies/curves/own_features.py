@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import clone
-from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+lazy from sklearn.base import clone
+lazy from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from activedac.active.naming import strategy_name
 from activedac.active.plugins import load_instance

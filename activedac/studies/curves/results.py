@@ -65,15 +65,20 @@ class CurveResults:
         """The same for the fits to the whole pool."""
         return self._series([result for result in self.trials if not result["trial"]["strategy"]])
 
-    @property
+    @cached_property
     def budgets(self) -> np.ndarray:
         """The numbers of labels at which all settings are compared."""
         return shared_budgets(self.series)
 
-    @property
+    @cached_property
     def best(self) -> Series:
         """The series with the highest mean accuracy."""
         return self.series[int(self.statistics["shared_area"].argmax())]
+
+    @property
+    def chose_nothing(self) -> bool:
+        """Whether the seed took all the labels, so that no strategy had a say."""
+        return all(len(one.budgets) == 1 for one in self.series)
 
     @cached_property
     def curves(self) -> pd.DataFrame:
@@ -124,7 +129,7 @@ class CurveResults:
         return describe_shares(shares.fillna(0).mean().to_dict())
 
     def confusion(self, series: Series) -> np.ndarray:
-        """At the end of the curve, summed over folds; rows are gold acts.
+        """After each fold's last label, summed over folds; rows are gold acts.
 
         If an oracle taught the model acts that the data lacks, they are one more class.
         """

@@ -9,7 +9,6 @@ import numpy as np
 
 from activedac.studies.study import TrialResult
 
-METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
 NONE = "none"  # stands for the value None in tables, and on the command line
 _NOUNS = {
     "before": "context",
@@ -83,7 +82,7 @@ class Series:
         """The numbers of labels at which every fold was scored."""
         return reduce(np.intersect1d, (fold["labels"] for fold in self._folds))
 
-    @property
+    @cached_property
     def labels(self) -> np.ndarray:
         """The points of the mean curve. Only results of format 1 have any that is not measured."""
         return np.union1d(self.measured, self.budgets)
@@ -93,13 +92,18 @@ class Series:
         return np.array([np.interp(labels, fold["labels"], fold[metric]) for fold in self._folds])
 
     def final(self, metric: str) -> np.ndarray:
-        """Each fold's score at the end of its curve."""
-        return np.array([fold[metric][-1] for fold in self._folds])
+        """Each fold's score at the last of `budgets`. Folds with larger pools go on past it."""
+        return self.at(self.budgets[-1:], metric)[:, 0]
 
-    def area(self, labels: np.ndarray | None = None, metric: str = "accuracy") -> np.ndarray:
-        """Each fold's mean score along the curve, by trapezoids over `labels` or `budgets`."""
+    @cached_property
+    def step(self) -> float:
+        """How far one test row moves a fold's accuracy, in the largest fold."""
+        return 1 / max(sum(cell[2] for cell in trial["confusion"]) for trial in self.trials)
+
+    def area(self, labels: np.ndarray | None = None) -> np.ndarray:
+        """Each fold's mean accuracy along the curve, by trapezoids over `labels` or `budgets`."""
         labels = self.budgets if labels is None else labels
-        scores = self.at(labels, metric)
+        scores = self.at(labels)
         if len(labels) == 1:
             return scores[:, 0]
         return np.trapezoid(scores, labels) / (labels[-1] - labels[0])

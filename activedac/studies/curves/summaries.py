@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from activedac.studies.curves.series import METRICS, Series
-from activedac.studies.statistics import half_interval, holm, paired_p_value
+from activedac.studies.curves.series import Series
+from activedac.studies.metrics import METRICS
+from activedac.studies.statistics import half_interval, paired_tests
 
 _RESAMPLES = 500
-_PAIR_COLUMNS = ["setting", "ahead", "behind", "lead", "lead_interval", "p"]
 
 
 def shared_budgets(series: list[Series]) -> np.ndarray:
@@ -33,66 +33,73 @@ def against_baselines(
     target = target or min(baseline.at(budgets[-1:]).mean() for baseline in baselines)
     table = pd.DataFrame(
         {**one.setting, "name": one.name, "baseline": baseline.name}
-        | _scores_and_gains(one, baseline, budgets)
-        | _labels_to_target(one, baseline, target)
         for one, baseline in zip(series, baselines, strict=True)
-    ).replace([np.inf, -np.inf], np.nan)
+    )
+    scores = {"area": [one.area() for one in series]}
+    scores |= {"shared_area": [one.area(budgets) for one in series]}
+    scores |= {metric: [one.final(metric) for one in series] for metric in METRICS}
+    folds = {name: np.transpose(values) for name, values in scores.items()}
+    for name, values in folds.items():
+        table[name], table[f"{name}_interval"] = values.mean(axis=0), half_interval(values)
+    against = np.array([series.index(baseline) for baseline in baselines])
+    tested = np.flatnonzero(against != table.index)
     for name in ("area", *METRICS):
-        table[f"{name}_p"] = holm(table[f"{name}_p"].to_numpy(dtype=float))
-    return table
+        values, points = (
+            (folds["shared_area"], len(budgets)) if name == "area" else (folds[name], 1)
+        )
+        tests = paired_tests((values - values[:, against])[:, tested], series[0].step / points)
+        for suffix, column in zip(("gain", "gain_interval", "p"), tests, strict=True):
+            table[f"{name}_{suffix}"] = pd.Series(column, tested)
+    table["error_reduction"] = table["accuracy_gain"] / (1 - table["accuracy"].to_numpy()[against])
+    table = table.join(pd.DataFrame(_labels_to_target(one, target) for one in series))
+    needed = table["labels_needed"].replace(np.inf, np.nan)
+    table["labels_saved"] = (needed.to_numpy()[against] - needed)[tested]
+    return table.replace([np.inf, -np.inf], np.nan)
 
 
-def _scores_and_gains(one: Series, baseline: Series, budgets: np.ndarray) -> dict[str, Any]:
-    scores = {"area": one.area(), "shared_area": one.area(budgets)}
-    scores |= {metric: one.final(metric) for metric in METRICS}
-    gains = {"area": scores["shared_area"] - baseline.area(budgets)}
-    gains |= {metric: scores[metric] - baseline.final(metric) for metric in METRICS}
-    if one is baseline:
-        gains = {name: values * np.nan for name, values in gains.items()}
-    row: dict[str, Any] = {}
-    for name, values in (scores | {f"{name}_gain": gains[name] for name in gains}).items():
-        row |= {name: values.mean(), f"{name}_interval": float(half_interval(values))}
-    row |= {f"{name}_p": paired_p_value(values) for name, values in gains.items()}
-    error = 1 - baseline.final("accuracy").mean()
-    return row | {"error_reduction": row["accuracy_gain"] / error if error else np.nan}
-
-
-def _labels_to_target(one: Series, baseline: Series, target: float) -> dict[str, Any]:
+def _labels_to_target(one: Series, target: float) -> dict[str, Any]:
     folds = len(one.trials)
     resampled = np.random.default_rng(0).multinomial(folds, np.ones(folds) / folds, _RESAMPLES)
-    needed, usual = (float(series.labels_to_reach(target)[0]) for series in (one, baseline))
     low, high = np.quantile(
         one.labels_to_reach(target, resampled), [0.025, 0.975], method="nearest"
     )
     return {
         "target": target,
-        "labels_needed": needed,
+        "labels_needed": float(one.labels_to_reach(target)[0]),
         "labels_needed_low": low,
         "labels_needed_high": high,
-        "labels_saved": usual - needed if one is not baseline else np.nan,
     }
 
 
 def pairs_table(series: list[Series], statistics: pd.DataFrame) -> pd.DataFrame:
     """A row for each two series that differ in one setting, with the lead in mean accuracy.
 
-    A series and its baseline keep the p that `statistics` gives them, so that no pair has two.
+    A series and its baseline keep the test that `statistics` gives them, so that no pair has two.
     The other pairs of each setting get Holm's correction together.
     """
     budgets = shared_budgets(series)
-    areas = {one: one.area(budgets) for one in series}
+    areas = {one.name: one.area(budgets) for one in series}
     rows = []
-    for ahead, behind in combinations(sorted(series, key=lambda one: -areas[one].mean()), 2):
+    for ahead, behind in combinations(sorted(series, key=lambda one: -areas[one.name].mean()), 2):
         differing = [n for n in ahead.swept if ahead.setting[n] != behind.setting[n]]
-        if len(differing) == 1:
-            leads = areas[ahead] - areas[behind]
-            test = leads.mean(), float(half_interval(leads)), paired_p_value(leads)
-            rows.append((differing[0], ahead.name, behind.name, *test))
-    table = pd.DataFrame(rows, columns=_PAIR_COLUMNS).astype({"p": float})
-    tested = {frozenset([r.name, r.baseline]): r.area_p for r in statistics.itertuples()}
-    known = pd.Series([tested.get(frozenset(row[1:3])) for row in rows], dtype=float)
-    others = table["p"].where(known.isna()).groupby(table["setting"])
-    return table.assign(p=known.fillna(others.transform(lambda p: holm(p.to_numpy()))))
+        rows += [(*differing, ahead.name, behind.name)] * (len(differing) == 1)
+    tests = {
+        frozenset([row.name, row.baseline]): (
+            abs(row.area_gain),
+            row.area_gain_interval,
+            row.area_p,
+        )
+        for row in statistics.itertuples()
+    }
+    for setting in series[0].swept:
+        if pairs := [
+            row[1:] for row in rows if row[0] == setting and frozenset(row[1:]) not in tests
+        ]:
+            leads = np.transpose([areas[ahead] - areas[behind] for ahead, behind in pairs])
+            found = np.transpose(paired_tests(leads, series[0].step / len(budgets)))
+            tests.update(zip(map(frozenset, pairs), found, strict=True))
+    columns = ["setting", "ahead", "behind", "lead", "lead_interval", "p"]
+    return pd.DataFrame([(*row, *tests[frozenset(row[1:])]) for row in rows], columns=columns)
 
 
 def stopping_table(series: list[Series]) -> pd.DataFrame:
@@ -100,17 +107,17 @@ def stopping_table(series: list[Series]) -> pd.DataFrame:
     rows = []
     for one in series:
         for rule in one.trials[0]["stops"]:
-            stops = [(n, t["stops"][rule]) for n, t in enumerate(one.trials) if t["stops"][rule]]
-            accuracy = pd.Series([one.at(np.array([at]))[n, 0] for n, at in stops], dtype=float)
+            stops = np.array([trial["stops"][rule] for trial in one.trials], dtype=float)
+            accuracy = pd.Series(one.at(stops).diagonal()).where(stops > 0)
             rows.append(
                 {
                     **one.setting,
                     "name": one.name,
                     "rule": rule,
-                    "folds_stopped": len(stops),
-                    "labels": pd.Series([at for _, at in stops], dtype=float).mean(),
+                    "folds_stopped": accuracy.count(),
+                    "labels": pd.Series(stops).mean(),
                     "accuracy": accuracy.mean(),
-                    "left_behind": (one.final("accuracy")[[n for n, _ in stops]] - accuracy).mean(),
+                    "left_behind": (one.final("accuracy") - accuracy).mean(),
                 }
             )
     return pd.DataFrame(rows)

@@ -1,6 +1,6 @@
 """A multi-task study's scores, significance tests and files."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,12 +10,12 @@ from activedac.errors import UserError
 from activedac.readers.cells import unescape_formula
 from activedac.studies import metrics
 from activedac.studies.folder import ResultsFolder
-from activedac.studies.statistics import paired_p_value, welch_p_value
+from activedac.studies.statistics import paired_tests, welch_p_value
 from activedac.studies.study import TrialResult
 
 SVM = "svm"
 METRICS = ("uar", "macro_f1", "accuracy")
-_TABLES = ("scores", "baselines", "classes", "significance", "epochs")
+_TABLES = ("scores", "baselines", "classes", "epochs", "significance")
 TABLE_FILES = tuple(f"{name}.csv" for name in _TABLES)
 
 
@@ -35,6 +35,8 @@ class MultitaskResults:
         Each act's scores, in the trials whose test rows have that act.
     epochs : data frame
         Each epoch's task and validation score.
+    significance : data frame
+        The bandit (or else the first method) against each other one.
     """
 
     manifest: dict[str, Any]
@@ -42,6 +44,7 @@ class MultitaskResults:
     baselines: pd.DataFrame
     classes: pd.DataFrame
     epochs: pd.DataFrame
+    significance: pd.DataFrame
 
     @classmethod
     def of_trials(cls, manifest: dict[str, Any], results: list[TrialResult]) -> Self:
@@ -59,18 +62,20 @@ class MultitaskResults:
                     epochs += [(*key.values(), n, *step) for n, step in enumerate(steps, 1)]
         table = pd.DataFrame(scores)
         is_baseline = (table["method"] == SVM) | (table["inputs"] != "all")
-        return cls(
+        gathered = cls(
             manifest,
             table[~is_baseline].drop(columns="inputs").reset_index(drop=True),
             table[is_baseline].reset_index(drop=True),
             pd.concat(classes).query("support > 0").reset_index(drop=True),
             pd.DataFrame(epochs, columns=["method", "trial", "epoch", "task", "validation_score"]),
+            pd.DataFrame(),
         )
+        return replace(gathered, significance=gathered._tests())
 
     @classmethod
     def load(cls, folder: ResultsFolder) -> Self:
         """Read the tables of a finished study, of this format or an earlier one."""
-        paths = [folder.path / f"{field.name}.csv" for field in fields(cls)[1:]]
+        paths = [folder.path / name for name in TABLE_FILES]
         if not all(path.exists() for path in paths):
             raise UserError(f"The run in {folder.path} is unfinished. Run its command again.")
         names = {"act": unescape_formula, "task": unescape_formula}
@@ -105,13 +110,13 @@ class MultitaskResults:
 
     @cached_property
     def acts_by_size(self) -> list[str]:
-        """The acts that were tested, the rarest first."""
-        return list(self.classes.groupby("act")["support"].sum().sort_values(kind="stable").index)
+        """The acts, the rarest first. Results of release 0.2.0 and earlier count test rows."""
+        sizes = self.data.get("act_counts") or dict(self.classes.groupby("act")["support"].sum())
+        return sorted(sizes, key=sizes.__getitem__)
 
-    @cached_property
-    def significance(self) -> pd.DataFrame:
-        """The bandit (or else the first method) against each other one."""
+    def _tests(self) -> pd.DataFrame:
         method = "bandit" if "bandit" in self.methods else self.methods[0]
+        step = 1 / self.classes.groupby(["method", "trial"])["support"].sum().max()
         rows = []
         for other in [name for name in [*self.methods, SVM] if name != method]:
             for metric in METRICS:
@@ -122,8 +127,8 @@ class MultitaskResults:
                         "against": other,
                         "metric": metric,
                         "gain": (own - theirs).mean(),
-                        "welch_p": welch_p_value(own, theirs),
-                        "paired_p": paired_p_value(own - theirs),
+                        "welch_p": welch_p_value(own, theirs, step),
+                        "paired_p": paired_tests((own - theirs)[:, None], step)[2].item(),
                     }
                 )
         return pd.DataFrame(rows)

@@ -68,6 +68,7 @@ class MultitaskStudy:
     def _manifest(self) -> dict[str, Any]:
         corpus, split = self.corpus, self.splitter.split
         columns = [self.splitter.groups, *(task.targets for task in self.tasks)]
+        sizes = np.bincount(self.gold[self.splitter.labelled], minlength=len(self.acts))
         settings = asdict(self.settings) | asdict(self.model_settings) | asdict(self.training)
         del settings["method"], settings["aux"]
         return {
@@ -88,6 +89,7 @@ class MultitaskStudy:
                 "as_paper": corpus.published_split is not None,
                 "labels": int(self.splitter.labelled.sum()),
                 "acts": self.acts,
+                "act_counts": dict(zip(self.acts, sizes.tolist(), strict=True)),
                 "tasks": [task.name for task in self.tasks],
                 "has_text_only": self.has_text_only,
                 "remarks": overlap_remarks([self.model_settings], corpus.utterances),

@@ -22,7 +22,9 @@ def made_up():
                 for labels, score in zip(budgets, scores, strict=True)
             ]
             played = ["random", "margin"] * (trial["strategy"] == "bandit")
-            trials.append({"trial": trial, "points": points, "played": played})
+            trials.append(
+                {"trial": trial, "points": points, "played": played, "confusion": [[0, 0, 999]]}
+            )
         fixed = {"folds_run": list(range(folds)), "seed_size": 100, "arms": ["random", "margin"]}
         manifest = {
             "settings": sweep | fixed,

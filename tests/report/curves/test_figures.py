@@ -24,6 +24,27 @@ def test_a_sweep_gets_panels_and_a_strategy_keeps_its_colour(made_up):
     assert len({colour for _, colour in colours(curves)}) == len(colours(curves)) == 4
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_bars_lie_apart_only_where_the_gap_is_significant(made_up, seed):
+    results = made_up(["margin", "bandit", "random"], [10, 100], seed=seed, effect=0.01)
+    bars = {
+        f"{line.get_label()}, batch {size}": segment[:, 1]
+        for line in results.plot_batch_sizes().axes[0].containers
+        for size, segment in zip([10, 100], line.lines[2][0].get_segments(), strict=True)
+    }
+    chance = results.pairs.query("p >= 0.05")
+    assert len(chance)
+    assert all(bars[pair.ahead][0] <= bars[pair.behind][1] for pair in chance.itertuples())
+
+
+def test_a_curves_first_point_is_in_view(made_up):
+    results = made_up(["margin"], [10], folds=1)
+    results.trials[0]["points"] = [
+        {"labels": n, "accuracy": 0.1 if n == 100 else 0.8} for n in range(100, 501)
+    ]
+    assert results.plot().axes[0].get_ylim()[0] < 10
+
+
 def test_bands_are_drawn_only_where_they_can_be_told_apart(made_up):
     bands = [made_up(list(names), [10]).plot().axes[0].collections for names in ("ab", "abc")]
     assert list(map(len, bands)) == [2, 0]

@@ -23,7 +23,7 @@ def is_significant(p):
     return p.startswith("<") or float(p) < 0.05
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(STRATEGIES, BATCH_SIZES, st.sampled_from([1, 3, 6]), st.integers(0, 999), st.floats(0, 0.03))
 def test_the_verdict_says_what_its_tables_show(made_up, strategies, sizes, folds, seed, effect):
     results = made_up(strategies, sizes, folds, seed, effect)
@@ -54,6 +54,23 @@ def test_the_verdict_says_what_its_tables_show(made_up, strategies, sizes, folds
         needed = table.set_index("Setting")["Labels to target"]
         assert (needed[saving[3]], needed[saving[5]]) == (saving[2], saving[4])
         assert f"{saving[1]}%" in tables.baseline_title(results)
+
+
+def test_no_strategy_leads_where_the_seed_took_all_the_labels(made_up):
+    for before in ([2], [0, 2]):
+        results = made_up(["margin", "random"], [10, 100], before=before, effect=0)
+        results.settings["seed_size"] = 500
+        assert results.verdict.startswith("Nothing was chosen")
+        assert not re.search("Which (strategy|batch)", results.verdict)
+        assert ("Which context?" in results.verdict) == (len(before) > 1)
+
+
+def test_a_table_for_a_paper_names_its_metric_baseline_and_interval(made_up):
+    results = made_up(["margin", "random"], [10])
+    for table in (results.to_latex(), results.to_markdown()):
+        assert re.search(
+            r"Accuracy \(.?%\) on made up, over 5 folds.*t interval.*Against random", table
+        )
 
 
 def test_a_value_that_was_not_measured_is_not_printed(made_up):

@@ -38,3 +38,11 @@ def test_the_verdict_names_exactly_the_significant_cells(seed, trials):
         said = re.findall(r"(above|below) (\w+) in ([^;.]*)", line)
         assert shown == {(*gap, score) for *gap, scores in said for score in scores.split(" and ")}
         assert ("no gap is significant" in line) == clear.empty
+
+
+def test_minority_acts_are_the_rarest_in_the_data_even_if_never_tested(rng):
+    results = made_up(rng, 2)
+    results.data["act_counts"] = {"a": 900, "b": 5, "c": 2, "d": 400}
+    table = tables.minority_table(results)
+    assert table["Act"].tolist() == ["c", "b"]
+    assert [cell == "not tested" for cell in table["bandit"]] == [True, False]

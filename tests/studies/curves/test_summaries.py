@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import ttest_rel
@@ -14,6 +16,7 @@ def series(strategy, folds, labels=(100, 200, 300), stops=None, batch_size=100):
                 for count, score in zip(labels, scores, strict=True)
             ],
             "stops": {"rule": stop},
+            "confusion": [[0, 0, 9999]],
         }
         for scores, stop in zip(folds, stops or [None] * len(folds), strict=True)
     ]
@@ -32,6 +35,12 @@ def test_area_error_reduction_and_labels_saved():
         [0.7125, 0.1125, 0.5]
     )
     assert row[["labels_needed", "labels_saved"]].tolist() == [200, 100]
+
+
+def test_final_scores_are_those_at_the_last_budget_that_tables_show():
+    longer = series("margin", [[0.5, 0.6, 0.6, 0.9]] * 2, labels=(100, 200, 300, 307))
+    row = against_baselines([replace(longer, budgets=PASSIVE.budgets), PASSIVE], "random", None)
+    assert row.loc[0, ["accuracy", "accuracy_gain"]].tolist() == pytest.approx([0.6, -0.1])
 
 
 def test_a_target_that_is_not_reached():
