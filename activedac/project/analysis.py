@@ -7,7 +7,6 @@ import numpy as np
 
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
-from activedac.models.labels import Labels
 from activedac.project import progress
 from activedac.project.engine import Engine
 from activedac.project.quality.advice import Advice
@@ -15,19 +14,11 @@ from activedac.project.quality.snapshot import Snapshot
 from activedac.project.records import PENDING, UNASKED, Item
 from activedac.project.store import acts, audit, corpus, views
 from activedac.project.store.database import Database
-lazy from activedac.models.fitting import Fit, fit
+from activedac.project.store.draws import read_sample
 lazy from activedac.models.model import Model
 lazy from activedac.models.settings import ModelSettings
 lazy from activedac.models.training import train
 lazy from activedac.project.quality.review import review_order
-
-
-def fitted(db: Database, engine: Engine) -> Fit:
-    """The model of the standing acts. It gives the same acts as `trained_model`."""
-    pool = engine.pool
-    standing = corpus.standing_answers(db, pool)["act"]
-    labels = Labels.of(standing, pool.present(audit.sample(db)[1]))
-    return fit(engine.features.pool, labels, ModelSettings.of(engine.settings))
 
 
 def trained_model(db: Database, engine: Engine) -> Model:
@@ -57,19 +48,22 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
     pool = engine.pool
     with db.transaction(write=False):
         state, given = progress.state(db), corpus.current_answers(db, pool)
-        labels, reached = corpus.standing_answers(db, pool)["act"], audit.sample(db)[1]
+        labels, sample = corpus.standing_answers(db, pool)["act"], read_sample(db, pool)
+    given["blind_act"] = given["act"]
     given["row"], is_decision = given.pop("position"), given.pop("is_decision")
     return Snapshot(
         name=db.path.name,
-        settings=engine.settings,
         utterances=pool.utterances,
-        pool=lambda: engine.features.pool,
+        roles=engine.roles,
+        model=lambda: engine.model(labels),
         acts=[name for name, _ in state["counts"]],
         labels=labels,
         answers=given[~is_decision].reset_index(drop=True),
         reviewed=given["row"][is_decision].to_numpy(np.intp),
-        audit=pool.present(reached),
+        sample=sample,
         skipped=state["progress"]["skipped"],
+        disputed=state["disputed"],
+        second_opinions=state["second_opinions"],
         estimate=state["estimate"],
         advice=Advice(**state["advice"]),
     )

@@ -1,18 +1,12 @@
-"""The model's accuracy, from the audit sample."""
+"""The model's accuracy, from the random sample."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.stats import binomtest
 
-from activedac.active.history import History
-from activedac.models.fitting import fit
-from activedac.models.labels import Labels
-from activedac.models.pool import Pool
-from activedac.models.settings import ModelSettings
-
-SMALLEST_SAMPLE = 10
-_Z = 1.96
+from activedac.models.fitting import Fit, fit
+from activedac.project.quality.sample import SMALLEST_SAMPLE
 
 
 @dataclass(frozen=True)
@@ -28,26 +22,20 @@ class Estimate:
 
 def from_counts(right: int, judged: int, unknown: int) -> Estimate:
     """People skip hard rows, so the interval allows for all unknown ones being wrong, or right."""
-    size = judged + unknown
-    low, high = _wilson(right, size, -_Z), _wilson(right + unknown, size, _Z)
-    return Estimate(right / judged, max(low, 0), min(high, 1), judged, unknown)
+    worst, best = (
+        binomtest(hits, judged + unknown).proportion_ci(method="wilson")
+        for hits in (right, right + unknown)
+    )
+    return Estimate(right / judged, float(worst.low), float(best.high), judged, unknown)
 
 
-def _wilson(right: int, size: int, z: float) -> float:
-    spread = math.sqrt(right * (size - right) / size + z * z / 4)
-    return (right + z * z / 2 + z * spread) / (size + z * z)
-
-
-def estimate(
-    history: History, pool: Pool, settings: ModelSettings, sample: np.ndarray, reached: np.ndarray
-) -> Estimate | None:
-    """Fit a model to every answer outside the `sample`, and score it on the part `reached`."""
-    judged = {row: act for row in reached.tolist() if (act := history.act_of(row))}
+def estimate(model: Fit, sample: np.ndarray, reached: np.ndarray) -> Estimate | None:
+    """Fit the model again without the `sample`, and score it on the rows of it `reached` so far."""
+    judged = model.labels.take(np.isin(model.labels.rows, reached))
     if len(judged) < SMALLEST_SAMPLE:
         return None
-    learner = fit(pool, Labels(*history.labelled(), history.acts).without(sample), settings).learner
-    if not learner.can_discriminate:
+    other = fit(model.pool, model.labels.without(sample), model.learner.settings)
+    if not other.learner.can_discriminate:
         return None
-    guesses = learner.predict(np.array(list(judged), dtype=np.intp))
-    right = sum(learner.acts[k] == act for k, act in zip(guesses, judged.values(), strict=True))
+    right = int(np.sum(other.predict(judged.rows) == judged.classes))
     return from_counts(right, len(judged), len(reached) - len(judged))

@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -24,6 +25,7 @@ from activedac.files import atomic_path, cache_folder, private_cache
 from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.project.ids import file_stamp
+lazy from activedac.features.speakers import SpeakerRoles
 lazy from activedac.features.transformer import DialogueFeatures
 lazy from activedac.models.building import make_features
 
@@ -46,12 +48,15 @@ def cache_path(identity: str) -> Path:
     return cache_folder() / "features" / hashlib.sha256(identity.encode()).hexdigest()
 
 
-def pool_features(identity: str, utterances: Utterances, settings: ModelSettings) -> PoolFeatures:
-    """Features fitted to the utterances of the project `identity`."""
-    folder, key = cache_path(identity), _key(utterances, settings)
+def pool_features(
+    identity: str, utterances: Utterances, settings: ModelSettings, roles: Any = None
+) -> PoolFeatures:
+    """Features fitted to the utterances of the project `identity`, with its stored roles if any."""
+    folder, key = cache_path(identity), _key(utterances, settings, roles)
     with suppress(OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
         return _read(folder, key, utterances, settings)
     transformer = make_features(settings)
+    transformer.set_params(roles=roles and SpeakerRoles.from_json(roles))
     matrix = transformer.fit_transform(utterances)
     features = PoolFeatures(
         Pool(matrix, transformer.block_columns, utterances), lambda: transformer
@@ -68,10 +73,10 @@ def code_digest() -> str:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
-def _key(utterances: Utterances, settings: ModelSettings) -> str:
+def _key(utterances: Utterances, settings: ModelSettings, roles: Any) -> str:
     chosen = {field.name: getattr(settings, field.name) for field in fields(FeatureSettings)}
     files = [file_stamp(name) for name in (settings.encoder, settings.start_from) if name]
-    digest = hashlib.sha256(json.dumps([code_digest(), chosen, files, len(utterances)]).encode())
+    digest = hashlib.sha256(json.dumps([code_digest(), chosen, files, roles]).encode())
     for column in (utterances.text, utterances.dialogue, utterances.speaker):
         digest.update(np.fromiter(map(len, column), np.int64, len(column)).data)
         digest.update("".join(column).encode(errors="surrogatepass"))

@@ -7,7 +7,7 @@ from typing import Any
 from activedac.project.records import PENDING, UNASKED
 from activedac.project.store import acts, queue, views
 from activedac.project.store.database import Database
-lazy from activedac.project.quality.advice import advise
+lazy from activedac.project.quality.advice import advise, describe_open_work
 
 
 def describe_estimate(estimate: Mapping[str, float]) -> str:
@@ -19,11 +19,17 @@ def describe_estimate(estimate: Mapping[str, float]) -> str:
 
 
 def state(db: Database) -> dict[str, Any]:
-
+    """Counts, the tag set, the last accuracy estimate and the advice, fit for JSON."""
     with db.transaction(write=False):
         counts, tag_set, estimate = queue.counts(db), acts.tag_set(db), db.get("estimate")
         act_counts = {act.name: act.count for act in tag_set.values()}
         remaining = counts[PENDING] + counts[UNASKED]
+        disputed, owed = (
+            views.disputed_count(db),
+            db.value("SELECT count(*) FROM items WHERE needed > 0 AND status = 'labelled'"),
+        )
+        open_work = describe_open_work(disputed, owed)
+        advice = advise(db.get("readings", []), act_counts, estimate, remaining, open_work)
         acts_version = db.last_id("act_changes")
         return {
             "progress": counts,
@@ -31,8 +37,9 @@ def state(db: Database) -> dict[str, Any]:
             "acts": [dict(vars(act)) for act in tag_set.values()],
             "estimate": estimate,
             "audited": db.get("settings")["audit"] > 0,
-            "advice": asdict(advise(db.get("readings", []), act_counts, estimate, remaining)),
-            "disputed": views.disputed_count(db),
+            "advice": asdict(advice),
+            "disputed": disputed,
+            "second_opinions": owed,
             "acts_version": acts_version,
             "revision": db.last_id("answers") + acts_version + db.get("data_version", 0),
             "identity": db.get("identity"),
@@ -44,7 +51,9 @@ def summary(db: Database) -> str:
     counts = now["progress"]
     line = f"{counts['labelled']:,} of {counts['total']:,} utterances labelled"
     line += f", {counts['skipped']:,} skipped" if counts["skipped"] else ""
-    line += f", {now['disputed']:,} disputed." if now["disputed"] else "."
+    line += f", {now['disputed']:,} disputed" if now["disputed"] else ""
+    owed = now["second_opinions"]
+    line += f", {owed:,} waiting for a second opinion." if owed else "."
     if found := now["estimate"]:
         line += f" {describe_estimate(found)}"
     return f"{line} {now['advice']['text']}" if now["advice"]["stop"] else line

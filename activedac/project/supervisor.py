@@ -3,17 +3,19 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Self
 
 from activedac.errors import UserError
 from activedac.project.store.opening import open_database
-from activedac.runtime import collect_garbage_seldom
+from activedac.runtime import collect_garbage_seldom, starting_children
 lazy from activedac.project.worker import Worker
 
 _POLL_SECONDS = 0.02
@@ -40,7 +42,11 @@ class Supervisor:
         self._thread = threading.Thread(target=self._supervise, daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        try:
+            self._thread.start()
+        except KeyboardInterrupt:  # `__exit__` will not be called.
+            self._stopping.set()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -73,7 +79,7 @@ class Supervisor:
         reasons, sender = context.Pipe(duplex=False)
         process = context.Process(target=_work, args=(self._path, sender), daemon=True)
         with reasons:
-            with sender:
+            with sender, starting_children():
                 process.start()
             while process.is_alive() and not self._stopping.wait(0.1):
                 pass
@@ -87,20 +93,30 @@ class Supervisor:
 
 
 def _work(path: Path, reasons: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows can't block it from the start.
     collect_garbage_seldom()
+    # Choosing often hands the interpreter to the other thread, and must get it back soon.
+    sys.setswitchinterval(0.0005)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-
     try:
         with closing(open_database(path, verify=False)) as db, db.reusing_journal():
-            worker = Worker(db)
-            while True:
-                if not worker.step():
-                    time.sleep(_POLL_SECONDS)
+            worker, failures = Worker(db), SimpleQueue[Exception]()
+            for job in (worker.choose, worker.refresh):
+                threading.Thread(target=_repeat, args=(job, failures), daemon=True).start()
+            raise failures.get()
     except (UserError, OSError) as error:
         reasons.send_bytes(str(error)[:1000].encode(errors="replace"))
     except MemoryError:
         reasons.send_bytes(b"There was not enough memory.")
+
+
+def _repeat(job: Callable[[], bool], failures: SimpleQueue[Exception]) -> None:
+    try:
+        while True:
+            if not job():
+                time.sleep(_POLL_SECONDS)
+    except Exception as error:
+        failures.put(error)
 
 
 def _end_with_parent() -> None:

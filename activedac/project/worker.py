@@ -11,58 +11,56 @@ from activedac.project.store.database import Database
 AHEAD = 6
 _MOST_AHEAD = 200
 _EXPLAINED = 12
-# Each write makes an answer wait, and nobody reads faster than this.
-_RERANK_SECONDS = 0.5
-# Assessing and rebuilding rest this many times as long as they ran, since batches matter more.
-_REST = 10
-_LONGEST_REST_SECONDS = 30
 
 
-def _after_rest(started: float) -> float:
-    now = time.monotonic()
-    return now + min(1 + _REST * (now - started), _LONGEST_REST_SECONDS)
+class _Pause:
+    """Keeps a slow job from using the processor all the time."""
+
+    def __init__(self, seconds: float, factor: float) -> None:
+        self._seconds, self._factor, self._end = seconds, factor, 0.0
+
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() >= self._end
+
+    def begin(self, job_started: float) -> None:
+        """Wait for `seconds` plus `factor` times the job's own time, but at most half a minute."""
+        now = time.monotonic()
+        self._end = now + min(self._seconds + self._factor * (now - job_started), 30)
 
 
 class Worker:
-    """Decides what the engine does next. It talks to the server only through the file."""
+    """Decides what the engine does next. It talks to the server only through the file.
+
+    `choose` and `refresh` run in a thread each, so that no slow job holds up the next batch. Both
+    return False if they had nothing to do.
+    """
 
     def __init__(self, db: Database) -> None:
-        self._db, self._assess_at, self._rerank_at = db, 0.0, 0.0
-        self._answers_per_step = deque([0], maxlen=20)
+        self._db, self._answers_per_batch = db, deque([0], maxlen=20)
+        self._after_ranking = _Pause(seconds=0.5, factor=1)
+        self._after_assessing, self._after_building = (_Pause(1, factor=10) for _ in range(2))
+        self._ranked: tuple[object, ...] = ()
+        self._assessed: tuple[object, ...] = ()
         self._build_engine()
 
     def _build_engine(self) -> None:
-        started = time.monotonic()
-        self._engine = Engine(self._db)
-        self._engine.rerank()
-        self._rebuild_at = _after_rest(started)
-        self._ranked = self._assessed = (-1, -1)
+        started, engine = time.monotonic(), Engine(self._db)
+        engine.rerank()
+        self._engine, self._is_spent = engine, False
+        self._after_building.begin(started)
 
-    def step(self) -> bool:
-        """Do the most urgent job. False if there was none."""
-        engine, started = self._engine, time.monotonic()
-        state = (self._db.last_id("answers"), self._db.last_id("act_changes"))
+    def choose(self) -> bool:
+        """Queue a batch if one is needed."""
+        engine, last_answer = self._engine, self._db.last_id("answers")
         # A team, or a script, empties the queue faster than one person does.
-        demand = min(3 * max(self._answers_per_step), _MOST_AHEAD)
-        if engine.is_stale and started >= self._rebuild_at:
-            if engine.settings.works_ahead and queue.ready_count(self._db) < 2 * AHEAD + demand:
-                engine.propose()  # something to label while the features are built
-            self._build_engine()
-        elif self._needs_batch(demand):
-            is_behind = engine.settings.works_ahead and demand > engine.settings.batch_size + AHEAD
-            if not engine.propose(demand if is_behind else None):
-                self._rebuild_at = started  # Only new data is left.
-            self._ranked = (-1, -1)
-        elif state != self._assessed and started >= self._assess_at:
-            engine.assess()
-            self._assessed, self._assess_at = state, _after_rest(started)
-        elif state != self._ranked and started >= self._rerank_at:
-            engine.rerank(explained=_EXPLAINED)
-            self._ranked, self._rerank_at = state, time.monotonic() + _RERANK_SECONDS
-        else:
+        demand = min(3 * max(self._answers_per_batch), _MOST_AHEAD)
+        if not self._needs_batch(demand):
             return False
-        self._answers_per_step.append(answers.page_answers_since(self._db, state[0]))
-        return True
+        is_behind = engine.settings.works_ahead and demand > engine.settings.batch_size + AHEAD
+        self._is_spent = not engine.propose(demand if is_behind else None)
+        self._answers_per_batch.append(answers.page_answers_since(self._db, last_answer))
+        return not self._is_spent
 
     def _needs_batch(self, demand: int) -> bool:
         db = self._db
@@ -72,3 +70,27 @@ class Worker:
             if not self._engine.settings.works_ahead:
                 return queue.is_awaited(db) and not queue.ready_count(db)
             return queue.ready_count(db) < AHEAD + demand
+
+    def refresh(self) -> bool:
+        """Bring the features, the suggestions or the accuracy estimate up to date."""
+        db, engine, started = self._db, self._engine, time.monotonic()
+        labels = (
+            engine.pool.version,
+            engine.settings,
+            db.last_id("answers"),
+            db.last_id("act_changes"),
+        )
+        items = (*labels, db.last_id("items"))
+        if engine.is_stale and (self._is_spent or self._after_building.is_over):
+            self._build_engine()
+        elif items != self._ranked and self._after_ranking.is_over:
+            engine.rerank(explained=_EXPLAINED)
+            self._ranked = items
+            self._after_ranking.begin(started)
+        elif labels != self._assessed and self._after_assessing.is_over:
+            engine.assess()
+            self._assessed = labels
+            self._after_assessing.begin(started)
+        else:
+            return False
+        return True

@@ -28,6 +28,7 @@ def render_report(status: Status, command: str = "activedac status PROJECT --out
         agreement=tables.agreement_sentence(status),
         confused=tables.confusions_table(status),
         shares=shares.sort_values("share", ascending=False, kind="stable").dropna(),
+        shares_basis=tables.shares_sentence(status),
         roles=tables.roles_table(status),
         transitions=has_transitions and confusion_table(transitions.values, [*transitions.index]),
         weak_acts=tables.weak_acts_sentence(status),

@@ -2,7 +2,10 @@
 
 import pandas as pd
 
+from activedac.dialogue import NO_ACT
 from activedac.project.progress import describe_estimate
+from activedac.project.quality.advice import describe_open_work
+from activedac.project.quality.sample import SMALLEST_SAMPLE
 from activedac.project.quality.status import Status
 from activedac.wording import counted, listed
 
@@ -20,6 +23,8 @@ def summary(status: Status) -> list[str]:
     snapshot = status.snapshot
     total = counted(len(snapshot.labels), "utterance")
     lines = [f"{len(snapshot.labelled):,} of {total} labelled, {snapshot.skipped:,} skipped."]
+    if open_work := describe_open_work(snapshot.disputed, snapshot.second_opinions):
+        lines[0] += f" The team has {open_work}."
     if found := snapshot.estimate:
         lines.append(describe_estimate(found))
     lines.append(snapshot.advice.text)
@@ -35,7 +40,31 @@ def agreement_sentence(status: Status) -> str:
     if status.alpha is None:
         return "Agreement is unknown: no utterance has been labelled by two people."
     shared = counted(status.shared_rows, "utterance")
-    return f"Krippendorff's alpha is {status.alpha:.2f}, on {shared} with two or more answers."
+    return (
+        f"Krippendorff's alpha is {status.alpha:.2f}, on {shared} with two or more answers. "
+        "From 0.8 it is usually accepted as reliable, and from 0.667 for tentative conclusions."
+    )
+
+
+def shares_sentence(status: Status) -> str:
+    """What the shares and their intervals rest on, and what would narrow the intervals."""
+    snapshot, drawn = status.snapshot, counted(status.sampled_rows, "utterance")
+    if len(snapshot.labelled) == len(snapshot.labels):
+        return "Every utterance has a label, so the shares are exact counts."
+    if not status.has_sample:
+        return (
+            f"The shares are the model's guess, since people have answered {drawn} drawn at "
+            f"random. Intervals need at least {SMALLEST_SAMPLE}: label on with `audit` above 0."
+        )
+    text = (
+        f"The intervals rest on {drawn} drawn at random. Four times as many would halve them: "
+        "label on, or raise `audit`."
+    )
+    if unreached := int(((snapshot.sample.chance == 0) & (snapshot.labels == NO_ACT)).sum()):
+        text += f" No draw has yet reached {counted(unreached, 'added utterance')}."
+    if snapshot.skipped:
+        text += " A skipped utterance could have any act, which raises every upper end."
+    return text
 
 
 def annotators_table(status: Status) -> pd.DataFrame:
@@ -65,8 +94,14 @@ def confusions_table(status: Status) -> pd.DataFrame:
 
 
 def counts_table(status: Status) -> pd.DataFrame:
-    counts = status.counts.sort_values(ascending=False, kind="stable")
-    return pd.DataFrame({"Act": counts.index, "Labels": counts.map("{:,}".format)})
+    """Each act's labels and estimated share, the commonest first."""
+    acts = status.shares.reindex(status.counts.index).assign(labels=status.counts)
+    acts = acts.sort_values(["share", "labels"], ascending=False, kind="stable")
+    table = pd.DataFrame({"Act": acts.index, "Labels": acts["labels"].map("{:,}".format)})
+    if not status.shares.empty:
+        table["Share"] = acts["share"].map("{:.1%}".format)
+        table["95% interval"] = [f"{act.low:.1%} to {act.high:.1%}" for act in acts.itertuples()]
+    return table
 
 
 def roles_table(status: Status) -> pd.DataFrame:

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from activedac.project import Project
 from activedac.project.engine import Engine
 from activedac.project.estimate import from_counts
+from activedac.project.quality.predictions import Predictions
 from activedac.project.store import audit, queue
 from activedac.project.store.corpus import read_pool
 from activedac.project.store.replay import Replay
@@ -129,7 +131,7 @@ def test_readings_build_up_over_short_sittings_and_end_with_a_merge(demo_project
 def test_the_worker_keeps_items_ready_through_splits_and_new_data(project, calls):
     worker, asked = Worker(project._db), []
     while True:
-        while worker.step():
+        while worker.choose() or worker.refresh():
             pass
         if (item := project.claim("tab")) is None:
             break
@@ -165,7 +167,7 @@ def test_a_repeated_text_is_not_asked_again_and_again(create):
 
     asked = list(texts_asked(10))  # before the model is ready
     worker = Worker(project._db)
-    while worker.step():
+    while worker.choose() or worker.refresh():
         pass
     asked += texts_asked(10 - len(asked))
     assert len(asked) == 10 and asked.count("Uh-huh.") <= 2
@@ -205,7 +207,7 @@ def test_training_and_exports_use_the_projects_solver(demo_project):
 def test_the_worker_explains_its_suggestions(demo_project):
     project = demo_project(given=300)
     worker = Worker(project._db)
-    while worker.step():
+    while worker.choose() or worker.refresh():
         pass
     assert all(project.claim(tab).because for tab in "abc")
 
@@ -214,3 +216,18 @@ def test_a_starting_model_suggests_acts_before_the_first_answer(demo_project, de
     demo_project(given=600).train().save(tmp_path / "start.model")
     items = demo_project(start_from=tmp_path / "start.model").next_items(20)
     assert np.mean([item.ranked and item.acts[0] == demo.acts[item.row] for item in items]) > 0.6
+
+
+@pytest.mark.parametrize("settings", [{}, {"sequence": True}])
+def test_the_page_the_export_and_the_status_name_the_same_act(demo_project, demo, settings):
+    project = demo_project(given=120, **settings)
+    for _ in range(3):  # A model that went on from these rounds would differ.
+        for item in project.next_items(30):
+            project.answer(item, demo.acts[item.row])
+    items = project.next_items(500)
+    rows, shown = np.array([item.row for item in items]), [item.acts[0] for item in items]
+    with Project.open(project.path) as reopened:
+        assert reopened.export()["predicted_act"][rows].tolist() == shown
+        predictions = Predictions.fit(reopened.snapshot())
+    guesses, _ = next(predictions.in_chunks(rows))
+    assert np.take(predictions.acts, guesses).tolist() == shown

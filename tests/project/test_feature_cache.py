@@ -13,6 +13,7 @@ def is_cached(demo, tmp_path, monkeypatch):
     """A function that asks for features, checks them, and tells whether none had to be built."""
     built, fit_transform = [], DialogueFeatures.fit_transform
     monkeypatch.setattr(feature_cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("activedac.files.cache_folder", lambda: tmp_path)
     monkeypatch.setattr(
         DialogueFeatures, "fit_transform", lambda *given: built.append(1) or fit_transform(*given)
     )
@@ -42,6 +43,7 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(is_cached, tmp_path, monk
         path.write_bytes(path.read_bytes()[:-40] + b"\1" * 40)
         assert [is_cached(), is_cached()] == [False, True]
     monkeypatch.setattr(feature_cache, "cache_folder", lambda: path)
+    monkeypatch.setattr("activedac.files.cache_folder", lambda: path)
     assert [is_cached(), is_cached()] == [False, False]
 
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from activedac.cli import options, project_options
+from activedac.cli import options, project_options, with_option_names
 from activedac.cli.output import say
+from activedac.files import as_private_as
 from activedac.project import Project
 lazy from activedac.cli.terminal import invocation, print_table
 lazy from activedac.report import project_tables as tables
@@ -19,8 +20,7 @@ lazy from activedac.report.project import write_status
 )
 @options.force
 def command(project: Path, out: Path | None, force: bool) -> None:
-    """Show progress, annotators and their agreement; report what the corpus holds."""
-
+    """Show progress, each act's share, and the annotators' agreement."""
     with Project.open(project) as opened:
         status = opened.status()
         for line in tables.summary(status):
@@ -33,9 +33,11 @@ def command(project: Path, out: Path | None, force: bool) -> None:
         }.items():
             if not table.empty:
                 print_table(table, title)
+        if not status.shares.empty:
+            say(with_option_names(tables.shares_sentence(status)))
         if out is None:
-            say("Add --out DIR for a report with each act's share and the model's weak acts.")
+            say("Add --out DIR for a report with shares by role and the model's weak acts.")
             return
-
-        numbers, report = write_status(status, out, invocation(), force)
+        with as_private_as(project):
+            numbers, report = write_status(status, out, invocation(), force)
     say(f"Wrote {numbers} and {report}.")

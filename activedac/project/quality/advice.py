@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from activedac.active.stopping import SPACING, STABLE_PREDICTIONS, WINDOW, Reading, rules_met
+from activedac.wording import counted
 
 LOWEST_ACCURACY = 0.7
 _FEW_LABELS = 10
@@ -25,6 +26,7 @@ def advise(
     act_counts: Mapping[str, int],
     estimate: Mapping[str, float] | None,
     remaining: int,
+    open_work: str = "",
 ) -> Advice:
     """Advise stopping only if every act has a label, the model has settled, and it is accurate.
 
@@ -38,9 +40,12 @@ def advise(
         The estimated `accuracy`, and the number of items `judged` for it.
     remaining : int
         Utterances that are neither labelled nor skipped.
+    open_work : str
+        The second opinions and disputes that are still open, if there are any.
     """
     if not remaining:
-        return Advice(False, "Nothing is left to label.")
+        text = f"Every utterance has an answer, but the team has {open_work}."
+        return Advice(False, text if open_work else "Nothing is left to label.")
     labelled = sum(act_counts.values())
     if not labelled:
         return Advice(False, "Keep going: nothing is labelled yet.")
@@ -64,7 +69,17 @@ def advise(
             f"The model has settled, but its estimated accuracy is only {estimate['accuracy']:.0%}."
             " More labels may not help: review the doubtful ones, and look for confused acts.",
         )
-    return Advice(True, f"You could stop. {evidence} {_limits(act_counts, estimate)}")
+    text = f"You could stop. {evidence} {_limits(act_counts, estimate)}"
+    return Advice(True, f"{text} The team still has {open_work}." if open_work else text)
+
+
+def describe_open_work(disputed: int, second_opinions: int) -> str:
+    """Such as "2 open disputes and 1 second opinion to give", or "" if there are none."""
+    parts = {
+        counted(disputed, "open dispute"): disputed,
+        f"{counted(second_opinions, 'second opinion')} to give": second_opinions,
+    }
+    return " and ".join(part for part, count in parts.items() if count)
 
 
 def _some_of(acts: Sequence[str]) -> str:

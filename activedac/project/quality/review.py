@@ -40,7 +40,7 @@ def review_order(snapshot: Snapshot) -> pd.DataFrame:
 
 def _doubt(predictions: Predictions, support: np.ndarray) -> np.ndarray:
     """The chance, by Bayes' rule, that a label which `support` people gave is a mistake."""
-    classes, counts = predictions.held_out_classes, predictions.learner.counts
+    classes, counts = predictions.held_out_classes, predictions.model.learner.counts
     # Half of all mistakes are taken to hit any act alike, and half to favour the common acts.
     as_mistake = (1 / len(counts) + counts / counts.sum())[classes] / 2
     mistaken = (_MISTAKE_ODDS * as_mistake) ** support

@@ -1,95 +1,101 @@
-"""What the whole corpus holds: each act's share, and which act follows which."""
+"""Each act's share of any group of rows, by the difference estimator.
+
+The model's probabilities are summed over the group, and corrected by the model's errors on the
+random sample (Särndal, Swensson and Wretman 1992; as prediction-powered inference, Angelopoulos
+et al. 2023). A poor model makes an interval wider, but not wrong.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+lazy from scipy.special import betaincinv
 
-from activedac.project.quality.predictions import Predictions
+from activedac.project.quality.sample import SMALLEST_SAMPLE, Sample
 
-_Z = 1.96
-_TINY = 1e-9
-# The variance of the error in an act's log-odds before any label is seen.
-_PRIOR_VARIANCE = 2.0
-# The labelled rows are the hard ones, so some error carries over to the others unseen, however
-# many labels there are. It was chosen so that about 95% of the intervals hold the true share.
-_SELECTION_VARIANCE = 0.35**2
+_TAIL = 0.025
 
 
-def act_shares(predictions: Predictions, rows: np.ndarray) -> pd.DataFrame:
-    """Each act's `share` of these rows, with the `low` and `high` ends of a 95% interval.
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """What the estimates rest on. Every array has a line for each row of the project.
 
-    Labels are counted, and the probabilities of the other rows are summed. Counting the best
-    guesses instead would hide every act that is seldom the likeliest.
+    Attributes
+    ----------
+    acts : list of str
+    probabilities : ndarray
+        Rows by acts. A labelled row's come from a model that did not learn from it.
+    classes : ndarray of int
+        Each row's position in `acts`, or -1 if it has no label.
+    sample : Sample
     """
-    classes = predictions.classes[rows]
-    labelled = np.bincount(classes[classes >= 0], minlength=len(predictions.acts))
-    scored = np.isin(predictions.held_out_rows, rows)
-    held_out = predictions.rescaled(predictions.held_out_rows[scored], predictions.held_out[scored])
-    expected = _expected_counts(predictions, rows[classes < 0], held_out)
-    return pd.DataFrame(
-        (labelled + expected).T / len(rows), predictions.acts, ["share", "low", "high"]
-    )
+
+    acts: list[str]
+    probabilities: np.ndarray
+    classes: np.ndarray
+    sample: Sample
+
+    def of(self, rows: np.ndarray, shrink: bool = False) -> pd.DataFrame:
+        """Each act's `share` of the rows, with the `low` and `high` ends of a 95% interval.
+
+        A skipped row could have any act, so it counts against `low` and towards `high`. With too
+        few drawn rows the interval is all that the labels leave possible.
+
+        Parameters
+        ----------
+        rows : ndarray of int
+        shrink : bool
+            Apply only as much of the correction as stands out from its noise (James and Stein).
+            The shares are then closer to the truth, but differences between groups are too small.
+        """
+        size, classes = len(rows), self.classes[rows]
+        known = np.bincount(classes[classes >= 0], minlength=len(self.acts)) / size
+        low, high = known, known + np.mean(classes < 0)
+        share = known + self.probabilities[rows[classes < 0]].sum(axis=0, dtype=float) / size
+        if self.sample.is_drawn[rows].sum() >= SMALLEST_SAMPLE and (classes < 0).any():
+            corrected, variance, ends = self._corrected(rows)
+            noise = variance.sum() / max(np.square(corrected - share).sum(), 1e-12)
+            share += (corrected - share) * (max(1 - noise, 0) if shrink else 1)
+            # No act can have fewer rows than labels. The others make up for any that is raised.
+            unlabelled = (share - known).clip(0)
+            share = known + unlabelled * np.mean(classes < 0) / max(unlabelled.sum(), 1e-12)
+            low, high = np.clip(ends, low, high)
+        columns = {"share": share, "low": low.clip(max=share), "high": high.clip(min=share)}
+        return pd.DataFrame(columns, self.acts)
+
+    def _corrected(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+        """The corrected shares, their sampling variance, and the ends of their intervals."""
+        weights = self.sample.weights(rows)
+        predicted = self.probabilities[rows].sum(axis=0, dtype=float)
+        used, weights = rows[weights > 0], weights[weights > 0]
+        probabilities, classes = self.probabilities[used], self.classes[used, None]
+        is_drawn, given = self.sample.is_drawn[used], classes == np.arange(len(self.acts))
+        drawn = weights[is_drawn]
+
+        def estimate(if_unknown: np.ndarray | float, quantile: float) -> np.ndarray:
+            acts = np.where(classes < 0, if_unknown, given)
+            errors = acts - probabilities
+            total = predicted + weights @ errors
+            # The known rows are certain, so the interval is for the rows that the draws stand for.
+            known = weights[~is_drawn] @ acts[~is_drawn]
+            share = ((total - known) / drawn.sum()).clip(0, 1)
+            variance, end = _interval_end(share, errors[is_drawn], drawn, quantile)
+            return np.array([total, np.sqrt(variance) * drawn.sum(), known + end * drawn.sum()])
+
+        share, error, _ = estimate(probabilities, 0.5) / len(rows)
+        ends = [estimate(0, _TAIL)[-1] / len(rows), estimate(1, 1 - _TAIL)[-1] / len(rows)]
+        return share, error**2, ends
 
 
-def _expected_counts(
-    predictions: Predictions, rows: np.ndarray, held_out: np.ndarray
-) -> np.ndarray:
-    """How many of the unlabelled `rows` have each act: the estimate, and its interval's ends."""
-    total, variance = np.zeros((2, len(predictions.acts)))
-    if not len(rows):
-        return np.array([total] * 3)
-    for _, probabilities in predictions.in_chunks(rows):
-        total += probabilities.sum(axis=0)
-        variance += _binomial_variance(probabilities)
-    # An error in an act's log-odds moves its total by `variance` times as much. The labels bound
-    # that error, as they would an intercept in logistic regression.
-    information = _binomial_variance(held_out) + 1 / _PRIOR_VARIANCE
-    error = np.sqrt(variance + variance**2 * (1 / information + _SELECTION_VARIANCE))
-    # Half a row keeps the log-odds finite. On that scale, the interval stays within 0 to 1.
-    share = (total + 0.5) / (len(rows) + 1)
-    spread = _Z * error / (len(rows) * share * (1 - share))
-    low, high = len(rows) * expit([logit(share) - spread, logit(share) + spread])
-    return np.array([total, np.where(low < 1, 0, low).clip(max=total), high.clip(min=total)])
-
-
-def _binomial_variance(probabilities: np.ndarray) -> np.ndarray:
-    return (probabilities * (1 - probabilities)).sum(axis=0)
-
-
-def transition_counts(predictions: Predictions, dialogue: np.ndarray) -> pd.DataFrame:
-    """The expected number of times that each act (row) is followed by each act (column).
-
-    Multiplying two neighbours' probabilities treats them as independent, which weakens every
-    link. So a second pass favours the pairs that the first found more often than chance.
-    """
-    firsts = np.flatnonzero(dialogue[:-1] == dialogue[1:])
-    counts = _pair_counts(predictions, firsts, np.ones((len(predictions.acts),) * 2))
-    by_chance = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(len(firsts), 1)
-    counts = _pair_counts(predictions, firsts, (counts + _TINY) / (by_chance + _TINY))
-    return pd.DataFrame(counts, predictions.acts, predictions.acts)
-
-
-def _pair_counts(predictions: Predictions, firsts: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Sum the weighted probability of each pair of acts, over `firsts` and the rows after."""
-    counts = np.zeros_like(weights)
-    pairs = zip(predictions.in_chunks(firsts), predictions.in_chunks(firsts + 1), strict=True)
-    for (_, first), (_, second) in pairs:
-        totals = (first @ weights * second).sum(axis=1, keepdims=True)
-        counts += (first / totals).T @ second
-    return counts * weights
-
-
-def model_confusions(predictions: Predictions) -> pd.DataFrame:
-    """The expected number of rows of each act (row) that the model takes for each act (column).
-
-    Labelled rows alone would understate the model, because a strategy chose them for being hard.
-    So they stand only for themselves, and the probabilities stand for the other rows.
-    """
-    counts = np.zeros((len(predictions.acts),) * 2)
-    if scored := len(predictions.held_out):
-        weight = np.count_nonzero(predictions.classes >= 0) / scored
-        guesses = predictions.held_out.argmax(axis=1)
-        np.add.at(counts, (predictions.held_out_classes, guesses), weight)
-    for guesses, probabilities in predictions.in_chunks(np.flatnonzero(predictions.classes < 0)):
-        np.add.at(counts.T, guesses, probabilities)
-    return pd.DataFrame(counts, predictions.acts, predictions.acts)
+def _interval_end(
+    share: np.ndarray, errors: np.ndarray, weights: np.ndarray, quantile: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each share's variance, and one end of Jeffreys's interval for a sample of that precision."""
+    # Horvitz and Thompson's factors. A row that stands only for itself adds no variance.
+    factors = (weights * (weights - 1)).clip(1e-9) / weights.sum() ** 2
+    centred = errors - np.average(errors, axis=0, weights=factors)
+    variance, count = factors @ centred**2, factors.sum() ** 2 / (factors**2).sum()
+    # Half a row is added, as in Jeffreys's prior, since a rare act may have no error in the sample.
+    smoothed = (share * count + 0.5) / (count + 1)
+    size = smoothed * (1 - smoothed) / (variance + 0.5 * factors.sum() / count)
+    return variance, betaincinv(share * size + 0.5, (1 - share) * size + 0.5, quantile)

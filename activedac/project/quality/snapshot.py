@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT, Utterances
-from activedac.models.settings import ModelSettings
 from activedac.project.quality.advice import Advice
-lazy from activedac.models.pool import Pool
+from activedac.project.quality.sample import Sample
+lazy from activedac.models.fitting import Fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,35 +19,40 @@ class Snapshot:
 
     Attributes
     ----------
-    pool : callable
-        Returns the features of all utterances, which can take seconds.
+    roles : mapping or None
+        The speakers' roles, if the project has stored them.
+    model : callable
+        Returns the model of `labels`, which can take seconds.
     acts : list of str
         The tag set.
     labels : ndarray of str
         Each row's standing act, or `NO_ACT`.
     answers : DataFrame
         Each person's current answer to each row, oldest first: `row`, `annotator` (empty if the
-        act came with the data), `act` (`NO_ACT` for a skip), `time` (ISO 8601) and `via`.
+        act came with the data), `act` (`NO_ACT` for a skip), `time` (ISO 8601), `via`, and
+        `blind_act`, which is what they said before they could see anyone else's answer.
     reviewed : ndarray of int
         The rows that a reviewer has decided.
-    audit : ndarray of int
-        The rows of the random sample, as far as people have got through it.
-    skipped : int
-        The number of rows that were skipped and have no act.
+    sample : Sample
+        Each row's chance of being drawn at random.
+    skipped, disputed, second_opinions : int
+        How many rows were skipped and have no act, are disputed, and wait for a second opinion.
     estimate : mapping or None
         The model's `accuracy`, with the `low` and `high` ends of its interval, on `judged` items.
     """
 
     name: str
-    settings: ModelSettings
     utterances: Utterances
-    pool: Callable[[], Pool]
+    roles: dict[str, Any] | None
+    model: Callable[[], Fit]
     acts: list[str]
     labels: np.ndarray
     answers: pd.DataFrame
     reviewed: np.ndarray
-    audit: np.ndarray
+    sample: Sample
     skipped: int
+    disputed: int
+    second_opinions: int
     estimate: Mapping[str, float] | None
     advice: Advice
 

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from activedac.project.quality import agreement, shares
+from activedac.dialogue import NO_ACT
+from activedac.features.speakers import SpeakerRoles, role_names
+from activedac.project.quality import agreement, expected
 from activedac.project.quality.annotators import annotator_table
 from activedac.project.quality.predictions import Predictions
+from activedac.project.quality.sample import SMALLEST_SAMPLE
+from activedac.project.quality.shares import Shares
 from activedac.project.quality.snapshot import Snapshot
 
 _MOST_HELD_OUT = 20_000
-# If an act is not among n random labels, its share is under 3 / n with 95% confidence.
-_RULE_OF_THREE = 3
 
 
 class Status:
@@ -33,8 +35,10 @@ class Status:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._answers = snapshot.answers[snapshot.answers["annotator"] != ""]
-        self._votes = snapshot.votes[snapshot.votes["annotator"] != ""]
+        # An answer that was changed after seeing someone else's would inflate the agreement.
+        blind = snapshot.answers.assign(act=snapshot.answers["blind_act"])
+        self._answers = blind[blind["annotator"] != ""]
+        self._votes = self._answers[self._answers["act"] != NO_ACT]
 
     @cached_property
     def counts(self) -> pd.Series:
@@ -70,6 +74,16 @@ class Status:
         return agreement.confused_pairs(self._votes)
 
     @cached_property
+    def sampled_rows(self) -> int:
+        """The number of rows that were drawn at random. The intervals of `shares` rest on them."""
+        return int(self.snapshot.sample.is_drawn.sum())
+
+    @property
+    def has_sample(self) -> bool:
+        """Whether enough rows were drawn to correct the model's shares."""
+        return self.sampled_rows >= SMALLEST_SAMPLE
+
+    @cached_property
     def shares(self) -> pd.DataFrame:
         """Each act's estimated `share` of all utterances, and its 95% interval, `low` to `high`."""
         return self._shares_of(np.arange(len(self.snapshot.labels)))
@@ -77,10 +91,11 @@ class Status:
     @cached_property
     def shares_by_role(self) -> dict[str, pd.DataFrame]:
         """The same among each speaker role's utterances. Empty if the speakers have no roles."""
-        if not self._predictions:
+        if not self.counts.any():
             return {}
-        roles = self._predictions.roles
-        names = [name for name in roles.categories if name]
+        stored = SpeakerRoles.from_json(self.snapshot.roles) if self.snapshot.roles else None
+        roles = role_names(self.snapshot.utterances, stored)
+        names = sorted(set(roles) - {""})
         return {name: self._shares_of(np.flatnonzero(roles == name)) for name in names}
 
     @cached_property
@@ -88,7 +103,7 @@ class Status:
         """How often each act (row) is estimated to be followed by each act (column)."""
         if not self._predictions:
             return pd.DataFrame()
-        return shares.transition_counts(self._predictions, self.snapshot.utterances.dialogue)
+        return expected.transition_counts(self._predictions, self.snapshot.utterances.dialogue)
 
     @cached_property
     def recall(self) -> pd.DataFrame:
@@ -98,7 +113,7 @@ class Status:
         """
         if not self._predictions or not len(self._predictions.held_out):
             return pd.DataFrame(columns=["recall", "precision", "taken_for"])
-        counts = shares.model_confusions(self._predictions)
+        counts = expected.model_confusions(self._predictions)
         right, wrong = np.diag(counts), counts.mask(np.eye(len(counts), dtype=bool), 0)
         columns = {
             "recall": right / counts.sum(axis=1),
@@ -115,6 +130,8 @@ class Status:
             "total": len(snapshot.labels),
             "labelled": len(snapshot.labelled),
             "skipped": snapshot.skipped,
+            "disputed": snapshot.disputed,
+            "second_opinions": snapshot.second_opinions,
             "acts": self.counts.to_dict(),
             "annotators": people.astype(object).where(people.notna(), None).to_dict("index"),
             "alpha": self.alpha,
@@ -122,22 +139,31 @@ class Status:
             "confusions": self.confusions.to_dict("records"),
             "shares": self.shares["share"].to_dict(),
             "share_intervals": self.shares[["low", "high"]].T.to_dict("list"),
+            "sampled_rows": self.sampled_rows,
             "estimate": snapshot.estimate and dict(snapshot.estimate),
             "advice": vars(snapshot.advice),
         }
 
     @cached_property
     def _predictions(self) -> Predictions | None:
-        return Predictions.fit(self.snapshot, _MOST_HELD_OUT)
+        # The correction of the shares needs held-out scores for every label.
+        return Predictions.fit(self.snapshot, None if self.has_sample else _MOST_HELD_OUT)
+
+    @cached_property
+    def _shares(self) -> Shares:
+        snapshot, acts = self.snapshot, pd.Index(self.snapshot.acts)
+        classes = acts.get_indexer(snapshot.labels)
+        probabilities = np.zeros((len(classes), len(acts)), dtype=np.float32)
+        if (classes < 0).any() and (found := self._predictions):
+            columns = acts.get_indexer(found.acts)
+            parts = found.in_chunks(np.arange(len(classes)))
+            probabilities[:, columns] = np.vstack([part for _, part in parts])
+            probabilities[np.ix_(found.held_out_rows, columns)] = found.held_out
+        else:
+            probabilities[:] = self.counts / self.counts.sum()
+        return Shares(snapshot.acts, probabilities, classes, snapshot.sample)
 
     def _shares_of(self, rows: np.ndarray) -> pd.DataFrame:
         if not self.counts.any():
             return pd.DataFrame(columns=["share", "low", "high"], dtype=float)
-        labelled = np.isin(rows, self.snapshot.labelled).sum()
-        unseen = (1 - labelled / len(rows)) * _RULE_OF_THREE / max(labelled, _RULE_OF_THREE)
-        table = pd.DataFrame({"share": 0.0, "low": 0.0, "high": unseen}, self.counts.index)
-        if self._predictions:
-            table.update(shares.act_shares(self._predictions, rows))
-        else:
-            table.loc[self.counts.idxmax()] = [1, 1 - unseen, 1]
-        return table
+        return self._shares.of(rows, shrink=True)

@@ -18,7 +18,6 @@ from activedac.project.store.corpus import (
 from activedac.project.store.database import Database
 from activedac.readers.cells import unique_names
 lazy from activedac.models.learner import chunks
-lazy from activedac.project.analysis import fitted
 lazy from activedac.project.engine import Engine
 
 PREDICTIONS = ["predicted_act", "confidence"]
@@ -31,7 +30,7 @@ def full_table(db: Database, engine: Engine) -> pd.DataFrame:
     unlabelled = table["act"].to_numpy() == NO_ACT
     predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
     if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
-        model = fitted(db, engine)
+        model = engine.model()
         for rows in chunks(np.flatnonzero(unlabelled)):
             probabilities = model.probabilities(rows)
             predicted[rows] = np.array(model.labels.acts, object)[probabilities.argmax(axis=1)]

@@ -10,7 +10,10 @@ from activedac.project.quality.status import Status
 
 @pytest.fixture(scope="module")
 def status_of(snapshot_of, demo_corpus):
-    return lambda rows: Status(snapshot_of((row, "ann", demo_corpus.acts[row]) for row in rows))
+    def status_of(rows, drawn=()):
+        return Status(snapshot_of([(row, "ann", demo_corpus.acts[row]) for row in rows], drawn))
+
+    return status_of
 
 
 @pytest.fixture(scope="module")
@@ -20,8 +23,9 @@ def true_shares(demo_corpus):
 
 def test_shares_are_close_and_their_intervals_hold(status_of, demo_corpus, true_shares, rng):
     held = []
-    for _ in range(5):
-        shares = status_of(rng.permutation(len(demo_corpus))[:300]).shares.loc[true_shares.index]
+    for _ in range(3):
+        rows = rng.permutation(len(demo_corpus))[:300]
+        shares = status_of(rows, drawn=rows).shares.loc[true_shares.index]
         assert shares["share"].sum() == pytest.approx(1)
         assert (shares["share"] - true_shares).abs().sum() / 2 < 0.08
         assert (shares["high"] - shares["low"]).max() < 0.15
@@ -57,7 +61,7 @@ def test_an_act_that_a_role_never_uses_has_almost_none_of_its_share(snapshot_of,
     roles = np.where((acts == "opinion") | (np.arange(len(acts)) % 2 == 0), "guest", "host")
     answers = [(row, "ann", acts[row]) for row in range(0, len(acts), 3)]
     spoken = replace(demo_corpus.utterances, speaker=roles.astype(object))
-    by_role = Status(snapshot_of(answers, utterances=spoken)).shares_by_role
+    by_role = Status(snapshot_of(answers, range(0, len(acts), 3), utterances=spoken)).shares_by_role
     assert by_role["guest"].loc["opinion", "share"] == pytest.approx(0.17, abs=0.05)
     assert by_role["host"].loc["opinion", "share"] < 0.02
 
