@@ -56,10 +56,9 @@ class Shares:
             corrected, variance, ends = self._corrected(rows)
             noise = variance.sum() / max(np.square(corrected - share).sum(), 1e-12)
             share += (corrected - share) * (max(1 - noise, 0) if shrink else 1)
-            # No act can have fewer rows than labels. The others make up for any that is raised.
-            unlabelled = (share - known).clip(0)
+            # Each share is moved into its interval, and all are scaled to add up to 1 again.
+            unlabelled = share.clip(low if shrink else known, high) - known
             share = known + unlabelled * np.mean(classes < 0) / max(unlabelled.sum(), 1e-12)
-            low, high = np.clip(ends, low, high)
         columns = {"share": share, "low": low.clip(max=share), "high": high.clip(min=share)}
         return pd.DataFrame(columns, self.acts)
 
