@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 lazy from activedac.models.learner import Learner
 lazy from activedac.svm import best_classes, margins
@@ -46,6 +47,7 @@ class Monitor:
     def __init__(self, pool_size: int, seed: int = 0) -> None:
         drawn = np.random.default_rng(seed).choice(pool_size, min(WATCHED_ROWS, pool_size), False)
         self._rows = np.sort(drawn)
+        self._matrix: csr_array | None = None
         self._predictions: np.ndarray | None = None
         self._labels = 0
 
@@ -55,7 +57,9 @@ class Monitor:
         labels = int(learner.counts.sum())
         if labels < self._labels + SPACING or not learner.can_discriminate:
             return None
-        scores = learner.scores(self._rows)
+        if self._matrix is None:  # Rows that lie together are quicker to score.
+            self._matrix = learner.matrix[self._rows]
+        scores = learner.scores(np.arange(len(self._rows)), self._matrix)
         predictions = best_classes(scores)
         kappa = None if self._predictions is None else _kappa(self._predictions, predictions)
         self._predictions, self._labels = predictions, labels
@@ -63,7 +67,10 @@ class Monitor:
 
 
 def _kappa(first: np.ndarray, second: np.ndarray) -> float:
-    """Cohen's kappa. Two models that give everything one act have shown nothing: zero."""
+    """Cohen's kappa, or 0 if both give everything one act.
+
+    scikit-learn's takes 2 ms, which would add a tenth to the time of a learning curve.
+    """
     size = max(first.max(), second.max()) + 1
     pairs = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
     chance = pairs / len(first) ** 2

@@ -37,9 +37,10 @@ class WarmSVM:
         self.weights = padded_zeros(matrix.shape[1] + 1, 1)
         self.used_columns: int = matrix.shape[1]
         self._duals = padded_zeros(0, 1)
-        self._unscaled = np.ones(matrix.shape[1], dtype=np.float32)
+        self._scales: np.ndarray | None = None
+        self._ones = np.ones(matrix.shape[1], dtype=np.float32)
         nothing = np.empty(0, dtype=np.intp)
-        self._problem = Problem(nothing, nothing, self._unscaled[:0], 0, self._unscaled, 0)
+        self._problem = Problem(nothing, nothing, self._ones[:0], 0, self._ones, 0)
         self._average: RunningAverage | None = None
 
     def fit(
@@ -68,15 +69,18 @@ class WarmSVM:
             Multiplies each example's C, as scikit-learn's `sample_weight` does.
         scales : array, optional
             Fit as if each column were multiplied by its scale. The weights still apply to the
-            matrix as it is.
+            matrix as it is. To change the scales, pass a new array.
         """
         costs = np.full(len(rows), cost, dtype=np.float32)
         if example_weights is not None:
             costs *= example_weights
         counted = costs > _LEAST_COST
         rows, classes = rows[counted].astype(np.intp), classes[counted].astype(np.intp)
-        squares = self._unscaled if scales is None else np.square(scales, dtype=np.float32)
-        self.used_columns = len(squares) - int(np.r_[squares[::-1] != 0, True].argmax())
+        squares = self._problem.squared_scales
+        if scales is not self._scales:
+            self._scales = scales
+            squares = np.square(self._ones if scales is None else scales, dtype=np.float32)
+            self.used_columns = len(squares) - int(np.r_[squares[::-1] != 0, True].argmax())
         problem = Problem(rows, classes, costs[counted], class_count, squares, self.used_columns)
         if self._average:
             self._average.restore_latest(self.weights)
@@ -121,11 +125,12 @@ class WarmSVM:
         return descend(self._matrix, self._problem, order, sizes, self.weights, self._duals)
 
     def _update_average(self, changed: int, restart: bool) -> None:
-        count, is_used = len(self._problem.rows), self._problem.squared_scales > 0
+        count = len(self._problem.rows)
         rounds = min(_AVERAGED_SHARE * count / max(changed, _SMALLEST_ROUND), _AVERAGED_ROUNDS)
         if rounds <= 1:
             self._average = None
         elif restart or not self._average:
+            is_used = self._problem.squared_scales > 0
             self._average = RunningAverage(self._matrix, is_used, self.weights)
         else:
             self._average.update(self.weights, 1 / rounds)
@@ -149,7 +154,7 @@ class WarmSVM:
             self._duals[:known] = 0
             self._duals[now] = kept
         everything = np.arange(len(new.rows))
-        if np.array_equal(new.squared_scales, old.squared_scales):
+        if new.squared_scales is old.squared_scales:
             return np.delete(everything, now[new.costs[now] == old.costs[before]])
         self.weights[:] = 0
         add_examples(self._matrix, new, everything, self.weights, self._duals)

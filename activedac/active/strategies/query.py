@@ -117,7 +117,7 @@ class Query:
             How many rows to return. The default is `size`.
         shortlist : str, optional
             Without it, every candidate is scored. With a name, the best rows are remembered under
-            it, and the others are rescored only now and then. That is much faster on a large pool.
+            it, and compete with one slice of the pool each round. That is much faster on a large pool.
             Use a name for one measure only, which must mean the same in every round.
 
         Examples
@@ -132,15 +132,13 @@ class Query:
             values = np.concatenate(parts)
             if len(values) != len(rows):
                 raise UserError("The measure in query.lowest must give one number for each row.")
-            return np.nan_to_num(values, copy=False, nan=np.inf)
+            return np.where(np.isnan(values), np.inf, values)
 
-        if shortlist is not None and self.learner.is_warm:
-            kept = self.warm_start.setdefault(f"shortlist {shortlist}", Shortlist())
-            labels = int(self.learner.counts.sum())
-            rows = kept.candidates(self.history.is_asked, labels, self.size, count, measure_rows)
-        else:
-            rows = self.candidates
-        return lowest(rows, measure_rows(rows), count)
+        if shortlist is None or not self.learner.is_warm:
+            return lowest(self.candidates, measure_rows(self.candidates), count)
+        kept = self.warm_start.setdefault(f"shortlist {shortlist}", Shortlist())
+        labels = max(int(self.learner.counts.sum()), 1)
+        return kept.best(self.history.is_asked, labels, self.size, count, measure_rows)
 
     def _given_utterances(self) -> Utterances:
         if self.utterances is None:

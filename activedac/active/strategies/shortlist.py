@@ -1,18 +1,17 @@
 """Finding the rows with the lowest measure without rescoring the whole pool every round."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 Measure = Callable[[np.ndarray], np.ndarray]
 
-# The shortest list holds BREADTH rows for each row of a batch, and each further list WIDENING
-# times as many. After LIFETIME uses, a list is chosen again from the next longer one.
-BREADTH, WIDENING, LIFETIME = 10, 4, 4
-SMALLEST = 500
-# All lists are dropped when the labels have grown by this factor, since the model has changed.
-GROWTH = 2
+# Chosen on validation dialogues. The list holds this many rows for each place in the batch.
+_ROWS_PER_PLACE, _SHORTEST = 5, 300
+# A batch that adds a tenth to the labels brings 3% of the pool in for a new look,
+_POOL_SHARE = 0.3
+# but no fewer and no more than these multiples of the list's length.
+_FRESH_ROWS = (3, 20)
 
 
 def lowest(rows: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
@@ -23,44 +22,29 @@ def lowest(rows: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
     return rows[np.argsort(values, kind="stable")[:count]]
 
 
-@dataclass
-class _Level:
-    rows: np.ndarray
-    uses: int = 0
-
-
 class Shortlist:
-    """Nested lists of the best rows. The wider a list, the less often it is rescored."""
+    """Keeps the best rows so far. Each round, they compete with the next slice of the pool."""
 
     def __init__(self) -> None:
-        self._levels: list[_Level] = []  # widest first
-        self._labels_at_refresh = 0
+        self._rows: np.ndarray | None = None
+        self._round = 0
 
-    def candidates(
+    def best(
         self, is_asked: np.ndarray, labels: int, size: int, count: int, measure: Measure
     ) -> np.ndarray:
-        """Unasked rows among which the best `count` very likely are, in pool order."""
-        levels, narrowest = self._levels, max(BREADTH * size, 3 * count, SMALLEST)
-        if labels > GROWTH * self._labels_at_refresh:
-            levels.clear()
-        while levels:
-            level = levels[-1]
-            level.rows = level.rows[~is_asked[level.rows]]
-            if level.uses < LIFETIME and len(level.rows) >= narrowest // 2:
-                level.uses += 1
-                break
-            levels.pop()
-        if levels:
-            rows = levels[-1].rows
-        else:
-            rows, self._labels_at_refresh = np.flatnonzero(~is_asked), labels
-        sizes = [narrowest]
-        while sizes[-1] * WIDENING * 2 <= len(rows):
-            sizes.append(sizes[-1] * WIDENING)
-        if len(rows) >= 2 * narrowest:
-            values = measure(rows)
-            for length in reversed(sizes):
-                kept = values <= np.partition(values, length - 1)[length - 1]
-                rows, values = rows[kept], values[kept]
-                levels.append(_Level(rows, uses=1))
-        return rows
+        """`count` unasked rows with a low measure, lowest first, for a batch of `size`.
+
+        The first call looks at the whole pool. Later slices shrink as the `labels` grow, since a
+        batch then changes the model less.
+        """
+        length, pool = max(_ROWS_PER_PLACE * size, 3 * count, _SHORTEST), len(is_asked)
+        rows = np.empty(0, dtype=np.intp)
+        if self._rows is not None:
+            fresh = np.clip(_POOL_SHARE * pool * size / labels, *np.multiply(_FRESH_ROWS, length))
+            stride, self._round = max(1, pool // int(fresh)), self._round + 1
+            rows = np.union1d(self._rows, np.arange(self._round % stride, pool, stride))
+            rows = rows[~is_asked[rows]]
+        if len(rows) < length:
+            rows = np.flatnonzero(~is_asked)
+        self._rows = lowest(rows, measure(rows), length)
+        return self._rows[:count]

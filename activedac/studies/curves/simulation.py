@@ -46,25 +46,30 @@ def learning_curve(
     total = min(settings.budget or pool_size, pool_size)
     rounds = -(-(total - settings.seed_size) // settings.batch_size)
     stride = max(1, -(-rounds // most_points(len(fold.test_classes))))
-    budgets, points, readings, words = set(budgets), [], [], 0
+    points, readings, words = [], [], 0
     while batch := loop.propose(history):
-        rows, labels = np.array(batch.rows), history.asked_count
+        rows, start = np.array(batch.rows), history.asked_count
         history.ask(batch)
-        is_scored = (len(history.batches) - 1) % stride == 0 or history.asked_count == total
-        lengths = word_counts(fold.pool_texts[rows]).tolist()
-        for row, act, length in zip(batch.rows, oracle.acts(rows), lengths, strict=True):
+        end, answers = start + len(rows), oracle.acts(rows)
+        stops = {count for count in budgets if start < count <= end}
+        if (len(history.batches) - 1) % stride == 0 or end == total:
+            stops.add(end)
+        answered = zip(
+            batch.rows, answers, word_counts(fold.pool_texts[rows]).tolist(), strict=True
+        )
+        for labels, (row, act, length) in enumerate(answered, start + 1):
             history.answer(row, act)
-            labels, words = labels + 1, words + length
-            if labels == history.asked_count and (is_scored or labels in budgets):
+            words += length
+            if labels not in stops:
+                continue
+            if labels == end:
                 learner = loop.model(history)
                 if reading := monitor.read(learner):
                     readings.append(reading)
-            elif labels in budgets:
+            else:
                 # It has its own warm start, so that scoring never changes which rows are asked.
                 mid_batch_loop = mid_batch_loop or loop.restarted()
                 learner = mid_batch_loop.model(history)
-            else:
-                continue
             counts = fold.confusion(learner)
             points.append({"labels": labels, **metrics.scores(counts), "words": words})
     played = [batch.strategy for batch in history.batches if batch.guesses]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from activedac import UserError
-from activedac.active.strategies.shortlist import Shortlist, lowest
+from activedac.active.strategies.shortlist import Shortlist
 
 
 def column(scores, act):
@@ -58,7 +58,7 @@ def test_a_query_shows_texts_lengths_and_dialogues(demo_query, demo_corpus):
         _ = replace(query, utterances=None).texts
 
 
-def test_a_shortlist_is_exact_while_the_measure_stands_still_and_scores_far_less(rng):
+def test_a_shortlist_finds_the_best_rows_and_scores_far_less(rng):
     values, is_asked = rng.random(50_000), np.zeros(50_000, dtype=bool)
     shortlist, scored = Shortlist(), []
 
@@ -66,8 +66,15 @@ def test_a_shortlist_is_exact_while_the_measure_stands_still_and_scores_far_less
         scored.append(len(rows))
         return values[rows]
 
-    for expected in np.argsort(values)[:2000].reshape(100, 20):
-        rows = shortlist.candidates(is_asked, 1000, 20, 20, measure)
-        assert lowest(rows, values[rows], 20).tolist() == expected.tolist()
-        is_asked[expected] = True
-    assert sum(scored) < 100 * len(values) / 10
+    def take_batches(count):
+        for _ in range(count):
+            is_asked[shortlist.best(is_asked, 5000, 20, 20, measure)] = True
+
+    take_batches(10)
+    assert is_asked[np.argsort(values)[:200]].all()
+    risen = np.flatnonzero(values > 0.999)
+    values[risen] = -1
+    take_batches(60)
+    assert is_asked[risen].all()
+    assert is_asked.sum() == 70 * 20
+    assert sum(scored) < 70 * len(values) / 20
