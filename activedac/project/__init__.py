@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from activedac.project.project import Project
-from activedac.project.records import UnknownRow
+from activedac.project.records import Conflict, UnknownRow
 from activedac.project.settings import Settings
 lazy from activedac.dialogue import Corpus
 
-__all__ = ["Project", "Settings", "UnknownRow", "read_corpus"]
+__all__ = ["Conflict", "Project", "Settings", "UnknownRow", "read_corpus"]
 
 
 def read_corpus(path: str | Path) -> Corpus:

@@ -17,13 +17,12 @@ from activedac.project.ids import file_stamp
 from activedac.project.known_dialogues import KnownDialogues
 from activedac.project.records import Added
 from activedac.project.settings import Settings
-from activedac.project.store import acts, appending, opening
-from activedac.project.store.corpus import original_turns
+from activedac.project.store import acts, appending, log, opening, turns
 from activedac.project.store.database import Database
 from activedac.project.tag_set import TagSet, act_names
 from activedac.readers import ReadOptions, load
 from activedac.readers.assemble import ROLES
-from activedac.wording import listed
+from activedac.wording import counted, listed
 
 # Options that say what the data means, and so hold for later data too.
 _REMEMBERED = ("tagset", *(f"{role}_column" for role in (*ROLES, "order", "key")))
@@ -32,10 +31,11 @@ _REMEMBERED = ("tagset", *(f"{role}_column" for role in (*ROLES, "order", "key")
 def create(
     path: Path,
     data: Any,
-    tags: Sequence[str] | None,
+    tags: Sequence[str] | Sequence[int] | None,
     options: ReadOptions,
     given: Mapping[str, Any],
     report: Callable[[Corpus], object] | None,
+    author: str,
 ) -> None:
     """Write a new project whole. With `tags`, its tag set is fixed."""
     if path.exists():
@@ -50,11 +50,12 @@ def create(
         opening.create_tables(db)
         appending.describe_project(db, corpus, settings)
         db.set(
-            fixed_acts=bool(tags),
             origin=file_stamp(data) if isinstance(data, str | Path) else None,
             reading={name: value for name, value in vars(options).items() if name in _REMEMBERED},
         )
-        appending.append(db, corpus, acts.start_with(db, names))
+        with log.change(db, log.CREATE, author) as entry:
+            appending.append(db, corpus, acts.start_with(db, names, is_fixed=bool(tags)))
+            entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
 
 
 def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
@@ -83,22 +84,22 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
 
 def known_dialogues(db: Database, corpus: Corpus) -> KnownDialogues:
     have_ids = "dialogue" in corpus.columns and "dialogue" in db.get("columns")
-    return KnownDialogues(original_turns(db), have_ids)
+    return KnownDialogues(((turn.dialogue, turn.text) for turn in turns.stored_turns(db)), have_ids)
 
 
-def add(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
+def add(db: Database, corpus: Corpus, tag_set: TagSet, author: str, tab: str | None) -> Added:
     """Append the dialogues that the project lacks, all or none."""
     corpus = _with_dense_columns(corpus, db.get("dense_names"))
     corpus = _named_after_its_file(corpus)
-    with db.transaction():
+    with log.change(db, log.ADD, author, tab) as entry:
         known = known_dialogues(db, corpus)
         corpus = known.new_part_of(corpus)
-        new_acts = []
+        entry.summary, new_acts = f"Added {counted(len(corpus), 'utterance')}.", []
         if len(corpus):
             names, given = acts.ActNames(db), sorted(set(corpus.acts) - {NO_ACT})
-            new_acts = tag_set.extend([name for name in given if not names.meanings(name)])
+            new_acts = tag_set.extend([name for name in given if not names.meaning(name)])
             names = acts.ActNames(db)
-            appending.append(db, corpus, {name: names.today(name) for name in given})
+            appending.append(db, corpus, {name: names.meaning(name) for name in given})
     dialogues = len(set(corpus.utterances.dialogue))
     return Added(dialogues, len(corpus), known.count, known.edited, known.renamed, new_acts)
 

@@ -49,7 +49,6 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
     with db.transaction(write=False):
         state, given = progress.state(db), corpus.current_answers(db, pool)
         labels, sample = corpus.standing_answers(db, pool)["act"], read_sample(db, pool)
-    given["blind_act"] = given["act"]
     given["row"], is_decision = given.pop("position"), given.pop("is_decision")
     return Snapshot(
         name=db.path.name,
@@ -69,22 +68,23 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
     )
 
 
-def review_items(db: Database, engine: Engine, count: int) -> list[Item]:
+def review_items(db: Database, engine: Engine, count: int, viewer: str) -> list[Item]:
     """Disputed rows, then those whose act the model most doubts. The model's act comes first."""
-
-    items, first = [], review_order(snapshot(db, engine)).head(count)
+    items, order = [], review_order(snapshot(db, engine))
+    first = order[~order["row"].isin(engine.pool.present(views.hidden_rows(db, viewer)))].head(
+        count
+    )
     for position, reason, suggestion in first[["row", "reason", "suggestion"]].to_numpy():
-        item = views.item(db, views.find_row(db, engine.pool.rows[position]), viewer=None)
+        item = views.item(db, views.find_row(db, engine.pool.rows[position]), viewer)
         is_ranked = suggestion in item.acts
-        order = list(dict.fromkeys([suggestion, *item.acts])) if is_ranked else item.acts
-        items.append(replace(item, reason=reason, acts=order, ranked=is_ranked, because=[]))
+        ranking = list(dict.fromkeys([suggestion, *item.acts])) if is_ranked else item.acts
+        items.append(replace(item, reason=reason, acts=ranking, ranked=is_ranked, because=[]))
     return items
 
 
 def rows_like(db: Database, engine: Engine, typed: str, count: int) -> list[int]:
     """The unanswered rows that the model finds most like an act."""
-    tag_set, standing = acts.tag_set(db), corpus.standing_answers(db, engine.pool)
-    act = tag_set[acts.require(db, typed)]
+    (_, act), standing = acts.require(db, typed), corpus.standing_answers(db, engine.pool)
     if not act.count or len(set(standing["act"]) - {NO_ACT}) < 2:
         raise UserError(
             f"The model needs an example of {act.name!r}, and one of another act. "

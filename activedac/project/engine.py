@@ -139,13 +139,13 @@ class Engine:
 
     def assess(self) -> None:
         """Store the accuracy estimate, and the readings that the stopping advice rests on."""
-        db, version = self._db, self._db.last_id("act_changes")
+        db, version = self._db, acts.version(self._db)
         # The sample is read first, so that the model's labels include all of its answers.
         sample, reached = map(self.pool.present, audit.sample(db))
         model = self.model()
         readings, found = self._readings(model), estimate(model, sample, reached)
         with db.transaction():
-            if not self.is_stale and version == db.last_id("act_changes"):
+            if not self.is_stale and version == acts.version(db):
                 listed = [list(astuple(reading)) for reading in readings]
                 db.set(readings=listed, estimate=found and asdict(found))
 

@@ -13,7 +13,7 @@ from activedac.errors import UserError
 
 ID, OWN_ID, PROJECT = "id", "activedac_id", "project"
 MAX_NAME = 200
-_ID = re.compile(r"([a-z]{5})-(\d{1,9})")
+_ID = re.compile(r"([a-z]{5})-(\d{1,9})(?:-s(\d{1,9}))?")
 # Without vowels or digits, a spreadsheet takes no id for a date, a number or a word.
 _LETTERS = "bcdfghjklmnpqrstvwxz"
 
@@ -36,12 +36,17 @@ def make_id(fingerprint: str, number: int) -> str:
     return f"{fingerprint}-{number}"
 
 
-def parse_id(typed: str) -> tuple[str, int] | None:
-    """The fingerprint of the data, and the utterance's number."""
+def marked(id_: str, sheet: int) -> str:
+    """An id that also names the sheet that it is on."""
+    return f"{id_}-s{sheet}"
+
+
+def parse_id(typed: str) -> tuple[str, int, int] | None:
+    """The fingerprint of the data, the utterance's number, and the sheet's or 0."""
     found = _ID.fullmatch(typed) or _ID.fullmatch(
         re.sub("[\u2010-\u2015]", "-", "".join(typed.split()).lower())
     )
-    return (found[1], int(found[2])) if found else None
+    return (found[1], int(found[2]), int(found[3] or 0)) if found else None
 
 
 def annotator_name(typed: str | None) -> str:

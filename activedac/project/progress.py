@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from activedac.project.records import PENDING, UNASKED
-from activedac.project.store import acts, queue, views
+from activedac.project.store import acts, log, queue, views
 from activedac.project.store.database import Database
 lazy from activedac.project.quality.advice import advise, describe_open_work
 
@@ -24,13 +24,9 @@ def state(db: Database) -> dict[str, Any]:
         counts, tag_set, estimate = queue.counts(db), acts.tag_set(db), db.get("estimate")
         act_counts = {act.name: act.count for act in tag_set.values()}
         remaining = counts[PENDING] + counts[UNASKED]
-        disputed, owed = (
-            views.disputed_count(db),
-            db.value("SELECT count(*) FROM items WHERE needed > 0 AND status = 'labelled'"),
-        )
+        disputed, owed = views.disputed_count(db), views.owed_count(db)
         open_work = describe_open_work(disputed, owed)
         advice = advise(db.get("readings", []), act_counts, estimate, remaining, open_work)
-        acts_version = db.last_id("act_changes")
         return {
             "progress": counts,
             "counts": list(act_counts.items()),
@@ -40,8 +36,8 @@ def state(db: Database) -> dict[str, Any]:
             "advice": asdict(advice),
             "disputed": disputed,
             "second_opinions": owed,
-            "acts_version": acts_version,
-            "revision": db.last_id("answers") + acts_version + db.get("data_version", 0),
+            "acts_version": acts.version(db),
+            "revision": log.revision(db),
             "identity": db.get("identity"),
         }
 

@@ -11,7 +11,11 @@ lazy import numpy as np
 lazy import pandas as pd
 
 from activedac.errors import UserError
-from activedac.project.ids import annotator_name, file_stamp
+from activedac.files import as_private_as
+from activedac.project import audio as recordings
+from activedac.project.editing import TurnEditing
+from activedac.project.history import ProjectHistory
+from activedac.project.ids import annotator_name, file_stamp, login_name
 from activedac.project.labelling import Labelling
 from activedac.project.records import Added, Hits, Imported, Item, Written
 from activedac.project.settings import Settings
@@ -31,12 +35,10 @@ lazy from activedac.project.sheets.reading import read_sheet
 lazy from activedac.project.sheets.writing import SheetWriter
 lazy from activedac.project.store import audit, corpus
 
-# These take a second to import, so each method imports what it needs.
-
 _DEFAULT_OPTIONS = ReadOptions()
 
 
-class Project(Labelling):
+class Project(Labelling, TurnEditing, ProjectHistory):
     """A labelling project: one file with utterances, a tag set and everyone's answers.
 
     Get one from `create` or `open`. Every change is on disk when its method returns, and other
@@ -69,10 +71,11 @@ class Project(Labelling):
         cls,
         path: str | Path,
         data: Any,
-        acts: Sequence[str] | None = None,
+        acts: Sequence[str] | Sequence[int] | None = None,
         annotator: str | None = None,
         options: ReadOptions = _DEFAULT_OPTIONS,
         report: Callable[[Corpus], object] | None = None,
+        audio: str | Path | None = None,
         **settings: Any,
     ) -> Self:
         """Make a new project, and open it.
@@ -83,7 +86,7 @@ class Project(Labelling):
             A file that does not exist yet.
         data : str, Path, data frame or Corpus
             The utterances. Acts that they have already count as answers.
-        acts : sequence of str, optional
+        acts : sequence of str or of int, optional
             The tag set. Sheets may then use no other acts.
         annotator : str, optional
             Your name, if not your login name.
@@ -91,12 +94,17 @@ class Project(Labelling):
             How to read the data.
         report : callable, optional
             Is given the corpus as soon as it has been read.
+        audio : str or Path, optional
+            A recording, or a folder with one for each dialogue, for the page to play.
         **settings
             Any of `Settings`, such as ``strategy="rare"`` or ``overlap=0.1``.
         """
-
-        adding.create(Path(path).expanduser(), data, acts, options, settings, report)
-        return cls.open(path, annotator, verify=False)
+        audio = audio and recordings.checked(audio)
+        author = annotator_name(annotator) or login_name()
+        adding.create(Path(path).expanduser(), data, acts, options, settings, report, author)
+        project = cls.open(path, annotator, verify=False)
+        project.configure(audio=audio)
+        return project
 
     @classmethod
     def open(cls, path: str | Path, annotator: str | None = None, verify: bool = True) -> Self:
@@ -137,8 +145,15 @@ class Project(Labelling):
     def settings(self) -> Settings:
         return self._db.settings()
 
-    def configure(self, **settings: Any) -> None:
-        """Change settings. A new `overlap` applies to earlier answers too."""
+    @property
+    def audio(self) -> Path | None:
+        """The recording, or the folder of recordings, that you gave for this project."""
+        return recordings.recall(self.identity)
+
+    def configure(self, audio: str | Path | None = None, **settings: Any) -> None:
+        """Change settings, or `audio`. A new `overlap` applies to earlier answers too."""
+        if audio:
+            recordings.remember(self.identity, recordings.checked(audio))
         before = self.settings
         if (changed := before.changed(**settings)) != before:
             with self._db.transaction():
@@ -160,15 +175,19 @@ class Project(Labelling):
 
     def read(self, data: Any, options: ReadOptions = _DEFAULT_OPTIONS) -> Corpus:
         """Read data as `add` would: with the project's columns, acts and sentence splitting."""
-
         return adding.read_alike(self._db, data, options)
 
     def has(self, corpus: Corpus) -> bool:
         """Whether `add` would find nothing new in a corpus."""
-
         return not len(adding.known_dialogues(self._db, corpus).new_part_of(corpus))
 
-    def add(self, data: Any, options: ReadOptions = _DEFAULT_OPTIONS) -> Added:
+    def add(
+        self,
+        data: Any,
+        options: ReadOptions = _DEFAULT_OPTIONS,
+        annotator: str | None = None,
+        tab: str | None = None,
+    ) -> Added:
         """Add more dialogues, and skip those that the project has. Every id stays as it is.
 
         Parameters
@@ -181,41 +200,54 @@ class Project(Labelling):
         --------
         >>> project.add("next_week.csv").dialogues
         """
-
-        return adding.add(self._db, self.read(data, options), self.acts)
+        return adding.add(
+            self._db, self.read(data, options), self.acts, self.person(annotator), tab
+        )
 
     def next_items(self, n: int = 10) -> list[Item]:
         """The next `n` utterances to label. The list is shorter, or empty, once nothing is left.
 
         They are kept from other people for a few minutes. Unanswered ones come again next time.
         """
-        db, tab = self._db, f"Python: {self.annotator}"
+        db, name = self._db, self.person()
+        tab = f"Python: {name}"
         self.release(tab)
         self._tab = tab
         with self._using_engine() as engine:
-            engine.fill_queue(self.annotator, _checked_count(n))
-            engine.rerank(queue.free_rows(db, self.annotator, n))
+            engine.fill_queue(name, _checked_count(n))
+            engine.rerank(queue.free_rows(db, name, n))
             engine.assess()
         with db.transaction():
-            rows = queue.free_rows(db, self.annotator, n)
-            return [self.item(row) for row in rows if self.hold(tab, row, self.annotator)]
+            rows = queue.free_rows(db, name, n)
+            return [self.item(row) for row in rows if self.hold(tab, row, name)]
 
-    def like(self, act: str, n: int = 20, annotator: str | None = None) -> Hits:
+    def like(self, act: str | int, n: int = 20, annotator: str | None = None) -> Hits:
         """The `n` unanswered utterances that the model finds most like an act."""
-
         with self._using_engine() as engine:
-            rows = analysis.rows_like(self._db, engine, act, _checked_count(n))
-        hits = hits_at(self._db, rows, self._name(annotator))
-        return Hits(len(hits), hits)
+            rows = analysis.rows_like(self._db, engine, str(act), _checked_count(n))
+        hits = hits_at(self._db, rows, self.person(annotator))
+        return self._as_given(Hits(len(hits), hits))
 
-    def review(self, n: int = 50) -> list[Item]:
-        """Disputed utterances, then the labels that the model most doubts. Settle with `decide`."""
+    def review(self, n: int = 50, annotator: str | None = None) -> list[Item]:
+        """Disputed utterances, then the labels that the model most doubts. Settle with `decide`.
 
+        Those that wait for this person's second opinion are left out.
+        """
+        return list(map(self._as_given, self._to_review(n, annotator)))
+
+    def _to_review(self, n: int, annotator: str | None = None) -> list[Item]:
         with self._using_engine() as engine:
-            return analysis.review_items(self._db, engine, _checked_count(n))
+            return analysis.review_items(
+                self._db, engine, _checked_count(n), self.person(annotator)
+            )
 
     def suggest(
-        self, path: str | Path, n: int = 50, force: bool = False, search: str = "", like: str = ""
+        self,
+        path: str | Path,
+        n: int = 50,
+        force: bool = False,
+        search: str = "",
+        like: str | int | None = None,
     ) -> Written:
         """Write a sheet of `n` items for this project's annotator.
 
@@ -229,8 +261,8 @@ class Project(Labelling):
         search, like : str, optional
             Instead of the next items, list those that contain a text, or are most like an act.
         """
-
-        writer = SheetWriter(self._db, Path(path).expanduser(), self.annotator, force)
+        writer = SheetWriter(self._db, Path(path).expanduser(), self.person(), force)
+        like = "" if like is None else str(like)
         if search and like:
             raise UserError("Give either `search` or `like`, not both.")
         with self._using_engine() as engine:
@@ -248,12 +280,11 @@ class Project(Labelling):
 
         The acts that are filled in count as decisions when the sheet is imported.
         """
-
-        writer = SheetWriter(self._db, Path(path).expanduser(), self.annotator, force, True)
-        if not any(filters.values()):
-            return writer.write(self.review(n))
+        writer = SheetWriter(self._db, Path(path).expanduser(), self.person(), force, True)
+        if all(value in (None, "") for value in filters.values()):
+            return writer.write(self._to_review(n))
         found = self.search(**{"status": "answered", **filters}, limit=n)
-        return writer.write([self.item(hit.row) for hit in found.hits], found.total)
+        return writer.write(writer.items([hit.row for hit in found.hits]), found.total)
 
     def import_sheet(
         self,
@@ -276,52 +307,57 @@ class Project(Labelling):
             Make the file's acts stand, also over later corrections and other people's answers.
         encoding : str, optional
         """
-
         sheet = read_sheet(self._db, Path(path).expanduser(), encoding)
         importer = Importer(self._db, self.acts, add_acts, overwrite)
-        return importer.take_in(sheet, annotator_name(annotator), self.annotator)
+        return importer.take_in(sheet, annotator_name(annotator), self.person())
 
     def corpus(self) -> Corpus:
         """Every utterance in spoken order, with its standing act and no predictions."""
-
         return corpus.read_corpus(self._db, corpus.read_pool(self._db))
 
     def random_rows(self) -> np.ndarray:
         """The positions in `corpus` of the answered rows that were drawn at random."""
-
         return corpus.read_pool(self._db).present(audit.sample(self._db)[1])
 
     def answers(self) -> pd.DataFrame:
         """Each person's current answer to each utterance, and the decisions, oldest first."""
-
-        return export_table.answer_table(self._db)
+        return self._with_acts_as_given(export_table.answer_table(self._db))
 
     def export(self) -> pd.DataFrame:
-        """Every utterance in the data's order, with its act, who gave it, and predictions."""
+        """Every utterance in the data's order, with its act, who gave it, and predictions.
 
+        If the project was made from a data frame, its rows have that frame's index.
+        """
+        return self._with_acts_as_given(self._full_table())
+
+    def _full_table(self) -> pd.DataFrame:
         with self._using_engine() as engine:
             return export_table.full_table(self._db, engine)
 
+    def _with_acts_as_given(self, table: pd.DataFrame) -> pd.DataFrame:
+        if self.acts.are_integers:
+            for name in table.columns.intersection(["act", "predicted_act"]):
+                table[name] = pd.array([self.acts.as_given(act or None) for act in table[name]])
+        return table
+
     def export_to(self, path: str | Path, force: bool = False, answers: bool = False) -> Written:
         """Write `export`, or `answers`, as a table. A name in .project gets a sound copy."""
-
-        return exporting.write(self._db, Path(path).expanduser(), self.export, force, answers)
+        with as_private_as(self.path):
+            path = Path(path).expanduser()
+            return exporting.write(self._db, path, self._full_table, force, answers)
 
     def train(self) -> DialogueActClassifier:
         """A classifier trained on the standing acts, with the project's settings."""
-
         with self._using_engine() as engine:
             return DialogueActClassifier.from_model(analysis.trained_model(self._db, engine))
 
     def snapshot(self) -> Snapshot:
         """The data behind `status`, with the accuracy estimate brought up to date."""
-
         with self._using_engine() as engine:
             return analysis.assessed_snapshot(self._db, engine)
 
     def status(self) -> Status:
         """Agreement, each annotator's work, and the estimated share of each act."""
-
         return Status(self.snapshot())
 
 

@@ -10,6 +10,15 @@ LABELLED, SKIPPED, PENDING, UNASKED = "labelled", "skipped", "pending", "unasked
 RETIRED = "retired"
 # How an answer arrived. A picked row is one that a person chose, not the queue.
 VIA_DATA, VIA_PAGE, VIA_SHEET, VIA_PICKED = "data", "page", "sheet", "picked"
+# How a row came to be asked.
+BY_DATA, BY_CHANCE, BY_STRATEGY = "data", "random", "strategy"
+BY_SEARCH, BY_PICKING, BY_SPLITTING = "search", "picked", "split"
+# The commands that write tables.
+SUGGEST, REVIEW, EXPORT = "suggest", "review", "export"
+
+
+class Conflict(UserError):
+    """A later change stands in the way, so nothing was done."""
 
 
 class UnknownRow(UserError):
@@ -18,12 +27,13 @@ class UnknownRow(UserError):
 
 @dataclass(frozen=True)
 class Act:
-    """An act of the tag set. `count` is the number of utterances that have it."""
+    """An act of the tag set. `count` utterances have it, and its `id` never changes."""
 
     name: str
     description: str = ""
     examples: tuple[str, ...] = ()
     count: int = 0
+    id: int = 0
 
     @property
     def explanation(self) -> str:
@@ -107,6 +117,8 @@ class Item(Hit):
         What speaks for the first act. Only items that were queued for the page have this.
     reason : {"", "disputed", "doubtful"}
         Why `Project.review` brings it.
+    original_text, original_speaker : str or None
+        What the data had, if it has been corrected.
     """
 
     answer: int
@@ -119,16 +131,33 @@ class Item(Hit):
     conversation: list[Turn] = field(repr=False)
     because: list[str] = field(default_factory=list, repr=False)
     reason: str = ""
+    original_text: str | None = None
+    original_speaker: str | None = None
 
 
 @dataclass(frozen=True)
-class Undone:
-    """The `act` that was taken back (None for a skip), and the earlier one that it `restored`."""
+class Change:
+    """An entry of the project's log.
 
-    row: int
-    text: str
-    act: str | None
-    restored: str | None
+    Attributes
+    ----------
+    step : {"do", "undo", "redo"}
+    kind : str
+        One of answer, skip, decision, import, split, join, correction, acts, add and create.
+    summary : str
+        What was done or, for an undo or a redo, what that is about.
+    row : int or None
+        The utterance concerned, if it is a single one.
+    """
+
+    id: int
+    step: str
+    kind: str
+    summary: str
+    author: str
+    time: str
+    row: int | None
+    is_undone: bool
 
 
 @dataclass(frozen=True)

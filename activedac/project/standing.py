@@ -4,41 +4,51 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from activedac.project.records import LABELLED, PENDING, SKIPPED
+from activedac.project.records import LABELLED, PENDING, SKIPPED, VIA_SHEET
 
 # The annotator of an act that came with the data.
 DATA = ""
+type ActIds = frozenset[int]
 
 
-class Entry(NamedTuple):
-    """A line of the answer log. `act` is the act that it counts as now: None if that is removed."""
+class Given(NamedTuple):
+    """One answer in the log. `meant` are the acts that were given, and `acts` what they are now.
+
+    Both are None for a skip or a withdrawal, and `acts` also once those acts have been removed.
+    """
 
     id: int
     status: str
-    act: int | None
+    meant: ActIds | None
+    acts: ActIds | None
     annotator: str
     is_decision: bool = False
-    undoes: int | None = None
+    sheet: int | None = None
+    via: str = VIA_SHEET
+    is_undone: bool = False
 
     @property
     def is_void(self) -> bool:
         """Whether it withdraws an answer, or gives an act that no longer exists."""
-        return self.status != SKIPPED and self.act is None
+        return self.status != SKIPPED and self.acts is None
+
+    def agrees_with(self, other: Given | None) -> bool:
+        return other is not None and (self.status, self.acts) == (other.status, other.acts)
 
 
 class Standing(NamedTuple):
     """Each person's current answer to a row, oldest first, and any decision on it."""
 
-    answers: list[Entry]
-    decision: Entry | None
+    answers: list[Given]
+    decision: Given | None
 
     @property
-    def winner(self) -> Entry | None:
+    def winner(self) -> Given | None:
         """The answer that stands. A skip stands only if nobody gave an act."""
         if self.decision or len(self.answers) < 2:
             return self.decision or next(iter(self.answers), None)
-        votes = Counter(entry.act for entry in self.answers if entry.status == LABELLED)
-        return max(self.answers, key=lambda entry: votes[entry.act])
+        votes = Counter(given.acts for given in self.answers if given.status == LABELLED)
+        return max(self.answers, key=lambda given: votes[given.acts])
 
     @property
     def status(self) -> str:
@@ -46,10 +56,10 @@ class Standing(NamedTuple):
 
     @property
     def is_disputed(self) -> bool:
-        return not self.decision and len({entry.act for entry in self.answers} - {None}) > 1
+        return not self.decision and len({given.acts for given in self.answers} - {None}) > 1
 
-    def answer_of(self, annotator: str) -> Entry | None:
-        return next((entry for entry in self.answers if entry.annotator == annotator), None)
+    def answer_of(self, annotator: str) -> Given | None:
+        return next((given for given in self.answers if given.annotator == annotator), None)
 
     def answers_needed(self, overlaps: bool) -> int:
         """How many more people should be asked. A row that `overlaps` goes to two."""
@@ -59,23 +69,43 @@ class Standing(NamedTuple):
         return int(overlaps and is_single and self.answers[0].annotator != DATA)
 
 
-def standing(log: Sequence[Entry]) -> Standing:
-    """Work out where a row stands from its entries, oldest first."""
-    undone = {entry.undoes for entry in log}
-    answers: dict[str, Entry] = {}
+def standing(log: Sequence[Given]) -> Standing:
+    """Work out where a row stands in one dimension from its answers, oldest first."""
+    answers: dict[str, Given] = {}
     decision = None
-    for entry in log:
-        if entry.undoes or entry.id in undone:
+    for given in log:
+        if given.is_undone or (given.annotator == DATA and (decision or answers.keys() - {DATA})):
+            continue
+        if given.is_decision and given.is_void:
+            decision = None
+            if given.status == PENDING:  # The row starts afresh.
+                answers = {}
             continue
         answers.pop(DATA, None)  # Any person's answer corrects the data's.
-        if entry.is_decision and entry.is_void:
-            answers, decision = {}, None  # The row starts afresh.
-        elif entry.is_decision:
-            decision = entry
-        else:
-            answers.pop(entry.annotator, None)
-            if entry.status == PENDING and decision and decision.annotator == entry.annotator:
-                decision = None
-            if not entry.is_void:
-                answers[entry.annotator] = entry
+        if given.is_decision:
+            decision = given
+            continue
+        answers.pop(given.annotator, None)
+        if given.status == PENDING and decision and decision.annotator == given.annotator:
+            decision = None
+        if not given.is_void:
+            answers[given.annotator] = given
     return Standing(list(answers.values()), decision)
+
+
+def blind_answers(log: Sequence[Given]) -> dict[str, ActIds]:
+    """What each person said before they could see anyone else's answer.
+
+    The first person may change their mind until a second one answers. From then on the row shows
+    both answers, so only each person's first counts, even if they undo it.
+    """
+    blind: dict[str, ActIds] = {}
+    for given in log:
+        if given.acts is None or given.is_decision or given.annotator == DATA:
+            continue
+        if blind.keys() <= {given.annotator}:
+            if not given.is_undone:
+                blind[given.annotator] = given.acts
+        elif not given.is_undone or given.via != VIA_SHEET:
+            blind.setdefault(given.annotator, given.acts)
+    return blind

@@ -1,12 +1,18 @@
-"""Editing a project's acts. Each edit is one entry in a log, and can be undone."""
+"""Editing a project's acts. Each edit is one entry in the log, and can be undone."""
 
+import copy
+import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, Self
 
 from activedac.errors import UserError
-from activedac.project.records import PENDING, Act
-from activedac.project.store import acts, queue
-from activedac.project.store.acts import Change, StoredAct
+from activedac.project.records import PENDING, Act, Conflict
+from activedac.project.store import acts, log, queue, undoing
+from activedac.project.store.acts import Draft, StoredAct
 from activedac.project.store.database import Database
 from activedac.wording import counted, listed
 lazy from activedac.models.learner import check_act_count
@@ -14,6 +20,7 @@ lazy from activedac.project.codebook import read_codebook
 lazy from activedac.readers.acts import resolve_act, tidy
 
 MAX_ACT_NAME = 200
+type Name = str | int
 
 
 class TagSet:
@@ -21,6 +28,11 @@ class TagSet:
 
     Iterating gives each `Act` in the order added. The editing methods, apart from `add`, return a
     sentence that says what happened.
+
+    Attributes
+    ----------
+    are_integers : bool
+        Whether the project was made with integer acts. Its methods then return them as integers.
 
     Examples
     --------
@@ -31,112 +43,143 @@ class TagSet:
 
     def __init__(self, db: Database, annotator: str) -> None:
         self._db, self._annotator = db, annotator
+        self._tab: str | None = None
+        self.are_integers: bool = db.get("integer_acts", False)
+
+    def by(self, annotator: str | None, tab: str | None = None) -> Self:
+        """The same tag set, whose edits are made by another person or in one of their tabs."""
+        other = copy.copy(self)
+        other._annotator, other._tab = annotator or self._annotator, tab
+        return other
+
+    def _changing(self) -> AbstractContextManager[Draft]:
+        return acts.changing(self._db, self._annotator, self._tab)
 
     def __iter__(self) -> Iterator[Act]:
-        return iter(acts.tag_set(self._db).values())
+        return (replace(a, name=self.as_given(a.name)) for a in acts.tag_set(self._db).values())
 
-    def names(self) -> list[str]:
-        return list(acts.ids_by_name(self._db))
+    def names(self) -> list[Any]:
+        return list(map(self.as_given, acts.ids_by_name(self._db)))
 
-    def add(self, name: str, description: str = "", examples: Iterable[str] = ()) -> str:
+    def as_given(self, name: str | None) -> Any:
+        """An act's name in the type that the project's acts were given in."""
+        return int(name) if self.are_integers and name and re.fullmatch(r"-?\d+", name) else name
+
+    def with_id(self, act: int) -> Act:
+        """An act to answer with, which stays the same act through renames and merges."""
+        if (name := log.read_field(self._db, "acts", act, "name")) is None:
+            raise UserError(f"There is no act with the id {act}.")
+        return Act(name, id=act)
+
+    def add(self, name: Name, description: str = "", examples: Iterable[str] = ()) -> Any:
         """Add an act if it is new, and return its name as the project spells it."""
-        with acts.changing(self._db, self._annotator) as change:
-            known = _find(change, name)
-            act = _describe(known or _add(change, name), description or None, examples or None)
-            change.summary = f"{'Described' if known else 'Added'} {act.name!r}."
-        return act.name
+        with self._changing() as draft:
+            known = _find(draft, name)
+            act = _describe(known or _add(draft, name), description or None, examples or None)
+            draft.summary = f"{'Described' if known else 'Added'} {act.name!r}."
+        return self.as_given(act.name)
 
-    def extend(self, names: Iterable[str], fix: bool = False) -> list[str]:
+    def extend(self, names: Iterable[Name], fix: bool = False) -> list[str]:
         """Add the new ones of several acts, and return them. With `fix`, sheets may use no more."""
-        with acts.changing(self._db, self._annotator) as change:
-            new = [_add(change, name).name for name in names if not _find(change, name)]
-            change.summary = f"Added {listed(new)}."
+        with self._changing() as draft:
+            new = [_add(draft, name).name for name in names if not _find(draft, name)]
+            draft.summary = f"Added {listed(new)}." if new else "Fixed the tag set."
             if fix:
-                self._db.set(fixed_acts=True)
+                acts.fix(self._db)
         return new
 
     def describe(
-        self, name: str, description: str | None = None, examples: Iterable[str] | None = None
+        self,
+        name: Name,
+        description: str | None = None,
+        examples: Iterable[str] | None = None,
+        seen: tuple[str, Sequence[str]] | None = None,
     ) -> str:
-        """Set what an act means, or its examples. They show on the page and in sheets."""
-        with acts.changing(self._db, self._annotator) as change:
-            act = _describe(_require(change, name), description, examples)
-            change.summary = f"Described {act.name!r}."
-        return change.summary
+        """Set what an act means, or its examples. They show on the page and in sheets.
 
-    def add_example(self, name: str, example: str) -> str:
+        If the act no longer has the description and examples that were `seen`, nothing is changed.
+        """
+        with self._changing() as draft:
+            act = _require(draft, name)
+            if seen and (seen[0], list(seen[1])) != (act.description, json.loads(act.examples)):
+                raise Conflict(f"Someone described {act.name!r} meanwhile. Look at it again.")
+            draft.summary = f"Described {_describe(act, description, examples).name!r}."
+        return draft.summary
+
+    def add_example(self, name: Name, example: str) -> str:
         """Give an act one more example."""
-        with acts.changing(self._db, self._annotator) as change:
-            act = _require(change, name)
-            _describe(act, None, [*act.examples, example])
-            change.summary = f"Added an example of {act.name!r}."
-        return change.summary
+        with self._changing() as draft:
+            act = _require(draft, name)
+            _describe(act, None, [*json.loads(act.examples), example])
+            draft.summary = f"Added an example of {act.name!r}."
+        return draft.summary
 
-    def rename(self, old: str, new: str) -> str:
+    def rename(self, old: Name, new: Name) -> str:
         """Rename an act. If `new` is an act already, the two are merged."""
-        with acts.changing(self._db, self._annotator) as change:
-            act, target = _require(change, old), _find(change, new)
+        with self._changing() as draft:
+            act, target = _require(draft, old), _find(draft, new)
             if target and target is not act:
-                change.summary = f"Merged {act.name!r} into {target.name!r}."
-                change.redirect(act, target)
+                draft.summary = f"Merged {act.name!r} into {target.name!r}."
+                draft.redirect(act, target)
                 target.description = target.description or act.description
-                target.examples = list(dict.fromkeys([*target.examples, *act.examples]))
+                _describe(target, None, json.loads(target.examples) + json.loads(act.examples))
             else:
-                change.summary = f"Renamed {act.name!r} to {_checked(new)!r}."
+                draft.summary = f"Renamed {act.name!r} to {_checked(new)!r}."
                 act.name = _checked(new)
-        return change.summary
+        return draft.summary
 
-    def remove(self, name: str) -> str:
+    def remove(self, name: Name) -> str:
         """Remove an act. Its utterances go back in the queue."""
         return self.split(name, into=[])
 
-    def split(self, name: str, into: Sequence[str]) -> str:
+    def split(self, name: Name, into: Sequence[Name]) -> str:
         """Replace an act with others, and ask its utterances again. `into` may repeat `name`."""
         with self._db.transaction():
             waiting = queue.counts(self._db)[PENDING]
-            with acts.changing(self._db, self._annotator) as change:
-                act = _require(change, name)
-                change.redirect(act, None)
-                parts = [(_find(change, new) or _add(change, new)).name for new in _as_list(into)]
+            with self._changing() as draft:
+                act = _require(draft, name)
+                draft.redirect(act, None)
+                parts = [_part_of(draft, act, new).name for new in _as_list(into)]
                 split = f"Split {act.name!r} into {listed(parts)}."
-                change.summary = split if parts else f"Removed {act.name!r}."
+                draft.summary = split if parts else f"Removed {act.name!r}."
             returned = queue.counts(self._db)[PENDING] - waiting
-        return f"{change.summary} {counted(returned, 'utterance')} went back in the queue."
+        return f"{draft.summary} {counted(returned, 'utterance')} went back in the queue."
 
     def load(self, path: str | Path) -> str:
         """Add and describe the acts of a codebook file. Sheets may then use no others."""
 
         codebook = read_codebook(path := Path(path).expanduser())
-        with acts.changing(self._db, self._annotator) as change:
-            known = len(change.active)
+        with self._changing() as draft:
+            known = len(draft.active)
             for entry in codebook:
-                act = _find(change, entry.name) or _add(change, entry.name)
+                act = _find(draft, entry.name) or _add(draft, entry.name)
                 _describe(act, entry.description or None, entry.examples or None)
-            new = len(change.active) - known
-            change.summary = f"Loaded {counted(len(codebook), 'act')} from {path.name}, {new} new."
-            self._db.set(fixed_acts=True)
-        return change.summary
+            new = len(draft.active) - known
+            draft.summary = f"Loaded {counted(len(codebook), 'act')} from {path.name}, {new} new."
+            acts.fix(self._db)
+        return draft.summary
 
     def last_change(self) -> str | None:
         """What `undo` would take back."""
-        return last[1] if (last := acts.last_change(self._db)) else None
+        return last.summary if (last := undoing.newest_of_kind(self._db, log.ACTS)) else None
 
     def undo(self) -> str:
-        """Take back the last edit. An act that it added stays if answers have used it since."""
-        with acts.changing(self._db, self._annotator) as change:
-            if (last := acts.last_change(self._db)) is None:
+        """Take back anyone's last edit. An act that it added stays if answers use it."""
+        db, kept = self._db, list[str]()
+
+        def keep_used_acts() -> None:
+            with self._changing() as draft:
+                for act in draft.acts:
+                    if act.id in used and act.counts_as is None:
+                        act.counts_as = draft.active.get(act.name, act).id
+                        kept.extend([act.name] * act.is_active)
+
+        with db.transaction():
+            if (last := undoing.newest_of_kind(db, log.ACTS)) is None:
                 raise UserError("There is no change to the tag set to undo.")
-            change.undoes, summary, earlier = last
-            added, in_use = change.acts[len(earlier) :], acts.ids_in_use(self._db)
-            restored = {act.name: act for act in earlier if act.is_active}
-            change.acts[: len(earlier)] = earlier
-            for act in added:
-                if act.name in restored or act.id not in in_use:
-                    change.redirect(act, restored.get(act.name))
-            change.summary = f"Undid: {summary}"
-            if kept := [act.name for act in added if act.is_active]:
-                change.summary += f" Kept {listed(kept)}, which answers use."
-        return change.summary
+            used = acts.ids_in_use(db)
+            undoing.reverse(db, last, self._annotator, self._tab, keep_used_acts)
+        return f"Undid: {last.summary}" + f" Kept {listed(kept)}, which answers use." * bool(kept)
 
 
 def act_names(typed: str | Iterable[object]) -> list[str]:
@@ -147,38 +190,47 @@ def act_names(typed: str | Iterable[object]) -> list[str]:
     raise UserError("`acts` names no act. List them with commas, such as question,answer.")
 
 
-def _as_list(texts: Iterable[str]) -> list[str]:
+def _as_list(texts: Iterable[Any]) -> list[Any]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _checked(name: str) -> str:
-
-    if not 0 < len(name := tidy(name)) <= MAX_ACT_NAME:
+def _checked(typed: Name) -> str:
+    if not 0 < len(name := tidy(str(typed))) <= MAX_ACT_NAME:
         raise UserError(f"An act needs a name of 1 to {MAX_ACT_NAME} characters.")
     return name
 
 
-def _find(change: Change, typed: str) -> StoredAct | None:
+def _find(draft: Draft, typed: Name) -> StoredAct | None:
+    active = draft.active
+    return active.get(str(typed)) or active.get(resolve_act(str(typed), active) or "")
 
-    active = change.active
-    return active.get(typed) or active.get(resolve_act(typed, active) or "")
 
-
-def _require(change: Change, typed: str) -> StoredAct:
-    if act := _find(change, typed):
+def _require(draft: Draft, typed: Name) -> StoredAct:
+    if act := _find(draft, typed):
         return act
-    raise UserError(f"There is no act {typed!r}. The acts are: {listed(change.active) or 'none'}.")
+    raise UserError(f"There is no act {typed!r}. The acts are: {listed(draft.active) or 'none'}.")
 
 
-def _add(change: Change, name: str) -> StoredAct:
+def _add(draft: Draft, name: Name) -> StoredAct:
+    check_act_count(len(draft.active) + 1)
+    return draft.add(_checked(name))
 
-    check_act_count(len(change.active) + 1)
-    return change.add(_checked(name))
+
+def _part_of(draft: Draft, whole: StoredAct, name: Name) -> StoredAct:
+    """A new part starts with the whole's description, and its namesake with the examples too."""
+    if known := _find(draft, name):
+        return known
+    part = _add(draft, name)
+    part.description = whole.description
+    if resolve_act(part.name, [whole.name]):
+        part.examples = whole.examples
+    return part
 
 
 def _describe(act: StoredAct, description: str | None, examples: Iterable[str] | None) -> StoredAct:
     if description is not None:
         act.description = description.strip()
     if examples is not None:
-        act.examples = list(dict.fromkeys(filter(None, map(str.strip, _as_list(examples)))))
+        tidied = filter(None, map(str.strip, _as_list(examples)))
+        act.examples = json.dumps(list(dict.fromkeys(tidied)))
     return act

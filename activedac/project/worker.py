@@ -4,7 +4,7 @@ import time
 from collections import deque
 
 from activedac.project.engine import Engine
-from activedac.project.store import answers, queue
+from activedac.project.store import answers, log, queue
 from activedac.project.store.database import Database
 
 # Items kept ready: enough to label while the model warms up after a restart.
@@ -52,14 +52,14 @@ class Worker:
 
     def choose(self) -> bool:
         """Queue a batch if one is needed."""
-        engine, last_answer = self._engine, self._db.last_id("answers")
+        engine, revision = self._engine, log.revision(self._db)
         # A team, or a script, empties the queue faster than one person does.
         demand = min(3 * max(self._answers_per_batch), _MOST_AHEAD)
         if not self._needs_batch(demand):
             return False
         is_behind = engine.settings.works_ahead and demand > engine.settings.batch_size + AHEAD
         self._is_spent = not engine.propose(demand if is_behind else None)
-        self._answers_per_batch.append(answers.page_answers_since(self._db, last_answer))
+        self._answers_per_batch.append(answers.page_answers_since(self._db, revision))
         return not self._is_spent
 
     def _needs_batch(self, demand: int) -> bool:
@@ -77,8 +77,7 @@ class Worker:
         labels = (
             engine.pool.version,
             engine.settings,
-            db.last_id("answers"),
-            db.last_id("act_changes"),
+            log.revision(db),
         )
         items = (*labels, db.last_id("items"))
         if engine.is_stale and (self._is_spent or self._after_building.is_over):

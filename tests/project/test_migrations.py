@@ -32,7 +32,7 @@ def test_every_answer_keeps_its_id_author_and_time(path):
         items = [project.item(row) for row, *_ in stood]
     assert [(i.row, i.status, i.act) for i in items] == [item[:3] for item in stood]
     assert all(i.answer == item[3] for i, item in zip(items, stood, strict=True) if i.answer)
-    names = "(SELECT name FROM acts WHERE id = act)"
+    names = "(SELECT name FROM acts WHERE id = answers.acts ->> 0)"
     assert query(path, f"SELECT id, row, status, {names}, annotator, time, via FROM answers") == old
 
 
@@ -68,7 +68,7 @@ def test_a_copy_is_kept_and_never_replaces_another_file(path):
     Project.open(path).close()
     assert taken.read_text() == "mine"
     assert query(path.with_name("team.project.format1-2"), "SELECT * FROM answers") == before
-    assert query(path, "PRAGMA user_version") == [(2,)]
+    assert query(path, "PRAGMA user_version") == [(3,)]
 
 
 def test_a_failed_migration_changes_nothing(path, monkeypatch):

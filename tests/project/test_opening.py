@@ -58,7 +58,7 @@ def setting(json):
         (rewriting(lambda raw: raw[: len(raw) // 2]), "damaged"),
         (rewriting(lambda raw: raw[:122880] + b"\xff" * 8192 + raw[131072:]), "damaged"),
         (running("PRAGMA application_id = 0"), "not an activedac project"),
-        (running("PRAGMA user_version = 3"), "Upgrade"),
+        (running("PRAGMA user_version = 4"), "Upgrade"),
         (running("DROP TABLE properties"), "damaged"),
         (running("ALTER TABLE items DROP COLUMN because"), "damaged"),
         (running(MISMATCHED_INDEX), "integrity check"),

@@ -115,7 +115,7 @@ def test_an_old_export_does_not_relabel_the_rows_of_a_split_act(project):
     project.answer(0, "x")
     project.export_to("e.csv")
     project.acts.split("x", ["x", "w"])
-    assert len(project.import_sheet("e.csv").kept) == 1 and project.item(0).act is None
+    assert len(project.import_sheet("e.csv").ignored) == 1 and project.item(0).act is None
 
 
 @pytest.mark.parametrize("columns", [slice(None), ["id", "act"]])
@@ -199,21 +199,6 @@ def test_another_projects_export_is_not_replaced(create, calls):
     for write in (twin.export_to, twin.suggest, first.suggest):
         with pytest.raises(UserError, match="force"):
             write("e.csv")
-
-
-def test_an_export_is_reused_only_while_it_and_the_project_are_unchanged(project, monkeypatch):
-    made, export = [], project.export
-    monkeypatch.setattr(project, "export", lambda: made.append(1) or export())
-    for name in ("a.csv", "a.csv", "b.csv"):
-        project.export_to(name)
-    assert len(made) == 1 and read_table("b.csv").equals(read_table("a.csv"))
-    for name in ("a.csv", "b.csv"):
-        edit(name, lambda table: table[::-1])
-    project.export_to("a.csv")
-    assert read_table("a.csv")["text"][0] == project.item(0).text
-    project.answer(0, "x")
-    project.export_to("a.csv")
-    assert read_table("a.csv")["act"][0] == "x"
 
 
 def test_a_removed_act_comes_back_only_when_asked_for(project):

@@ -48,14 +48,15 @@ def test_merges_chain_settle_disputes_and_unwind_in_order(project):
     assert project.answer(9, "x").act == "z" and counts(project) == {"z": 5}
     project.acts.undo()
     project.acts.undo()
-    assert counts(project) == {"x": 2, "y": 1, "z": 2} and project.progress()["disputed"] == 1
+    assert counts(project) == {"x": 3, "y": 1, "z": 1} and project.progress()["disputed"] == 1
 
 
 def test_the_rows_of_a_removed_act_are_asked_again_also_of_their_authors(project):
     project.answer(2, "z", "b")
     project.decide(2, "x", "reviewer")
-    assert "3 utterances" in project.acts.remove("x")
-    assert [project.claim(tab, "person 0").row for tab in "abc"] == [0, 1, 2]
+    assert "2 utterances" in project.acts.remove("x")
+    assert [project.claim(tab, "person 0").row for tab in "ab"] == [0, 1]
+    assert project.item(2).act == "y"
     with pytest.raises(UserError, match="no act 'x'"):
         project.answer(0, "x")
 

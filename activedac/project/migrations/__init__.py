@@ -5,11 +5,11 @@ import shutil
 from contextlib import closing
 from itertools import count
 
-from activedac.project.migrations import format2
+from activedac.project.migrations import format2, format3
 from activedac.project.store.database import Database
 
 # Each step takes a file of the format before its number.
-STEPS = {2: format2.upgrade}
+STEPS = {2: format2.upgrade, 3: format3.upgrade}
 FORMAT_VERSION = max(STEPS)
 
 

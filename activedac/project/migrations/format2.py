@@ -1,50 +1,52 @@
-"""From format 1 to 2: acts get ids, every person's answer counts, and data can be added.
+"""From format 1 to 2: acts get ids, and every person's answer counts.
 
-This step builds on `store/schema.sql`. Before that file changes, give this step its own copy.
+This makes only those parts of format 2 that the next step reads.
 """
 
 import json
 import sqlite3
 from collections import defaultdict
 
-from activedac.project.standing import Entry, standing
-from activedac.project.store.answers import update_items
-from activedac.project.store.database import Database, schema
+from activedac.project.standing import Given, standing
+from activedac.project.store.database import Database
 from activedac.project.store.search import stored_fold
 
 _TABLES = ("notes", "utterances", "source", "draw", "acts", "batches", "answers", "items")
-_DROP_OLD_NAMES = """
-DROP INDEX IF EXISTS answers_by_row;
-DROP INDEX IF EXISTS answers_by_annotator;
-DROP INDEX IF EXISTS items_by_status;
-DROP TRIGGER IF EXISTS answers_never_change;
-DROP TRIGGER IF EXISTS answers_never_go;
-"""
-_COPY = """
-INSERT INTO properties SELECT iif(name = 'drawn', 'sample_size', name), value FROM old_notes
+_CHANGES = """
+CREATE TABLE properties (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO properties SELECT iif(name = 'drawn', 'sample_size', name), value FROM notes
     WHERE name NOT IN ('size', 'stopping');
-INSERT INTO properties SELECT 'labelled_in_data', value - (SELECT count(*) FROM old_draw)
-    FROM old_notes WHERE name = 'size';
-INSERT INTO utterances (row, number, dialogue, speaker, text) SELECT * FROM old_utterances;
-INSERT INTO source SELECT * FROM old_source;
-INSERT INTO audit_order SELECT * FROM old_draw;
-INSERT INTO acts (name) SELECT name FROM old_acts ORDER BY rowid;
+INSERT INTO properties SELECT 'labelled_in_data', value - (SELECT count(*) FROM draw)
+    FROM notes WHERE name = 'size';
+DROP TABLE notes;
+ALTER TABLE utterances ADD COLUMN folded;
+ALTER TABLE utterances ADD COLUMN parent;
+ALTER TABLE utterances ADD COLUMN start DEFAULT 0;
+ALTER TABLE utterances ADD COLUMN retired DEFAULT 0;
+ALTER TABLE items ADD COLUMN because DEFAULT '[]';
+ALTER TABLE draw RENAME TO audit_order;
+ALTER TABLE acts RENAME TO first_acts;
+CREATE TABLE acts (
+    id INTEGER PRIMARY KEY, name, description DEFAULT '', examples DEFAULT '[]', counts_as
+);
+INSERT INTO acts (name) SELECT name FROM first_acts ORDER BY rowid;
 UPDATE acts SET counts_as = id;
-INSERT INTO batches SELECT * FROM old_batches;
-INSERT INTO items (position, row, ranking) SELECT position, row, ranking FROM old_items;
-INSERT INTO assignments SELECT row, sheet, 0, status = 'pending', 0, NULL FROM old_items
-    WHERE sheet IS NOT NULL;
+DROP TABLE first_acts;
+CREATE TABLE act_changes (id, summary, before, annotator, time, undoes);
+CREATE TABLE assignments AS SELECT row, sheet AS annotator, 0 AS is_review,
+    status = 'pending' AS is_open, 0 AS acts_version, NULL AS hints
+    FROM items WHERE sheet IS NOT NULL;
+CREATE TABLE current_ids (id);
+DROP TABLE answers;
+CREATE TABLE answers (id, row, status, act, annotator, time, via, after_batch, is_decision, undoes);
 """
 
 
 def upgrade(db: Database) -> None:
     if not set(db.column("SELECT name FROM sqlite_master")).issuperset(_TABLES):
         raise db.damaged("tables are missing")
-    db.run_script(_DROP_OLD_NAMES)
-    for table in _TABLES:
-        db.run(f"ALTER TABLE {table} RENAME TO old_{table}")
-    db.run_script(schema() + _COPY)
-    db.settings()
+    answers = db.run("SELECT * FROM answers ORDER BY id")
+    db.run_script(_CHANGES)
     texts = db.run("SELECT row, text FROM utterances")
     db.run_many(
         "UPDATE utterances SET folded = ? WHERE row = ?",
@@ -54,12 +56,9 @@ def upgrade(db: Database) -> None:
     try:
         _names_to_ids(db, "batches", "guesses", ids)
         _names_to_ids(db, "items", "ranking", ids)
-        _copy_answers(db, db.run("SELECT * FROM old_answers ORDER BY id"), ids)
+        _copy_answers(db, answers, ids)
     except (KeyError, json.JSONDecodeError) as error:
         raise db.damaged("its answers and acts don't match") from error
-    update_items(db)
-    for table in _TABLES:
-        db.run(f"DROP TABLE old_{table}")
 
 
 def _names_to_ids(db: Database, table: str, column: str, ids: dict[str, int]) -> None:
@@ -72,11 +71,12 @@ def _names_to_ids(db: Database, table: str, column: str, ids: dict[str, int]) ->
 
 def _copy_answers(db: Database, old: list[sqlite3.Row], ids: dict[str, int]) -> None:
     """In format 1 the latest answer stood. One that overruled someone else becomes a decision."""
-    logs, copied = defaultdict[int, list[Entry]](list), []
+    logs, copied = defaultdict[int, list[Given]](list), []
     for id_, row, status, name, annotator, *details in old:
-        entry = Entry(id_, status, None if name is None else ids[name], annotator)
-        if standing([*logs[row], entry]).winner != (None if entry.is_void else entry):
-            entry = entry._replace(is_decision=True)
-        logs[row].append(entry)
-        copied.append((id_, row, status, entry.act, annotator, *details, entry.is_decision))
+        acts = None if name is None else frozenset([ids[name]])
+        given = Given(id_, status, acts, acts, annotator.casefold())
+        if standing([*logs[row], given]).winner != (None if given.is_void else given):
+            given = given._replace(is_decision=True)
+        logs[row].append(given)
+        copied.append((id_, row, status, ids.get(name), annotator, *details, given.is_decision))
     db.run_many("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", copied)

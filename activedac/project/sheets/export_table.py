@@ -9,8 +9,10 @@ from activedac.dialogue import NO_ACT
 from activedac.project.ids import ID, OWN_ID, make_id
 from activedac.project.records import LABELLED
 from activedac.project.store.corpus import (
+    ABSENT,
     Pool,
     current_answers,
+    originals,
     read_pool,
     source_table,
     standing_answers,
@@ -22,6 +24,7 @@ lazy from activedac.project.engine import Engine
 
 PREDICTIONS = ["predicted_act", "confidence"]
 AUTHORSHIP = ["annotator", "time", "status"]
+DISPUTED = "disputed"
 
 
 def full_table(db: Database, engine: Engine) -> pd.DataFrame:
@@ -62,13 +65,15 @@ def answer_table(db: Database) -> pd.DataFrame:
 def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
     """An export without predictions, in spoken order. Its index gives the source's order."""
     table, standing = source_table(db, pool), standing_answers(db, pool)
+    del standing["asked_by"]
+    standing[DISPUTED] = np.array(["", "yes"], dtype=object)[standing[DISPUTED].astype(int)]
     if set(PREDICTIONS) <= set(table.columns):  # The data is an earlier export.
         table = table.drop(columns=PREDICTIONS)
         if set(AUTHORSHIP) <= set(table.columns):
             from_data = (standing["status"] == LABELLED) & (standing["annotator"] == "")
             for name in ("annotator", "time"):
                 standing[name] = np.where(from_data, table[name], standing[name])
-            table = table.drop(columns=AUTHORSHIP)
+            table = table.drop(columns=[*AUTHORSHIP, DISPUTED], errors="ignore")
     table = _with_names_freed(table, db.get("columns").get("act")).assign(act=standing.pop("act"))
     dialogues = pool.utterances.dialogue
     if "dialogue" not in db.get("columns") and 1 < len(set(dialogues)) < len(
@@ -84,7 +89,22 @@ def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
         table[ID] = ids  # The data is an export of the same texts.
     else:
         table[OWN_ID] = ids
-    return table.assign(**standing)
+    return _with_originals(db, pool, table).assign(**standing)
+
+
+def _with_originals(db: Database, pool: Pool, table: pd.DataFrame) -> pd.DataFrame:
+    """Add a column for the first texts, and one for the first speakers, if any were corrected."""
+    corrected = [(int(pool.positions(row)), *fields) for row, *fields in originals(db)]
+    for at, role in enumerate(("text", "speaker"), 1):
+        first = (present := getattr(pool.utterances, role)).copy()
+        for fields in corrected:
+            if fields[0] != ABSENT:
+                first[fields[0]] = fields[at]
+        if corrected and (first != present).any():
+            if role not in db.get("columns"):
+                table[unique_names([*table, role])[-1]] = present
+            table[unique_names([*table, f"original_{role}"])[-1]] = first
+    return table
 
 
 def _named(table: pd.DataFrame, name: str) -> list[str]:
@@ -94,7 +114,7 @@ def _named(table: pd.DataFrame, name: str) -> list[str]:
 
 def _with_names_freed(table: pd.DataFrame, act_column: str | None) -> pd.DataFrame:
     """A column of the user's whose name we need gets `input_` in front."""
-    names, needed = {}, [*PREDICTIONS, *AUTHORSHIP]
+    names, needed = {}, [*PREDICTIONS, *AUTHORSHIP, DISPUTED]
     for column in [*_named(table, "act"), *table.columns.intersection(needed)]:
         is_act = column == act_column and column not in needed
         names[column] = "act" if is_act else unique_names([*table, f"input_{column}"])[-1]

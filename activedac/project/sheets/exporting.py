@@ -1,9 +1,7 @@
 """Writing an export: a table, or a copy of the project."""
 
-import hashlib
-import json
-import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -11,14 +9,11 @@ import pandas as pd
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
 from activedac.files import check_output, is_project, is_written_by, mark_written, output
-from activedac.project.feature_cache import code_digest
-from activedac.project.ids import ID, OWN_ID, file_stamp
-from activedac.project.records import Written
-from activedac.project.sheets.export_memo import ExportMemo, predictions_digest, recall, remember
+from activedac.project.ids import ID, OWN_ID
+from activedac.project.records import EXPORT, Written
 from activedac.project.sheets.export_table import answer_table
-from activedac.project.sheets.reading import EXPORT
-from activedac.project.sheets.replacing import may_replace, writer_name
-from activedac.project.store import opening, queue
+from activedac.project.sheets.replacing import may_replace, predictions_digest, writer_name
+from activedac.project.store import opening, queue, sheets
 from activedac.project.store.database import Database
 from activedac.readers import write_table
 
@@ -27,44 +22,18 @@ def write(
     db: Database, path: Path, export: Callable[[], pd.DataFrame], force: bool, answers: bool
 ) -> Written:
     """Write what `export` gives or, with `answers`, everyone's answers."""
-    total, writer = queue.counts(db)["total"], writer_name(db, EXPORT)
     if path.suffix.lower() == ".project" and not answers:
         _write_copy(db, path, force)
-        return Written(total)
+        return Written(queue.counts(db)["total"])
     force = may_replace(db, path, EXPORT, force)
-    with output(path, writer, force) as partial:
-        if answers:
-            write_table(table := answer_table(db), partial)
-            return Written(len(table))
-        state = _state(db, path.suffix.lower())
-        memo = _copy_earlier(db, state, partial) or _write_table(export(), state, partial)
-    remember(db, path, memo)
-    return Written(total, predicted=memo.predicted)
-
-
-def _state(db: Database, suffix: str) -> str:
-    """A hash that changes whenever an export could."""
-    settings, logs = db.settings(), list(map(db.last_id, ("answers", "act_changes", "items")))
-    project = [db.path.resolve(), file_stamp(db.path), settings, logs, db.get("data_version")]
-    files = [file_stamp(name) for name in (settings.encoder, settings.start_from) if name]
-    described = json.dumps([code_digest(), suffix, project, files], default=str)
-    return hashlib.sha256(described.encode()).hexdigest()
-
-
-def _copy_earlier(db: Database, state: str, target: Path) -> ExportMemo | None:
-    """If nothing has changed since an export that is still untouched, copy that."""
-    for path, memo in recall(db).items():
-        if memo.state == state and is_written_by(Path(path), writer_name(db, EXPORT)):
-            shutil.copyfile(path, target)
-            return memo
-    return None
-
-
-def _write_table(table: pd.DataFrame, state: str, target: Path) -> ExportMemo:
-    write_table(table, target)
+    with output(path, writer_name(db, EXPORT), force) as partial:
+        write_table(table := answer_table(db) if answers else export(), partial)
+    if answers:
+        return Written(len(table))
     ids, predicted = table[OWN_ID if OWN_ID in table else ID], table["predicted_act"].tolist()
-    digest = predictions_digest(ids.tolist(), predicted)
-    return ExportMemo(digest, len(predicted) - predicted.count(NO_ACT), state)
+    with suppress(UserError):  # A project that can't be written can still be exported.
+        sheets.record_export(db, len(table), predictions_digest(ids.tolist(), predicted))
+    return Written(len(table), predicted=len(predicted) - predicted.count(NO_ACT))
 
 
 def _write_copy(db: Database, path: Path, force: bool) -> None:

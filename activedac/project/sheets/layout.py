@@ -32,7 +32,7 @@ WIDTHS = {
 }
 REVIEW_COLUMNS = ("current_act", "answers", "reason")
 # These can differ each time that a row is written.
-HINT_COLUMNS = (*REVIEW_COLUMNS, "suggestions", "annotator", "codebook")
+HINT_COLUMNS = (*REVIEW_COLUMNS, "before", "after", "suggestions", "annotator", "codebook")
 _SUGGESTIONS = 3
 _CONTEXT_CHARACTERS = 500
 _MENU_CHARACTERS = 255  # Excel's limit

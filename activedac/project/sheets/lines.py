@@ -1,31 +1,30 @@
-"""What each line of a sheet says: who answered, and which act they meant."""
+"""What each line of a file says: who answered, and which act they meant."""
 
-from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from activedac.errors import UserError
-from activedac.project.ids import annotator_name
-from activedac.project.records import LABELLED
+from activedac.project.records import EXPORT, LABELLED, REVIEW, SKIPPED
 from activedac.project.sheets.layout import SKIP
-from activedac.project.sheets.reading import EXPORT, REVIEW, Sheet, unmangled
-from activedac.project.store import assignments
+from activedac.project.sheets.origins import origins
+from activedac.project.sheets.reading import ANSWERS, Sheet, unmangled
+from activedac.project.standing import Given
+from activedac.project.store import people, sheets
 from activedac.project.store.acts import ActNames
-from activedac.project.store.assignments import Assignment
 from activedac.project.store.database import Database
+from activedac.project.store.sheets import Sent
 from activedac.readers import resolve_act
-from activedac.wording import listed
 
 
 @dataclass(frozen=True)
 class Line:
-    """One line of a sheet.
+    """One line of a file.
 
     Attributes
     ----------
-    meanings : list of int
-        The acts that have had the name `typed`, the one that was meant first.
-    assignment : Assignment or None
+    act : int or None
+        The act that `typed` stood for when the file was written, if any ever had that name.
+    sent : Sent or None
         The record of the sheet on which this row went out, perhaps to someone else.
     is_independent : bool
         Whether it is the annotator's own opinion even if someone else has given the same.
@@ -36,78 +35,84 @@ class Line:
     id: str
     row: int
     typed: str
-    meanings: list[int]
+    act: int | None
     annotator: str
-    assignment: Assignment | None
+    sent: Sent | None
     is_decision: bool
     is_independent: bool
     had_act: bool
 
     @property
     def is_skip(self) -> bool:
-        return not self.meanings and resolve_act(self.typed, [SKIP]) == SKIP
+        return not self.act and resolve_act(self.typed, [SKIP]) == SKIP
 
-    @property
-    def is_awaited(self) -> bool:
-        """Whether the row was sent to this person, and has not come back since."""
-        sent = self.assignment
-        return sent is not None and sent.is_open and sent.annotator == self.annotator
+    def as_answer(self, names: ActNames) -> Given:
+        today = names.counts_as(self.act) if self.act else None
+        meant, acts = (frozenset([act]) if act else None for act in (self.act, today))
+        sheet = self.sent.sheet.id if self.sent else None
+        status = SKIPPED if self.is_skip else LABELLED
+        return Given(0, status, meant, acts, self.annotator, self.is_decision, sheet)
 
 
-def read_lines(db: Database, sheet: Sheet, annotator: str = "", fallback: str = "") -> list[Line]:
-    """The lines are by `annotator`, else by whoever the sheet was for, else by `fallback`."""
-    is_export = sheet.command == EXPORT
-    sent = [] if is_export else assignments.of_rows(db, sheet.rows)
-    is_review = _is_review(sheet, sent, annotator)
-    sent = [found for found in sent if found.is_review == is_review]
-    by_row, coverage = defaultdict(list), Counter(found.annotator for found in sent)
-    for found in sent:
-        by_row[found.row].append(found)
-    names = ActNames(db)
+def read_lines(
+    db: Database,
+    sheet: Sheet,
+    logs: Mapping[int, list[Given]],
+    annotator: str = "",
+    fallback: str = "",
+    is_strict: bool = False,
+) -> list[Line]:
+    """The lines are by `annotator`, else by whoever the file was for, else by `fallback`."""
+    names, spelling = ActNames(db), cache(partial(people.spelling, db))
+    cells = [spelling(cell) for cell in sheet.column("annotator")]
+    sent = origins(db, sheet, [annotator or cell for cell in cells], logs, is_strict)
+    tag_sets = {one.sheet.id: one.sheet.acts for one in sent if one}
+    tag_sets[0] = _exported_tag_set(db, sheet, logs, names)
 
     @cache
-    def meanings(typed: str, version: int | None) -> list[int]:
-        return names.meanings(typed, version) or names.meanings(unmangled(typed), version)
+    def meaning(typed: str, issued: int) -> int | None:
+        then = tag_sets[issued]
+        return names.meaning(typed, then) or names.meaning(unmangled(typed), then)
 
-    lines, statuses = [], sheet.column("status")
-    # An export's column `annotator` names earlier authors, not the person who edited it.
-    cells = [""] * len(sheet.rows) if is_export else map(annotator_name, sheet.column("annotator"))
-    for id_, row, typed, cell, status in zip(
-        sheet.ids, sheet.rows, sheet.acts, cells, statuses, strict=True
+    lines, is_export = [], sheet.command == EXPORT
+    columns = (sheet.acts, cells, sent, sheet.column("status"), sheet.column("kind"))
+    for id_, row, typed, cell, origin, status, kind in zip(
+        sheet.ids, sheet.rows, *columns, strict=True
     ):
-        origins = _likeliest(by_row[row], cell or annotator, coverage) if row in by_row else []
-        if len(origins) > 1 and typed and not (cell or annotator):
-            people = listed(found.annotator for found in origins)
-            raise UserError(f"{id_} went out to each of {people}. Say who with `annotator`.")
-        origin = origins[0] if origins else None
-        name = annotator or cell or (origin.annotator if origin else "")
-        had_act = is_export and status == LABELLED
-        lines.append(
-            Line(
-                *(id_, row, typed, meanings(typed, origin.acts_version if origin else None)),
-                annotator=name or fallback,
-                assignment=origin,
-                is_decision=is_review,
-                # An export from before the column `status` may have had any of its acts.
-                is_independent=bool(name) and not (is_export and status in (LABELLED, "")),
-                had_act=had_act,
+        act = meaning(typed, origin.sheet.id if origin else 0)
+        is_decision = (origin.sheet.command if origin else sheet.command) == REVIEW
+        if sheet.command == ANSWERS:
+            typed = typed or SKIP * (kind != "answer")
+            line = Line(id_, row, typed, act, cell, None, kind == "decision", True, False)
+        else:
+            # An export's column `annotator` names an earlier author, not whoever edited the line.
+            is_earlier = not origin and any(given.annotator == cell for given in logs[row])
+            name = annotator or ("" if is_export or is_earlier else cell)
+            name = name or (origin.sheet.annotator if origin else "")
+            # An export from before the column `status` may have had any of its acts.
+            is_own = bool(name) and not (is_export and status in (LABELLED, ""))
+            had_act = is_export and status == LABELLED
+            line = Line(
+                id_, row, typed, act, name or fallback, origin, is_decision, is_own, had_act
             )
-        )
+        lines.append(line)
     return lines
 
 
-def _is_review(sheet: Sheet, sent: list[Assignment], annotator: str) -> bool:
-    """Whether the acts are decisions. Only `id` and `act` of a review sheet need come back."""
-    if sheet.command is not None:
-        return sheet.command == REVIEW
-    in_review = {a.row for a in sent if a.is_review and annotator in ("", a.annotator)}
-    to_label = {a.row for a in sent if a.is_open and not a.is_review}
-    return in_review == set(sheet.rows) != to_label
-
-
-def _likeliest(sent: list[Assignment], name: str, coverage: Counter[str]) -> list[Assignment]:
-    """The named person's, or else those of the people whose sheets the file matches best."""
-    if own := [found for found in sent if found.annotator == name]:
-        return own
-    most = max((coverage[found.annotator] for found in sent), default=0)
-    return [found for found in sent if coverage[found.annotator] == most]
+def _exported_tag_set(
+    db: Database, sheet: Sheet, logs: Mapping[int, list[Given]], names: ActNames
+) -> dict[str, int]:
+    """For an export, the tag set in which most of its acts are ones that their rows were given."""
+    exports = sheets.of(db, EXPORT)
+    is_whole_export = any(export.size == len(sheet.rows) for export in exports)
+    if sheet.command not in (EXPORT, ANSWERS) and not is_whole_export:
+        return {}
+    candidates = [*(export.acts for export in exports[-1:]), *names.versions]
+    # Only a name that has stood for several acts tells the candidates apart.
+    telling = {n for n in set(sheet.acts) if len({then.get(n) for then in candidates} - {None}) > 1}
+    given = [
+        (typed, {act for one in logs[row] for act in (*(one.meant or ()), *(one.acts or ()))})
+        for row, typed in zip(sheet.rows, sheet.acts, strict=True)
+        if typed in telling
+    ]
+    return max(candidates, key=lambda then: sum(then.get(typed) in ids for typed, ids in given))

@@ -12,14 +12,15 @@ import pandas as pd
 from activedac.errors import UserError
 from activedac.files import is_project
 from activedac.project.ids import ID, OWN_ID, PROJECT, make_id, parse_id
-from activedac.project.store import corpus
+from activedac.project.records import EXPORT, REVIEW, SUGGEST
+from activedac.project.store import corpus, turns
 from activedac.project.store.database import Database
 from activedac.readers import read_table
 from activedac.readers.acts import tidy
 from activedac.readers.columns import ColumnFinder
 
-# The commands that write tables.
-SUGGEST, REVIEW, EXPORT = "suggest", "review", "export"
+# What `export --answers` writes.
+ANSWERS = "answers"
 _COMPARED_CHARACTERS = 300
 
 
@@ -31,8 +32,8 @@ class Sheet:
     ----------
     command : str or None
         The command that wrote it, if its columns tell.
-    ids, rows, acts : list
-        Each line's id, its row in the project, and its act as typed.
+    ids, rows, marks, acts : list
+        Each line's id, its row in the project, the sheet that its id names or 0, and its act.
     edited_texts : list of str
         The ids whose text differs from the project's.
     has_other_lines : bool
@@ -44,6 +45,7 @@ class Sheet:
     table: pd.DataFrame
     ids: list[str]
     rows: list[int]
+    marks: list[int]
     acts: list[str]
     edited_texts: list[str]
     has_other_lines: bool
@@ -63,12 +65,13 @@ def read_sheet(db: Database, path: Path, encoding: str | None = None) -> Sheet:
     found = _rows(db, typed_ids.tolist(), whole["act"].tolist(), path)
     is_line = pd.Series([row is not None for row in found], whole.index, dtype=bool)
     table, rows = whole[is_line], [row for row in found if row is not None]
-    ids = [make_id(*key) for key in map(parse_id, typed_ids[is_line].tolist()) if key]
+    keys = list(filter(None, map(parse_id, typed_ids[is_line].tolist())))
+    ids, marks = [make_id(*key[:2]) for key in keys], [key[2] for key in keys]
     command = _command(table)
     _check_project(db, table, command, path)
     edited = _edited_texts(db, table, command, list(zip(ids, rows, strict=True)), path)
     typed = _tidied(table["act"])
-    sheet = Sheet(path, command, table, ids, rows, typed, edited, len(table) < len(whole))
+    sheet = Sheet(path, command, table, ids, rows, marks, typed, edited, len(table) < len(whole))
     _check_other_act_column(db, sheet)
     return sheet
 
@@ -81,6 +84,8 @@ def _command(table: pd.DataFrame) -> str | None:
     columns = set(table.columns)
     if "predicted_act" in columns or columns >= {"annotator", "time", "status"}:
         return EXPORT
+    if columns >= {"annotator", "kind"} and set(table["kind"]) <= {"answer", "skip", "decision"}:
+        return ANSWERS
     if "current_act" in columns:
         return REVIEW
     return SUGGEST if "suggestions" in columns else None
@@ -141,12 +146,13 @@ def _edited_texts(
     names += [name for name in table.columns if name.lower() == "text"]
     if (column := next((name for name in names if name in table), None)) is None:
         return []
-    texts = corpus.texts_by_row(db)
+    texts, earlier = corpus.texts_by_row(db), turns.earlier(db, "text")
     changed = [
         (id_, texts[row], unmangled(cell))
         for (id_, row), cell in zip(lines, table[column], strict=True)
         if cell != texts[row]
-        and tidy(unmangled(cell)) not in (tidy(texts[row]), "#NAME?", "#ERROR!")
+        and tidy(unmangled(cell))
+        not in map(tidy, (texts[row], *earlier.get(row, ()), "#NAME?", "#ERROR!"))
     ]
     listed_texts = {_letters(texts[row]) for _, row in lines} if changed else set()
     for id_, text, cell in changed:
@@ -165,7 +171,7 @@ def _edited_texts(
 def _check_other_act_column(db: Database, sheet: Sheet) -> None:
     """An export keeps the source's act column, where answers are easily typed by mistake."""
     column = db.get("columns").get("act")
-    if column == "act" or column not in sheet.table or sheet.command in (SUGGEST, REVIEW):
+    if column == "act" or column not in sheet.table or sheet.command not in (EXPORT, None):
         return
     given = corpus.source_cells(db, column)
     lines = zip(sheet.ids, sheet.rows, sheet.acts, sheet.column(column), strict=True)

@@ -1,7 +1,8 @@
 """Whether a sheet or export that someone has saved again holds anything that the project lacks."""
 
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,16 +11,13 @@ lazy from openpyxl import load_workbook
 from activedac.errors import UserError
 from activedac.files import check_output, is_project, is_written_by
 from activedac.project.ids import ID, OWN_ID, PROJECT
-from activedac.project.records import LABELLED, SKIPPED, UnknownRow
+from activedac.project.records import EXPORT, LABELLED, UnknownRow
 from activedac.project.sheets import layout
-from activedac.project.sheets.export_memo import predictions_digest, recall
-from activedac.project.sheets.export_table import (
-    labelled_table,
-)
+from activedac.project.sheets.export_table import labelled_table
 from activedac.project.sheets.lines import read_lines
-from activedac.project.sheets.reading import EXPORT, Sheet, read_sheet
+from activedac.project.sheets.reading import Sheet, read_sheet
 from activedac.project.standing import standing
-from activedac.project.store import acts, answers, assignments, corpus, views
+from activedac.project.store import acts, answers, corpus, people, sheets, turns, views
 from activedac.project.store.database import Database
 from activedac.readers import check_writable
 from activedac.readers.acts import tidy
@@ -31,6 +29,12 @@ Cells = Iterator[tuple[str, str, str, list[str]]]
 def writer_name(db: Database, command: str) -> str:
     """Each project is a writer of its own, so that none replaces another's files."""
     return f"{command} {db.get('identity')}"
+
+
+def predictions_digest(ids: Iterable[str], predicted: Iterable[str]) -> str:
+    """A hash that tells whether an export's predictions were edited. Sorting does not change it."""
+    lines = sorted(map(" ".join, zip(ids, predicted, strict=True)))
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
 def may_replace(db: Database, path: Path, command: str, force: bool) -> bool:
@@ -67,12 +71,16 @@ def _unsaved_work(db: Database, sheet: Sheet, command: str) -> Iterator[str]:
 
 def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
     names, logs = acts.ActNames(db), answers.logs(db, sheet.rows)
-    for line in read_lines(db, sheet):
-        given = {(entry.status, entry.act) for entry in logs[line.row]}
-        meant = {(LABELLED, names.counts_as(act)) for act in line.meanings}
-        is_known = given & ({(SKIPPED, None)} if line.is_skip else meant)
+    for line in read_lines(db, sheet, logs):
+        given, sent = line.as_answer(names), line.sent
+        is_known = (line.is_decision and line.is_skip) or any(
+            (old.status, old.meant) == (given.status, given.meant)
+            or (given.agrees_with(old) and not old.is_void)
+            for old in logs[line.row]
+        )
         # A second opinion or a decision is work even where it agrees with an earlier answer.
-        if line.typed and (line.is_awaited or not is_known):
+        is_awaited = sent and sent.is_open and sent.sheet.annotator == line.annotator
+        if line.typed and (is_awaited or not is_known):
             yield f"has answers that were never imported, such as {line.id}. Import it first"
         if line.had_act and not line.typed and standing(logs[line.row]).status == LABELLED:
             yield f"blanks the act of {line.id}, which the project still has"
@@ -80,12 +88,13 @@ def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
 
 def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
     """Each cell besides ids and acts."""
-    sent = assignments.of_rows(db, sheet.rows)
+    sent = sheets.of_rows(db, sheet.rows)
     unrecorded = {found.row for found in sent if found.hints is None}
     hints: dict[int, list[str]] = {}
     for found in sent:
         hints.setdefault(found.row, []).extend(found.hints or [])
     lines = sheet.table.drop(columns=[ID, "act"]).to_dict("records") or [{}] * len(sheet.rows)
+    earlier = {field: turns.earlier(db, field) for field in ("text", "speaker")}
     for id_, row, cells in zip(sheet.ids, sheet.rows, lines, strict=True):
         usual = {PROJECT: db.get("identity")}
         with suppress(UnknownRow):
@@ -94,20 +103,22 @@ def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
         for column, cell in cells.items():
             if column == "suggestions" and row in unrecorded:
                 continue
-            is_hint = column in layout.HINT_COLUMNS
-            yield column, id_, cell, hints.get(row, []) if is_hint else [usual.get(column, "")]
+            known = hints.get(row, []) if column in layout.HINT_COLUMNS else []
+            known = [*known, *earlier.get(column, {}).get(row, ()), usual.get(column, "")]
+            yield column, id_, cell, known
 
 
 def _export_cells(db: Database, sheet: Sheet) -> Cells:
     """Each cell that differs from today's export, but for those that change as people work."""
     digest = predictions_digest(sheet.ids, sheet.column("predicted_act"))
-    if digest not in (memo.digest for memo in recall(db).values()):
+    if digest not in (export.digest for export in sheets.of(db, EXPORT)):
         raise UserError("This project did not write these predictions.")
     ours = labelled_table(db, corpus.read_pool(db))
     key = OWN_ID if OWN_ID in ours else ID
     ours = ours.set_index(key).reindex(sheet.ids, fill_value="")
     changeable = {
-        "annotator": answers.annotators(db),
+        "annotator": people.names(db),
+        "disputed": ["yes"],
         "status": ["labelled", "skipped", "pending", "unasked"],
     }
     for column in sheet.table.columns.difference([key, "act", "predicted_act"], sort=False):

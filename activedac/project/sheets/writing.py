@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from activedac.files import output
+from activedac.files import as_private_as, output
 from activedac.project.engine import Engine
-from activedac.project.ids import PROJECT
-from activedac.project.records import Hits, Item, Written
+from activedac.project.ids import ID, PROJECT, marked
+from activedac.project.records import BY_SEARCH, REVIEW, SUGGEST, Hits, Item, Written
 from activedac.project.sheets import layout
-from activedac.project.sheets.reading import REVIEW, SUGGEST
 from activedac.project.sheets.replacing import may_replace, writer_name
-from activedac.project.store import acts, answers, assignments, queue, views
+from activedac.project.store import acts, answers, queue, sheets, views
 from activedac.project.store.database import Database
 from activedac.readers import write_table
 
@@ -38,16 +37,16 @@ class SheetWriter:
         engine.assess()
         with db.transaction():  # Read again, since the page may have taken some meanwhile.
             rows = [*repeated, *queue.free_rows(db, name, missing)]
-            return replace(self.write(self._items(rows)), repeated=len(repeated))
+            return replace(self.write(self.items(rows)), repeated=len(repeated))
 
     def write_picked(self, engine: Engine, found: Hits) -> Written:
         """Rows that a search chose."""
         rows = [hit.row for hit in found.hits]
-        answers.enqueue(self._db, rows)
+        answers.enqueue(self._db, rows, BY_SEARCH)
         engine.rerank(rows)
-        return self.write(self._items(rows), found.total)
+        return self.write(self.items(rows), found.total)
 
-    def _items(self, rows: Sequence[int]) -> list[Item]:
+    def items(self, rows: Sequence[int]) -> list[Item]:
         window = (layout.BEFORE, layout.AFTER)
         return [views.item(self._db, row, self._annotator, *window) for row in rows]
 
@@ -63,8 +62,9 @@ class SheetWriter:
             table = table.drop(columns=list(layout.REVIEW_COLUMNS))
         hints = table.filter(layout.HINT_COLUMNS).to_numpy().tolist()
         by_row = {item.row: cells for item, cells in zip(items, hints, strict=True)}
-        with db.transaction():
-            assignments.assign(db, by_row, self._annotator, self._is_review)
+        with db.transaction(), as_private_as(db.path):
+            if mark := sheets.record_sheet(db, self._command, self._annotator, by_row):
+                table[ID] = [marked(item.id, mark) for item in items]
             with output(self._path, writer_name(db, self._command), self._force) as partial:
                 write_table(table, partial)
                 if self._path.suffix.lower() == ".xlsx":

@@ -1,14 +1,17 @@
-"""The table of acts, its log of changes, and what a typed name means in the light of both."""
+"""The table of acts, and what a typed name means in the light of its earlier states."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
+from itertools import groupby
 
 from activedac.errors import UserError
-from activedac.project.records import Act
-from activedac.project.store import answers
-from activedac.project.store.database import Database, now
+from activedac.project.records import Act, Conflict
+from activedac.project.standing import ActIds
+from activedac.project.store import log
+from activedac.project.store.answers import FIRST_DIMENSION
+from activedac.project.store.database import Database
 from activedac.wording import listed
 lazy from activedac.readers import resolve_act
 
@@ -19,9 +22,9 @@ class StoredAct:
 
     id: int
     name: str
-    description: str
-    examples: list[str]
-    counts_as: int | None
+    description: str = ""
+    examples: str = "[]"
+    counts_as: int | None = None
 
     @property
     def is_active(self) -> bool:
@@ -29,12 +32,11 @@ class StoredAct:
 
 
 @dataclass
-class Change:
+class Draft:
     """A copy of every act there has been, to edit, and a sentence that says what was done."""
 
     acts: list[StoredAct]
     summary: str = ""
-    undoes: int | None = None
 
     @property
     def active(self) -> dict[str, StoredAct]:
@@ -42,7 +44,7 @@ class Change:
 
     def add(self, name: str) -> StoredAct:
         number = len(self.acts) + 1
-        self.acts.append(StoredAct(number, name, "", [], number))
+        self.acts.append(StoredAct(number, name, counts_as=number))
         return self.acts[-1]
 
     def redirect(self, act: StoredAct, target: StoredAct | None) -> None:
@@ -51,11 +53,16 @@ class Change:
             merged.counts_as = target.id if target else None
 
 
+def version(db: Database) -> int:
+    """A number that rises with every change of the tag set."""
+    return db.get("acts_version", 0)
+
+
 def tag_set(db: Database) -> dict[int, Act]:
     """The acts in use by their ids, in the order added."""
     found = db.run("SELECT id, name, description, examples, count FROM acts WHERE counts_as = id")
     return {
-        id_: Act(name, description, tuple(json.loads(examples)), count)
+        id_: Act(name, description, tuple(json.loads(examples)), count, id_)
         for id_, name, description, examples, count in found
     }
 
@@ -66,116 +73,97 @@ def ids_by_name(db: Database) -> dict[str, int]:
 
 def stored_acts(db: Database) -> list[StoredAct]:
     found = db.run("SELECT id, name, description, examples, counts_as FROM acts")
-    return [StoredAct(**{**act, "examples": json.loads(act["examples"])}) for act in found]
-
-
-@contextmanager
-def changing(db: Database, annotator: str) -> Iterator[Change]:
-    """Store the block's edits as one entry. No answer is rewritten."""
-    with db.transaction():
-        before = stored_acts(db)
-        yield (change := Change(stored_acts(db)))
-        if change.acts == before and not change.undoes:
-            return
-        db.run(
-            "INSERT INTO act_changes VALUES (NULL, ?, ?, ?, ?, ?)",
-            *(change.summary, json.dumps(list(map(astuple, before)))),
-            *(annotator, now(), change.undoes),
-        )
-        db.run_many(
-            "INSERT INTO acts VALUES (?, ?, ?, ?, ?, 0) ON CONFLICT (id) DO UPDATE SET "
-            "(name, description, examples, counts_as) = "
-            "(excluded.name, excluded.description, excluded.examples, excluded.counts_as)",
-            (
-                (a.id, a.name, a.description, json.dumps(a.examples), a.counts_as)
-                for a in change.acts
-            ),
-        )
-        moved = [
-            a.id for a, b in zip(before, change.acts, strict=False) if a.counts_as != b.counts_as
-        ]
-        if rows := rows_given(db, moved):
-            answers.update_items(db, rows)
-            db.set(readings=[], estimate=None)  # They describe another task.
-
-
-def rows_given(db: Database, acts: Sequence[int]) -> list[int]:
-    """The rows to which anyone ever gave one of these acts."""
-    sql = f"SELECT DISTINCT row FROM answers WHERE act {answers.IN_ROWS}"
-    return db.column(sql, json.dumps(acts)) if acts else []
+    return [StoredAct(*act) for act in found]
 
 
 def ids_in_use(db: Database) -> set[int]:
     """The acts that someone's current answer counts as."""
-    return set(db.column("SELECT DISTINCT act FROM current_answers"))
+    return set(db.column("SELECT DISTINCT value FROM counted, json_each(acts)"))
 
 
-def ids_given(db: Database, row: int) -> set[int]:
-    """Every act ever given to a row, as it was given."""
-    return set(db.column("SELECT act FROM answers WHERE row = ?", row))
+def is_fixed(db: Database) -> bool:
+    """Whether a sheet may use only the acts that the tag set has."""
+    return bool(log.read_field(db, "dimensions", FIRST_DIMENSION, "is_fixed"))
 
 
-def last_change(db: Database) -> tuple[int, str, list[StoredAct]] | None:
-    """The id and summary of the newest change that can be undone, and the acts before it."""
-    found = db.run(
-        "SELECT id, summary, before FROM act_changes WHERE undoes IS NULL AND id NOT IN "
-        "(SELECT undoes FROM act_changes WHERE undoes IS NOT NULL) ORDER BY id DESC LIMIT 1"
-    )
-    return next(((id_, summary, _parsed(before)) for id_, summary, before in found), None)
+def fix(db: Database) -> None:
+    if not is_fixed(db):
+        log.edit(db, [log.Edit("dimensions", FIRST_DIMENSION, "is_fixed", 1)])
 
 
-def _parsed(acts: str) -> list[StoredAct]:
-    return [StoredAct(*fields) for fields in json.loads(acts)]
+@contextmanager
+def changing(db: Database, annotator: str, tab: str | None = None) -> Iterator[Draft]:
+    """Store the block's edits as one entry. No answer is rewritten."""
+    with log.change(db, log.ACTS, annotator, tab) as entry:
+        yield (draft := Draft(stored_acts(db)))
+        db.run_many(
+            "INSERT OR IGNORE INTO acts (id, dimension, name) VALUES (?, ?, ?)",
+            ((act.id, FIRST_DIMENSION, act.name) for act in draft.acts),
+        )
+        edits = [
+            log.Edit("acts", new.id, field, value)
+            for old, new in zip(stored_acts(db), draft.acts, strict=True)
+            for field, value in asdict(new).items()
+            if value != getattr(old, field)
+        ]
+        log.edit(db, edits)
+        entry.summary = draft.summary
 
 
 class ActNames:
-    """Every name that an act has had, so that a sheet from before a rename still makes sense."""
+    """Every name that an act has had, so that a file from before a rename still makes sense.
+
+    Attributes
+    ----------
+    versions : list of dict
+        The acts' ids by name in each state of the tag set, from today's back to the first.
+    """
 
     def __init__(self, db: Database) -> None:
         self._acts = {act.id: act for act in stored_acts(db)}
-        # Entry `v` holds the names in use after `v` changes.
-        versions = [*map(_parsed, db.column("SELECT before FROM act_changes")), self._acts.values()]
-        self._versions = [{a.name: a.id for a in acts if a.is_active} for acts in versions]
-
-    @property
-    def current(self) -> list[str]:
-        return list(self._versions[-1])
-
-    def meanings(self, typed: str, version: int | None = None) -> list[int]:
-        """The acts that have had this name: that of `version` first, then from the newest back."""
-
-        preferred = [] if version is None else self._versions[version : version + 1]
-        versions = [*preferred, *reversed(self._versions)]
-        name = resolve_act(typed, versions[0]) or resolve_act(
-            typed, {name for names in versions for name in names}
+        earlier, self.versions = {act.id: act for act in stored_acts(db)}, [ids_by_name(db)]
+        edits = db.run(
+            "SELECT entry, key, field, before FROM edits "
+            "WHERE target = 'acts' AND field IN ('name', 'counts_as') ORDER BY id DESC"
         )
-        return list(dict.fromkeys(names[name] for names in versions if name in names))
+        for _, of_entry in groupby(edits, key=lambda edit: edit["entry"]):
+            for _, act, field, before in of_entry:
+                setattr(earlier[act], field, before)
+            self.versions.append({act.name: act.id for act in earlier.values() if act.is_active})
+
+    def meaning(self, typed: str, then: Mapping[str, int] | None = None) -> int | None:
+        """The act that had this name in the tag set `then`, or else the last one that had it."""
+        for ids in filter(None, [then, *self.versions]):
+            if name := typed if typed in ids else resolve_act(typed, ids):
+                return ids[name]
+        return None
 
     def counts_as(self, act: int) -> int | None:
         return self._acts[act].counts_as
 
-    def name_of(self, act: int) -> str:
-        return self._acts[act].name
-
-    def today(self, typed: str) -> int | None:
-        """The act in use that this name stands for, after any renames and merges."""
-        meanings = self.meanings(typed)
-        return self.counts_as(meanings[0]) if meanings else None
+    def name_of(self, acts: ActIds) -> str:
+        return "+".join(sorted(self._acts[act].name for act in acts))
 
 
-def require(db: Database, typed: str) -> int:
-    """The id of the act that a person means, also by a name that it had before."""
-    ids = ids_by_name(db)
-    if act := ids.get(typed) or ActNames(db).today(typed):
-        return act
-    others = f", or use one of: {listed(ids)}" if ids else ""
-    raise UserError(f"There is no act {typed!r}. Add it first{others}.")
+def require(db: Database, act: object) -> tuple[int, Act]:
+    """The id of the act that a person means, also by an earlier name, and what that is today."""
+    if isinstance(act, Act):
+        meant, name = act.id, act.name
+    else:
+        name = str(act)
+        meant = ids_by_name(db).get(name) or ActNames(db).meaning(name) or 0
+    if today := log.read_field(db, "acts", meant, "counts_as"):
+        return meant, tag_set(db)[today]
+    others = f", or use one of: {listed(ids)}" if (ids := ids_by_name(db)) else ""
+    raise (Conflict if meant else UserError)(f"There is no act {name!r}. Add it first{others}.")
 
 
-def start_with(db: Database, names: Sequence[str]) -> dict[str, int]:
+def start_with(db: Database, names: Sequence[str], is_fixed: bool) -> dict[str, int]:
     """Store the acts of a new project, which is no change to undo. Return their ids."""
+    sql = "INSERT INTO dimensions (id, name, is_fixed) VALUES (?, 'act', ?)"
+    db.run(sql, FIRST_DIMENSION, is_fixed)
     db.run_many(
-        "INSERT INTO acts (id, name, counts_as) VALUES (?, ?, ?)",
-        ((n, name, n) for n, name in enumerate(names, 1)),
+        "INSERT INTO acts (id, dimension, name, counts_as) VALUES (?, ?, ?, ?)",
+        ((n, FIRST_DIMENSION, name, n) for n, name in enumerate(names, 1)),
     )
     return ids_by_name(db)

@@ -1,7 +1,7 @@
-"""Writing a corpus into a project, behind whatever it holds already."""
+"""Writing a corpus into a project, behind or between the turns that it holds already."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.project.ids import fingerprint_of, new_identity
 from activedac.project.settings import Settings
-from activedac.project.store import answers, audit
+from activedac.project.store import answers, audit, log
 from activedac.project.store.database import Database
 from activedac.project.store.search import stored_fold
 from activedac.readers.cells import column_text, unique_names
 
+END, START = -1, -2
 _SHUFFLING = 7
 
 
@@ -38,24 +39,37 @@ def describe_project(db: Database, corpus: Corpus, settings: Settings) -> None:
         dense_bytes=0 if dense is None else 4 if dense.dtype == np.float32 else 8,
         sentences=corpus.sentences,
         abbreviations=list(corpus.abbreviations),
+        recipe=corpus.recipe,
         labelled_in_data=0,
     )
 
 
-def append(db: Database, corpus: Corpus, act_ids: Mapping[str, int | None]) -> None:
-    """Add every utterance. An act of the data whose id is None is left out."""
+def append(
+    db: Database,
+    corpus: Corpus,
+    act_ids: Mapping[str, int | None],
+    after: Sequence[int] | None = None,
+) -> list[int]:
+    """Add every utterance, and return their rows. An act whose id is None is left out.
+
+    `after` says where each one goes: after a stored turn, given by its row, at the `START` of the
+    stored dialogue with its id, or at the `END` of the project.
+    """
     first = db.value("SELECT coalesce(max(row) + 1, 0) FROM utterances")
     rows, spoken = range(first, first + len(corpus)), corpus.utterances
-    numbers = np.argsort(_source_order(corpus)) + first + 1
+    numbers = (np.argsort(_source_order(corpus)) + first + 1).tolist()
+    places, source_order = _make_room(db, corpus, numbers, after or [END] * len(corpus))
     db.run_many(
-        "INSERT INTO utterances (row, number, dialogue, speaker, text, folded) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO utterances (row, number, place, source_order, dialogue, speaker, text, "
+        f"folded, retired) VALUES (?, ?, ?, ?, ?, ?, ?, ?, {int(first > 0)})",
         zip(
-            *(rows, numbers.tolist(), spoken.dialogue, spoken.speaker, spoken.text),
+            *(rows, numbers, places, source_order, spoken.dialogue, spoken.speaker, spoken.text),
             map(stored_fold, spoken.text),
             strict=True,
         ),
     )
+    if first:  # Later data comes into use by an edit, which can be undone.
+        log.edit(db, (log.Edit("utterances", row, "retired", 0) for row in rows))
     dense = [None] * len(corpus)
     if spoken.dense is not None:
         dense = [values.tobytes() for values in spoken.dense.astype(f"<f{db.get('dense_bytes')}")]
@@ -70,12 +84,32 @@ def append(db: Database, corpus: Corpus, act_ids: Mapping[str, int | None]) -> N
     unlabelled = [row for row, act in zip(rows, acts, strict=True) if not act]
     rng = np.random.default_rng([seed, _SHUFFLING, first])
     audit.shuffle_in(db, rng.permutation(unlabelled).tolist(), seed)
-    db.set(
-        labelled_in_data=db.get("labelled_in_data") + len(given),
-        data_version=db.get("data_version", 0) + 1,
-        readings=[],
-        estimate=None,
-    )
+    db.set(readings=[], estimate=None)
+    return list(rows)
+
+
+def _make_room(
+    db: Database, corpus: Corpus, numbers: list[int], after: Sequence[int]
+) -> tuple[list[int], list[int]]:
+    """Move stored turns back to let new ones in. Return the new ones' places and source order."""
+    end = db.value("SELECT coalesce(max(place) + 1, 0) FROM utterances")
+    ahead_of, source_order = np.full(len(corpus), end), list(numbers)
+    first_of = {}
+    if START in after:
+        first_of = db.mapping("SELECT dialogue, row, min(place) FROM utterances GROUP BY 1")
+    for at, row in enumerate(after):
+        if row != END:
+            neighbour = first_of[corpus.utterances.dialogue[at]] if row == START else int(row)
+            sql = "SELECT place, source_order FROM utterances WHERE row = ?"
+            ((place, source_order[at]),) = db.run(sql, neighbour)
+            ahead_of[at] = place + (row != START)
+    gaps = np.sort(ahead_of)
+    moved = db.run("SELECT place, row FROM utterances WHERE place >= ?", int(gaps.min(initial=end)))
+    shifts = np.searchsorted(gaps, [place for place, _ in moved], side="right").tolist()
+    sql = "UPDATE utterances SET place = place + ? WHERE row = ?"
+    db.run_many(sql, zip(shifts, (row for _, row in moved), strict=True))
+    places = ahead_of + np.argsort(np.argsort(ahead_of, kind="stable"))
+    return places.tolist(), source_order
 
 
 def _columns_under_header(db: Database, corpus: Corpus) -> list[np.ndarray]:

@@ -13,13 +13,14 @@ AUDIT = "audit"
 
 def shuffle_in(db: Database, shuffled: Sequence[int], seed: int) -> None:
     """Merge new turns into the list at random places, so that it stays a shuffle of them all."""
-    earlier = db.column("SELECT row FROM audit_order ORDER BY place")
-    sources = [iter(earlier)] * len(earlier) + [iter(shuffled)] * len(shuffled)
+    earlier = db.run("SELECT row, stratum FROM audit_order ORDER BY place")
+    new = [(row, "") for row in shuffled]
+    sources = [iter(earlier)] * len(earlier) + [iter(new)] * len(new)
     if earlier:
         random.Random(f"{seed} {len(earlier)}").shuffle(sources)
     merged = list(map(next, sources))
     db.run("DELETE FROM audit_order")
-    db.run_many("INSERT INTO audit_order VALUES (?, ?)", enumerate(merged, 1))
+    db.run_many("INSERT INTO audit_order VALUES (NULL, ?, ?)", merged)
     # The sample ends before the first new turn, and grows back as items are asked.
     kept = takewhile(lambda pair: pair[0] == pair[1], zip(earlier, merged, strict=False))
     db.set(sample_size=min(db.get("sample_size", 0), len(list(kept))))
@@ -46,7 +47,9 @@ def grow_sample(db: Database, size: int, most: int, taken: Collection[int] = ())
     start, size = db.get("sample_size", 0), min(size, db.last_id("audit_order"))
     found = db.run(
         "SELECT place, row FROM audit_order LEFT JOIN items USING (row) "
-        "WHERE place > ? AND place <= ? AND position IS NULL ORDER BY place LIMIT ?",
+        "WHERE place > ? AND place <= ? AND position IS NULL "
+        "AND NOT (SELECT retired FROM utterances WHERE row = audit_order.row) "
+        "ORDER BY place LIMIT ?",
         *(start, size, most + len(taken) + 1),
     )
     unasked = [(place, row) for place, row in found if row not in taken]
@@ -63,9 +66,9 @@ def sample(db: Database) -> tuple[list[int], list[int]]:
         found = db.run(
             "WITH turns AS (SELECT * FROM audit_order WHERE place <= ?), members AS ("
             " SELECT place, row FROM turns UNION ALL"
-            " SELECT place, u.row FROM turns JOIN utterances u ON parent = turns.row) "
+            " SELECT turns.place, u.row FROM turns JOIN utterances u ON parent = turns.row) "
             "SELECT row, status, (SELECT via FROM answers WHERE row = m.row ORDER BY id) AS via,"
-            " EXISTS (SELECT 1 FROM assignments WHERE row = m.row AND is_open) AS is_on_sheet "
+            " EXISTS (SELECT 1 FROM sheet_rows WHERE row = m.row AND is_open) AS is_on_sheet "
             "FROM members m JOIN items USING (row) WHERE status != 'retired' ORDER BY place, row",
             db.get("sample_size", 0),
         )

@@ -8,6 +8,8 @@ import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus, Utterances
 from activedac.project.records import UNASKED
+from activedac.project.standing import blind_answers
+from activedac.project.store import acts, answers
 from activedac.project.store.database import Database
 
 ABSENT = -1
@@ -24,6 +26,7 @@ class Pool:
     utterances: Utterances
     rows: np.ndarray
     numbers: np.ndarray
+    source_order: np.ndarray
     turns: np.ndarray
     position_of: np.ndarray
 
@@ -43,21 +46,23 @@ class Pool:
 def read_pool(db: Database) -> Pool:
     with db.transaction(write=False):
         version, last = db.get("data_version", 0), db.last_id("utterances")
-        parts = db.run("SELECT row, parent, start FROM utterances WHERE parent IS NOT NULL")
-        retired = db.column("SELECT row FROM items WHERE status = 'retired'")
-    found = db.scan("utterances", "text, dialogue, speaker, number", last)
-    if len(found) != last + 1:
+        parts = db.run("SELECT row, parent FROM utterances WHERE parent IS NOT NULL")
+        retired = db.column("SELECT row FROM utterances WHERE retired")
+        rows = np.array(
+            db.column("SELECT row FROM utterances ORDER BY place, start"), dtype=np.intp
+        )
+    if len(rows) != last + 1:
         raise db.damaged("utterances are missing")
-    turns, starts = np.arange(last + 1), np.zeros(last + 1, dtype=np.intp)
-    for row, parent, start in parts:
-        turns[row], starts[row] = parent, start
-    rows = np.lexsort((starts, turns))
-    rows = rows[~np.isin(rows, retired)]
+    turns, rows = np.arange(last + 1), rows[~np.isin(rows, retired)]
+    for row, parent in parts:
+        turns[row] = parent
     position_of = np.full(last + 2, ABSENT)
     position_of[rows] = np.arange(len(rows))
-    text, dialogue, speaker, numbers = np.array(found, dtype=object)[rows].T.copy()
+    found = db.scan("utterances", "text, dialogue, speaker, number, source_order", last)
+    text, dialogue, speaker, *numbers = np.array(found, dtype=object)[rows].T.copy()
     utterances = Utterances(text, dialogue, speaker, _dense(db, turns[rows]))
-    return Pool(version, utterances, rows, numbers.astype(np.intp), turns[rows], position_of)
+    number, source_order = np.array(numbers, dtype=np.intp)
+    return Pool(version, utterances, rows, number, source_order, turns[rows], position_of)
 
 
 def _source(db: Database, column: str, turns: np.ndarray) -> list:
@@ -91,36 +96,59 @@ def source_table(db: Database, pool: Pool) -> pd.DataFrame:
                 getattr(pool.utterances, role_of[name])[position] if name in role_of else ""
             )
     table = pd.DataFrame(cells, columns=header, dtype=object)
-    numbers, is_part = pool.numbers.copy(), pool.rows != pool.turns
-    if is_part.any():
-        table.loc[is_part, columns["text"]] = pool.utterances.text[is_part]
-        turn_numbers = "SELECT number FROM json_each(?) JOIN utterances ON row = value ORDER BY key"
-        numbers[is_part] = db.column(turn_numbers, json.dumps(pool.turns[is_part].tolist()))
-    return table.set_axis(np.argsort(np.argsort(numbers, kind="stable")))
+    changed = pool.rows != pool.turns
+    changed[pool.present([row for row, *_ in originals(db)])] = True
+    for role in columns.keys() & {"text", "speaker"} if changed.any() else ():
+        table.loc[changed, columns[role]] = getattr(pool.utterances, role)[changed]
+    return table.set_axis(np.argsort(np.argsort(pool.source_order, kind="stable")))
+
+
+def originals(db: Database) -> list[tuple[int, str, str]]:
+    """Each row that has ever been corrected, with the text and speaker that it had at first."""
+    fields = "row, original_text, original_speaker"
+    sql = f"SELECT {fields} FROM utterances WHERE original_text IS NOT NULL"
+    return list(map(tuple, db.run(sql)))
 
 
 def standing_answers(db: Database, pool: Pool) -> dict[str, np.ndarray]:
-    """Each utterance's `act`, the `annotator` and `time` of that answer, and its `status`."""
+    """Columns with a value for each utterance.
+
+    They are its `act`, the `annotator` and `time` of that answer, its `status`, whether it is
+    `disputed`, and how it came to be asked, `asked_by`.
+    """
     found = db.run(
-        "SELECT items.row, coalesce(name, ''), coalesce(items.annotator, ''), "
-        "iif(items.annotator > '', time, ''), items.status FROM items "
-        "LEFT JOIN acts ON acts.id = items.act LEFT JOIN answers ON answers.id = answer"
+        "SELECT i.row, coalesce(name, ''), coalesce(i.annotator, ''), "
+        "iif(i.annotator > '', time, ''), i.status, disputed, asked_by FROM items i "
+        "LEFT JOIN current_answers ON id = answer"
     )
-    table = np.full((len(pool) + 1, 4), NO_ACT, dtype=object)  # `ABSENT` indexes the spare row.
-    table[:, -1] = UNASKED
+    # `ABSENT` indexes the spare row.
+    table = np.tile(np.array([NO_ACT, "", "", UNASKED, 0, ""], dtype=object), (len(pool) + 1, 1))
     if found:
         table[pool.positions([item[0] for item in found])] = [item[1:] for item in found]
-    return dict(zip(("act", "annotator", "time", "status"), table[:-1].T.copy(), strict=True))
+    names = ("act", "annotator", "time", "status", "disputed", "asked_by")
+    columns = dict(zip(names, table[:-1].T.copy(), strict=True))
+    return columns | {"disputed": columns["disputed"].astype(bool)}
 
 
 def current_answers(db: Database, pool: Pool) -> pd.DataFrame:
-    """Each person's current answer to each utterance, and the decisions, oldest first."""
-    found = db.run(
-        "SELECT row, annotator, coalesce(name, ''), time, via, is_decision FROM current_answers "
-        "ORDER BY id"
-    )
+    """Each person's current answer to each utterance, and the decisions, oldest first.
+
+    `blind_act` is what the person said before they could see anyone else's answer.
+    """
+    with db.transaction(write=False):
+        found = db.run(
+            "SELECT row, annotator, coalesce(name, ''), time, via, is_decision "
+            "FROM current_answers ORDER BY id"
+        )
+        shared = db.column("SELECT row FROM counted GROUP BY row HAVING count(*) > 1")
+        logs, name_of = answers.logs(db, shared), acts.ActNames(db).name_of
+    blind = {row: blind_answers(log) for row, log in logs.items()}
     names = ["row", "annotator", "act", "time", "via", "is_decision"]
     table = pd.DataFrame(map(tuple, found), columns=names).astype({"is_decision": bool})
+    table["blind_act"] = [
+        name_of(blind[row][person]) if act and person in blind.get(row, ()) else act
+        for row, person, act, *_ in found
+    ]
     table.insert(0, "position", pool.positions(table["row"]))
     return table[table["position"] != ABSENT].reset_index(drop=True)
 
@@ -136,13 +164,8 @@ def read_corpus(db: Database, pool: Pool) -> Corpus:
         tuple(db.get("dense_names")),
         sentences=db.get("sentences", False),
         abbreviations=tuple(db.get("abbreviations", ())),
+        recipe=db.get("recipe", {}),
     )
-
-
-def original_turns(db: Database) -> list[tuple[str, str]]:
-    """The dialogue and text of every turn as it was read, split since or not."""
-    found = db.scan("utterances", "dialogue, text, parent", db.last_id("utterances"))
-    return [(dialogue, text) for dialogue, text, parent in found if parent is None]
 
 
 def rows_by_number(db: Database) -> dict[int, int]:

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
@@ -33,12 +34,23 @@ def schema() -> str:
     return (files(__package__) / "schema.sql").read_text("utf-8")
 
 
+@dataclass
+class Entry:
+    """The entry of the log that is being written. Its writer fills in what it is about."""
+
+    id: int
+    summary: str = ""
+    row: int | None = None
+    credited: str | None = None
+
+
 class Database:
     """One connection, which threads may share. Other processes may have the file open too."""
 
     def __init__(self, path: Path, in_memory: bool = False) -> None:
         self.path = path
         self._lock = threading.RLock()
+        self._entry: Entry | None = None
         with self._explained():
             self._connection = sqlite3.connect(
                 ":memory:" if in_memory else f"{path.absolute().as_uri()}?mode=rw",
@@ -92,6 +104,38 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             with self._connection:
                 yield
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """All or nothing within a transaction, whose owner may catch the error and go on."""
+        self.run("SAVEPOINT block")
+        try:
+            yield
+        except BaseException:
+            if self._connection.in_transaction:  # A full disk ends the whole transaction.
+                self.run("ROLLBACK TO block")
+            raise
+        finally:
+            if self._connection.in_transaction:
+                self.run("RELEASE block")
+
+    @contextmanager
+    def writing(self, entry: Entry) -> Iterator[Entry]:
+        """Let the answers and edits of this block belong to `entry`."""
+        self._entry = entry
+        try:
+            yield entry
+        finally:
+            self._entry = None
+
+    @property
+    def is_in_entry(self) -> bool:
+        return self._entry is not None
+
+    @property
+    def entry(self) -> Entry:
+        assert self._entry, "Every change must be made inside `log.change`."
+        return self._entry
 
     @contextmanager
     def reusing_journal(self) -> Iterator[None]:

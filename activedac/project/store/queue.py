@@ -5,7 +5,15 @@ import random
 import time
 from collections.abc import Iterable, Sequence
 
-from activedac.project.records import LABELLED, PENDING, RETIRED, SKIPPED, UNASKED
+from activedac.project.records import (
+    BY_CHANCE,
+    BY_STRATEGY,
+    LABELLED,
+    PENDING,
+    RETIRED,
+    SKIPPED,
+    UNASKED,
+)
 from activedac.project.store import answers, audit
 from activedac.project.store.database import Database
 
@@ -19,7 +27,10 @@ _LOOK_AHEAD = 200
 # A row, the ids of its likeliest acts, and what speaks for the first.
 Ranking = tuple[int, list[int], list[str]]
 
-_ON_SHEETS = "(SELECT count(*) FROM assignments a WHERE a.row = i.row AND is_open AND NOT is_review"
+_ON_SHEETS = (
+    "(SELECT count(DISTINCT a.annotator) FROM assignments a "
+    "WHERE a.row = i.row AND is_open AND NOT is_review"
+)
 # A second opinion must come from someone else, and so needs a name.
 _NEEDS_ANNOTATOR = "needed > 0 AND (status = 'pending' OR i.annotator != :annotator)"
 _NOT_HELD = "held_until < :now"
@@ -36,18 +47,23 @@ def counts(db: Database) -> dict[str, int]:
             db.value("SELECT count(*) FROM items WHERE status = ?", status)
             for status in (SKIPPED, PENDING, RETIRED)
         )
+        asked = db.last_id("items") - retired
+        total = db.last_id("utterances") + 1
+        total -= db.value("SELECT count(*) FROM utterances WHERE retired")
         return {
-            LABELLED: db.last_id("items") - skipped - pending - retired,
+            LABELLED: asked - skipped - pending,
             SKIPPED: skipped,
             PENDING: pending,
-            UNASKED: unasked_count(db),
-            "total": db.last_id("utterances") + 1 - retired,
+            UNASKED: total - asked,
+            "total": total,
         }
 
 
 def unasked_count(db: Database) -> int:
     return db.value(
-        "SELECT (SELECT max(row) + 1 FROM utterances) - coalesce(max(position), 0) FROM items"
+        "SELECT (SELECT max(row) + 1 FROM utterances) - coalesce(max(position), 0) - ("
+        " SELECT count(*) FROM utterances WHERE retired AND row NOT IN (SELECT row FROM items)"
+        ") FROM items"
     )
 
 
@@ -70,9 +86,11 @@ def add_batch(
         batch = (json.dumps(queued), strategy, json.dumps(guesses), validation_score)
         db.run("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?)", *batch)
         chance, size = random.Random(db.last_id("batches")), len(queued)
-        for row in audit.grow_sample(db, audit.due_size(db, size), size, set(queued)):
+        for row in (drawn := audit.grow_sample(db, audit.due_size(db, size), size, set(queued))):
             queued.insert(chance.randint(0, len(queued)), row)
-        answers.enqueue(db, queued)
+        answers.enqueue(db, queued, BY_STRATEGY)
+        sql = f"UPDATE items SET asked_by = ? WHERE row {answers.IN_ROWS}"
+        db.run(sql, BY_CHANCE, json.dumps(drawn))
 
 
 def _items(db: Database, where: str, annotator: str | None, limit: int) -> list[tuple[int, str]]:
@@ -89,7 +107,7 @@ def _items(db: Database, where: str, annotator: str | None, limit: int) -> list[
 
 def _recent_texts(db: Database, annotator: str | None) -> list[str]:
     found = db.column(
-        "SELECT coalesce(folded, lower(text)) FROM current_answers JOIN utterances USING (row) "
+        "SELECT coalesce(folded, lower(text)) FROM counted JOIN utterances USING (row) "
         f"WHERE {'annotator = :name' if annotator else '1'} ORDER BY id DESC LIMIT {_SPACING}",
         name=annotator,
     )
@@ -156,7 +174,7 @@ def _ask_early(db: Database) -> list[int]:
     if not db.get("settings")["audit"]:
         return []
     rows = audit.grow_sample(db, audit.due_size(db) + AUDIT_ADVANCE, most=1)
-    answers.enqueue(db, rows)
+    answers.enqueue(db, rows, BY_CHANCE)
     return rows
 
 

@@ -1,12 +1,16 @@
-"""A project's logs as the `History` that the active learning loop reads."""
+"""A project's log as the `History` that the active learning loop reads."""
 
 import json
 import sqlite3
 
 from activedac.active.history import VALIDATION, Batch, History
+from activedac.project.store import acts, log
 from activedac.project.store.audit import AUDIT
 from activedac.project.store.corpus import ABSENT, Pool
 from activedac.project.store.database import Database
+
+# The name of the act that stands for a row: "" if a skip stands, and NULL if nothing does.
+_STANDING = "(SELECT coalesce(name, '') FROM current_answers WHERE row = a.row AND stands)"
 
 
 class Replay:
@@ -18,21 +22,28 @@ class Replay:
 
     def _start(self, acts_version: int) -> None:
         self._history, self._acts_version = History(len(self._pool)), acts_version
-        self._batch = self._answer = self._item = 0
+        self._batch = self._answer = self._item = self._entry = 0
 
     def catch_up(self) -> History:
         db = self._db
         with db.transaction(write=False):
-            if (version := db.last_id("act_changes")) != self._acts_version:
+            if (version := acts.version(db)) != self._acts_version:
                 self._start(version)
             names = db.mapping("SELECT a.id, b.name FROM acts a JOIN acts b ON b.id = a.counts_as")
             batches = db.run("SELECT * FROM batches WHERE id > ? ORDER BY id DESC", self._batch)
             # Whoever answered, the model learns the act that stands.
             answers = db.run(
-                "SELECT id, row, items.act, after_batch FROM answers JOIN items USING (row) "
-                "WHERE id > ? ORDER BY id",
+                f"SELECT a.id, a.row, {_STANDING}, after_batch FROM answers a "
+                "WHERE a.id > ? ORDER BY a.id",
                 self._answer,
             )
+            # An undo or a redo changes the act of rows whose answers have been read already.
+            revised = db.run(
+                f"SELECT DISTINCT a.row, {_STANDING} FROM entries CROSS JOIN answers a "
+                "ON a.entry = change WHERE entries.id > ? AND a.id <= ?",
+                *(self._entry, self._answer),
+            )
+            self._entry = log.revision(db)
             queued = db.column("SELECT row FROM items WHERE position > ?", self._item)
             self._item = db.last_id("items")
         try:
@@ -43,16 +54,25 @@ class Replay:
                 while batches and batches[-1]["id"] <= after_batch:
                     self._ask(batches.pop(), names)
                 if position != ABSENT:
-                    self._history.answer(position, names.get(act))
+                    self._tell(position, act)
             while batches:
                 self._ask(batches.pop(), names)
         except (ValueError, IndexError, TypeError) as error:
             raise db.damaged("its batches are inconsistent") from error
+        for row, act in revised:
+            if (position := int(self._pool.positions(row))) != ABSENT:
+                self._tell(position, act)
         # Parts of turns and rows that were picked by hand are queued without a batch.
         for position in self._pool.present(queued).tolist():
             if not self._history.is_asked[position]:
                 self._history.answer(position, None)
         return self._history
+
+    def _tell(self, position: int, act: str | None) -> None:
+        if act == "":
+            self._history.skip(position)
+        else:
+            self._history.answer(position, act)
 
     def _ask(self, batch: sqlite3.Row, names: dict[int, str]) -> None:
         self._batch, strategy = batch["id"], batch["strategy"]

@@ -1,43 +1,110 @@
--- Settings, facts about the data, and the model's latest assessment. Every value is JSON.
+-- Settings, how the data was read, and the model's latest assessment. Every value is JSON.
 CREATE TABLE properties (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
--- `row` counts from 0, with each dialogue's turns together. `number` counts from 1 in the source's
--- order, and ends the id. Neither ever changes. A part of a split turn begins at the character
--- `start` of its `parent`. `folded` is the text for searching, where lower() would not give it.
+-- Each person's name as it was first spelled, by its form without letter case.
+CREATE TABLE people (folded TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
+
+-- The log. An undo or a redo is an entry too, and its `change` is the entry that it is about.
+-- An entry `is_open` while it can be reversed. `credited` is the person whose file was imported.
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,
+    step TEXT NOT NULL CHECK (step IN ('do', 'undo', 'redo')),
+    kind TEXT NOT NULL,
+    summary TEXT NOT NULL DEFAULT '',
+    author TEXT NOT NULL,
+    credited TEXT,
+    tab TEXT,
+    time TEXT NOT NULL,
+    row INTEGER,
+    change INTEGER,
+    is_open INTEGER NOT NULL DEFAULT 1,
+    is_undone INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX open_by_author ON entries (author, step = 'undo') WHERE is_open;
+CREATE INDEX open_by_tab ON entries (tab, author, step = 'undo') WHERE is_open;
+CREATE INDEX open_by_kind ON entries (kind, step = 'undo') WHERE is_open;
+
+-- What an entry changed in another table: one `field` of the record with this `key`.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY,
+    entry INTEGER NOT NULL,
+    target TEXT NOT NULL,
+    key INTEGER NOT NULL,
+    field TEXT NOT NULL,
+    before,
+    after
+);
+CREATE INDEX edits_by_entry ON edits (entry);
+CREATE INDEX edits_by_field ON edits (target, field);
+
+-- `row` counts from 0 and `number`, which ends the id, from 1. Neither ever changes. The spoken
+-- order is by `place`, then by `start`, which orders the parts of a split turn, their `parent`.
+-- An export is sorted by `source_order`. `folded` is the text for searching, where lower() would
+-- not give it. The originals are set once a correction is made.
 CREATE TABLE utterances (
     row INTEGER PRIMARY KEY,
     number INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    source_order INTEGER NOT NULL,
     dialogue TEXT NOT NULL,
     speaker TEXT NOT NULL,
     text TEXT NOT NULL,
     folded TEXT,
+    original_speaker TEXT,
+    original_text TEXT,
     parent INTEGER,
-    start INTEGER NOT NULL DEFAULT 0,
+    start NUMERIC NOT NULL DEFAULT 0,
     retired INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX spoken_order ON utterances (place, start);
 CREATE INDEX parts ON utterances (parent) WHERE parent IS NOT NULL;
+CREATE INDEX retired_rows ON utterances (row) WHERE retired;
+CREATE INDEX corrected_rows ON utterances (row) WHERE original_text IS NOT NULL;
 CREATE TABLE source (row INTEGER PRIMARY KEY, cells TEXT NOT NULL, dense BLOB);
 
 -- The turns that came without an act, shuffled. The audit sample is the start of this list.
-CREATE TABLE audit_order (place INTEGER PRIMARY KEY, row INTEGER NOT NULL);
+-- The turns of one `stratum` that were added together have the same chance of being in it.
+CREATE TABLE audit_order (
+    place INTEGER PRIMARY KEY,
+    row INTEGER NOT NULL,
+    stratum TEXT NOT NULL DEFAULT ''
+);
 
+-- `speakers` is a JSON list of those whom it applies to, or NULL for everyone. With `several`, an
+-- answer may hold any number of acts. If it `is_fixed`, a sheet can't add an act to it.
+CREATE TABLE dimensions (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    speakers TEXT,
+    several INTEGER NOT NULL DEFAULT 0,
+    is_fixed INTEGER NOT NULL DEFAULT 0,
+    retired INTEGER NOT NULL DEFAULT 0
+);
 -- `counts_as` is the act's own id, that of the act it was merged into, or NULL once it is removed.
 CREATE TABLE acts (
     id INTEGER PRIMARY KEY,
+    dimension INTEGER NOT NULL,
     name TEXT NOT NULL,
     description TEXT NOT NULL DEFAULT '',
     examples TEXT NOT NULL DEFAULT '[]',
     counts_as INTEGER,
     count INTEGER NOT NULL DEFAULT 0
 );
--- `before` is the table of acts as it was, in JSON.
-CREATE TABLE act_changes (
+
+-- Guesses are never labels. `recipe` and `probabilities`, by act id, are JSON objects.
+CREATE TABLE guess_sources (
     id INTEGER PRIMARY KEY,
-    summary TEXT NOT NULL,
-    before TEXT NOT NULL,
-    annotator TEXT NOT NULL,
-    time TEXT NOT NULL,
-    undoes INTEGER
+    name TEXT NOT NULL,
+    recipe TEXT NOT NULL DEFAULT '{}',
+    retired INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE guesses (
+    id INTEGER PRIMARY KEY,
+    entry INTEGER NOT NULL,
+    source INTEGER NOT NULL,
+    row INTEGER NOT NULL,
+    dimension INTEGER NOT NULL,
+    probabilities TEXT NOT NULL
 );
 
 -- `rows` and `guesses`, the ids of the acts that the model predicted, are JSON lists.
@@ -49,40 +116,57 @@ CREATE TABLE batches (
     validation_score REAL
 );
 
--- A `pending` entry withdraws an answer, or `undoes` one entry. `after_batch` orders the two logs.
+-- An answer counts unless its entry is undone. `acts` is a JSON list of the ids that were given,
+-- whatever they were merged into. The status `pending` withdraws an answer.
 CREATE TABLE answers (
     id INTEGER PRIMARY KEY,
+    entry INTEGER NOT NULL,
     row INTEGER NOT NULL,
+    dimension INTEGER NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('labelled', 'skipped', 'pending')),
-    act INTEGER CHECK ((act IS NOT NULL) = (status = 'labelled')),
+    acts TEXT CHECK ((acts IS NOT NULL) = (status = 'labelled')),
     annotator TEXT NOT NULL,
+    is_decision INTEGER NOT NULL,
+    sheet INTEGER,
     time TEXT NOT NULL,
     via TEXT NOT NULL,
-    after_batch INTEGER NOT NULL,
-    is_decision INTEGER NOT NULL DEFAULT 0,
-    undoes INTEGER
+    after_batch INTEGER NOT NULL
 );
 CREATE INDEX answers_by_row ON answers (row);
-CREATE INDEX answers_by_annotator ON answers (annotator);
+CREATE INDEX answers_by_entry ON answers (entry);
 CREATE TRIGGER answers_never_change BEFORE UPDATE ON answers
 BEGIN SELECT RAISE(ABORT, 'answers are append-only'); END;
 CREATE TRIGGER answers_never_go BEFORE DELETE ON answers
 BEGIN SELECT RAISE(ABORT, 'answers are append-only'); END;
 
--- The entries of the log that have not been corrected, withdrawn or undone.
-CREATE TABLE current_ids (id INTEGER PRIMARY KEY);
+-- Derived from the log: the answers that count now, with the acts that they count as. In each
+-- dimension of a row, one of them `stands`.
+CREATE TABLE counted (
+    id INTEGER PRIMARY KEY,
+    row INTEGER NOT NULL,
+    annotator TEXT NOT NULL,
+    acts TEXT,
+    stands INTEGER NOT NULL
+);
+CREATE INDEX counted_by_row ON counted (row);
+CREATE INDEX counted_by_annotator ON counted (annotator);
+CREATE TRIGGER count_acts AFTER INSERT ON counted WHEN new.stands
+BEGIN UPDATE acts SET count = count + 1 WHERE id IN (SELECT value FROM json_each(new.acts)); END;
+CREATE TRIGGER uncount_acts AFTER DELETE ON counted WHEN old.stands
+BEGIN UPDATE acts SET count = count - 1 WHERE id IN (SELECT value FROM json_each(old.acts)); END;
 CREATE VIEW current_answers AS
-SELECT answers.id, row, status, acts.id AS act, acts.name, annotator, time, via, is_decision
-FROM answers JOIN current_ids USING (id)
-LEFT JOIN acts ON acts.id = (SELECT counts_as FROM acts WHERE id = answers.act);
+SELECT counted.*, entry, dimension, status, time, via, is_decision,
+    (SELECT group_concat(name, '+') FROM json_each(counted.acts) JOIN acts ON acts.id = value) AS name
+FROM counted CROSS JOIN answers USING (id);
 
--- Where each asked row stands, in queue order. `needed` is how many more people should answer it.
--- `tab` has it on screen until `held_until`. `ranking` lists act ids, the likeliest first.
+-- The queue: each row that was asked, and how it came to be. The next five columns are derived
+-- from the log. `needed` is how many more people should answer it. `tab` has it on screen until
+-- `held_until`. `ranking` lists act ids, the likeliest first.
 CREATE TABLE items (
     position INTEGER PRIMARY KEY,
     row INTEGER NOT NULL UNIQUE,
+    asked_by TEXT NOT NULL,
     status TEXT NOT NULL DEFAULT 'pending',
-    act INTEGER,
     answer INTEGER NOT NULL DEFAULT 0,
     annotator TEXT,
     disputed INTEGER NOT NULL DEFAULT 0,
@@ -96,20 +180,31 @@ CREATE INDEX items_by_status ON items (status);
 CREATE INDEX items_needed ON items (position) WHERE needed > 0;
 CREATE INDEX items_disputed ON items (position) WHERE disputed;
 CREATE INDEX items_by_tab ON items (tab) WHERE tab IS NOT NULL;
-CREATE TRIGGER count_acts AFTER UPDATE OF act ON items WHEN old.act IS NOT new.act
-BEGIN
-    UPDATE acts SET count = count - 1 WHERE id = old.act;
-    UPDATE acts SET count = count + 1 WHERE id = new.act;
-END;
 
--- The rows on each person's sheets. `acts_version` is the last act change at the time of writing.
--- `hints` lists, in JSON, the suggestions and other changeable cells that were written beside it.
-CREATE TABLE assignments (
-    row INTEGER NOT NULL,
+-- Each file that `suggest`, `review` or `export` wrote, with the names of the acts at that moment
+-- by their ids, in JSON. If it `is_marked`, its ids end in its number. `digest` is a hash of an
+-- export's predictions.
+CREATE TABLE sheets (
+    id INTEGER PRIMARY KEY,
+    command TEXT NOT NULL,
     annotator TEXT NOT NULL,
-    is_review INTEGER NOT NULL,
+    acts TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    is_marked INTEGER NOT NULL DEFAULT 0,
+    digest TEXT
+);
+-- The rows of each sheet. One `is_open` until it comes back. `after_answer` is the newest answer
+-- when it went out. `hints` lists, in JSON, the suggestions and other cells that can change.
+CREATE TABLE sheet_rows (
+    row INTEGER NOT NULL,
+    sheet INTEGER NOT NULL,
     is_open INTEGER NOT NULL,
-    acts_version INTEGER NOT NULL,
+    after_answer INTEGER NOT NULL,
     hints TEXT,
-    PRIMARY KEY (row, annotator, is_review)
+    PRIMARY KEY (row, sheet)
 ) WITHOUT ROWID;
+CREATE VIEW assignments AS
+SELECT sheet_rows.*, annotator, command = 'review' AS is_review
+FROM sheet_rows CROSS JOIN sheets ON sheets.id = sheet;
+-- A hash of each imported file, with the name that it was imported under, if any.
+CREATE TABLE imports (digest TEXT NOT NULL, annotator TEXT NOT NULL, UNIQUE (digest, annotator));

@@ -63,7 +63,7 @@ def search(
     values = {"viewer": viewer, "words": words, "act": act, "by": by}
     with db.transaction(write=False):
         found = db.run(
-            f"SELECT * FROM {matching} ORDER BY {'answer DESC' if are_answers else 'turn, start'} "
+            f"SELECT * FROM {matching} ORDER BY {'answer DESC' if are_answers else 'place, start'} "
             "LIMIT :limit OFFSET :offset",
             **values,
             limit=-1 if limit is None else limit,

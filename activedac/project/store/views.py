@@ -13,9 +13,9 @@ from activedac.project.store.database import Database
 # Every utterance in use, as :viewer may see it. With no viewer, nothing is hidden.
 SEEN = """(
     SELECT row, number, dialogue, speaker, text, folded, parent, start,
-        coalesce(parent, row) AS turn, ranking, because,
+        place, original_text, original_speaker, ranking, because,
         iif(hidden, 'pending', coalesce(status, 'unasked')) AS status,
-        iif(hidden, NULL, (SELECT name FROM acts WHERE id = act)) AS act,
+        iif(hidden, NULL, (SELECT name FROM current_answers WHERE id = answer)) AS act,
         iif(hidden, NULL, annotator) AS annotator,
         iif(hidden, 0, coalesce(answer, 0)) AS answer
     FROM (
@@ -28,7 +28,7 @@ SEEN = """(
 def find_row(db: Database, key: int | str) -> int:
     """The row of an utterance in use, given that row or its id."""
     if isinstance(key, str):
-        fingerprint, number = parse_id(key) or ("", 0)
+        fingerprint, number, _ = parse_id(key) or ("", 0, 0)
         column, value = "number", number if fingerprint == db.get("fingerprint") else 0
     else:
         column, value = "row", max(-1, min(operator.index(key), 2**62))
@@ -36,7 +36,7 @@ def find_row(db: Database, key: int | str) -> int:
     if not found:
         raise UnknownRow(f"The project has no utterance {key!r}. Take one from an item or a sheet.")
     if found[0]["retired"]:
-        raise UnknownRow(f"The utterance {key} has been split or joined. Use what took its place.")
+        raise UnknownRow(f"The utterance {key} has been split, joined or taken out again.")
     return found[0]["row"]
 
 
@@ -64,7 +64,13 @@ def item(db: Database, row: int, viewer: str | None, before: int = 30, after: in
             answers=given,
             conversation=_conversation(db, found, viewer, before, after),
             because=json.loads(found["because"]) if ranking else [],
+            original_text=_original(found, "text"),
+            original_speaker=_original(found, "speaker"),
         )
+
+
+def _original(found: sqlite3.Row, field: str) -> str | None:
+    return None if found[f"original_{field}"] == found[field] else found[f"original_{field}"]
 
 
 def _answers(db: Database, row: int) -> list[Answer]:
@@ -84,18 +90,37 @@ def _likeliest_first(tag_set: Mapping[int, Act], ranking: list[int]) -> list[str
 def _conversation(
     db: Database, centre: sqlite3.Row, viewer: str | None, before: int, after: int
 ) -> list[Turn]:
-    found = db.run(
-        f"SELECT row, number, dialogue, speaker, text, act FROM {SEEN} WHERE dialogue = :dialogue "
-        "AND (row BETWEEN :first AND :last AND parent IS NULL OR parent BETWEEN :first AND :last) "
-        "ORDER BY turn, start",
-        viewer=viewer,
-        dialogue=centre["dialogue"],
-        first=centre["turn"] - before,
-        last=centre["turn"] + after,
-    )
-    place = [turn["row"] for turn in found].index(centre["row"])
-    return [Turn(*turn) for turn in found[max(place - before, 0) : place + after + 1]]
+    def nearest(comparison: str, order: str, count: int) -> list[Turn]:
+        found = db.run(
+            f"SELECT row, number, dialogue, speaker, text, act FROM {SEEN} "
+            f"WHERE (place, start) {comparison} (:place, :start) "
+            f"ORDER BY place {order}, start {order} LIMIT {count}",
+            viewer=viewer,
+            place=centre["place"],
+            start=centre["start"],
+        )
+        return [Turn(*turn) for turn in found if turn["dialogue"] == centre["dialogue"]]
+
+    return nearest("<", "DESC", before)[::-1] + nearest(">=", "ASC", after + 1)
+
+
+def cells(db: Database, row: int) -> dict[str, str]:
+    """The data's own cells for an utterance. A part has those of its turn."""
+    turn = "SELECT coalesce(parent, row) FROM utterances WHERE row = ?"
+    stored = db.value(f"SELECT cells FROM source WHERE row = ({turn})", row)
+    return dict(zip(db.get("header"), json.loads(stored), strict=False))
 
 
 def disputed_count(db: Database) -> int:
     return db.value("SELECT count(*) FROM items WHERE disputed")
+
+
+def owed_count(db: Database) -> int:
+    """How many labelled rows wait for a second opinion."""
+    needed = "items INDEXED BY items_needed WHERE needed > 0"
+    return db.value(f"SELECT count(*) FROM {needed} AND status = 'labelled'")
+
+
+def hidden_rows(db: Database, viewer: str) -> list[int]:
+    """The rows that wait for this person's second opinion."""
+    return db.column("SELECT row FROM items WHERE needed > 0 AND annotator != ?", viewer)
