@@ -55,6 +55,7 @@ class Shares:
         if self.sample.is_drawn[rows].sum() >= SMALLEST_SAMPLE and (classes < 0).any():
             corrected, variance, ends = self._corrected(rows)
             noise = variance.sum() / max(np.square(corrected - share).sum(), 1e-12)
+            low, high = np.clip(ends, low, high)
             share += (corrected - share) * (max(1 - noise, 0) if shrink else 1)
             # Each share is moved into its interval, and all are scaled to add up to 1 again.
             unlabelled = share.clip(low if shrink else known, high) - known
