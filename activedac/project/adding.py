@@ -1,6 +1,5 @@
-"""Taking data into a project: its first, and more later."""
+"""Taking more data into a project."""
 
-from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from glob import escape
@@ -12,50 +11,13 @@ import numpy as np
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
 from activedac.files import is_project
-from activedac.models.learner import check_act_count
-from activedac.project.ids import file_stamp
 from activedac.project.known_dialogues import KnownDialogues
 from activedac.project.records import Added
-from activedac.project.settings import Settings
-from activedac.project.store import acts, appending, log, opening, turns
+from activedac.project.store import acts, appending, log, turns
 from activedac.project.store.database import Database
-from activedac.project.tag_set import TagSet, act_names
+from activedac.project.tag_set import TagSet
 from activedac.readers import ReadOptions, load
-from activedac.readers.assemble import ROLES
 from activedac.wording import counted, listed
-
-# Options that say what the data means, and so hold for later data too.
-_REMEMBERED = ("tagset", *(f"{role}_column" for role in (*ROLES, "order", "key")))
-
-
-def create(
-    path: Path,
-    data: Any,
-    tags: Sequence[str] | Sequence[int] | None,
-    options: ReadOptions,
-    given: Mapping[str, Any],
-    report: Callable[[Corpus], object] | None,
-    author: str,
-) -> None:
-    """Write a new project whole. With `tags`, its tag set is fixed."""
-    if path.exists():
-        raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
-    settings, tags = Settings().changed(**given), [] if tags is None else act_names(tags)
-    corpus = data if isinstance(data, Corpus) else load(data, replace(options, acts=tuple(tags)))
-    if report:
-        report(corpus)
-    names = [*tags, *sorted(set(corpus.acts) - {NO_ACT, *tags})]
-    check_act_count(len(names))
-    with opening.new_file(path) as db, db.transaction():
-        opening.create_tables(db)
-        appending.describe_project(db, corpus, settings)
-        db.set(
-            origin=file_stamp(data) if isinstance(data, str | Path) else None,
-            reading={name: value for name, value in vars(options).items() if name in _REMEMBERED},
-        )
-        with log.change(db, log.CREATE, author) as entry:
-            appending.append(db, corpus, acts.start_with(db, names, is_fixed=bool(tags)))
-            entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
 
 
 def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:

@@ -25,7 +25,7 @@ from activedac.project.store.search import hits_at
 from activedac.readers import ReadOptions
 lazy from activedac.dialogue import Corpus
 lazy from activedac.models.estimator import DialogueActClassifier
-lazy from activedac.project import adding, analysis
+lazy from activedac.project import adding, analysis, creating
 lazy from activedac.project.engine import Engine
 lazy from activedac.project.quality.snapshot import Snapshot
 lazy from activedac.project.quality.status import Status
@@ -101,7 +101,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         """
         audio = audio and recordings.checked(audio)
         author = annotator_name(annotator) or login_name()
-        adding.create(Path(path).expanduser(), data, acts, options, settings, report, author)
+        creating.create(Path(path).expanduser(), data, acts, options, settings, report, author)
         project = cls.open(path, annotator, verify=False)
         project.configure(audio=audio)
         return project

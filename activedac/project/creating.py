@@ -1,0 +1,50 @@
+"""Making a new project from its first data."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from activedac.dialogue import NO_ACT, Corpus
+from activedac.errors import UserError
+from activedac.models.learner import check_act_count
+from activedac.project.ids import file_stamp
+from activedac.project.settings import Settings
+from activedac.project.store import acts, appending, log, opening
+from activedac.project.tag_set import act_names
+from activedac.readers import ReadOptions, load
+from activedac.readers.assemble import ROLES
+from activedac.wording import counted
+
+# Options that say what the data means, and so hold for later data too.
+_REMEMBERED = ("tagset", *(f"{role}_column" for role in (*ROLES, "order", "key")))
+
+
+def create(
+    path: Path,
+    data: Any,
+    tags: Sequence[str] | Sequence[int] | None,
+    options: ReadOptions,
+    given: Mapping[str, Any],
+    report: Callable[[Corpus], object] | None,
+    author: str,
+) -> None:
+    """Write a new project whole. With `tags`, its tag set is fixed."""
+    if path.exists():
+        raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
+    settings, tags = Settings().changed(**given), [] if tags is None else act_names(tags)
+    corpus = data if isinstance(data, Corpus) else load(data, replace(options, acts=tuple(tags)))
+    if report:
+        report(corpus)
+    names = [*tags, *sorted(set(corpus.acts) - {NO_ACT, *tags})]
+    check_act_count(len(names))
+    with opening.new_file(path) as db, db.transaction():
+        opening.create_tables(db)
+        appending.describe_project(db, corpus, settings)
+        db.set(
+            origin=file_stamp(data) if isinstance(data, str | Path) else None,
+            reading={name: value for name, value in vars(options).items() if name in _REMEMBERED},
+        )
+        with log.change(db, log.CREATE, author) as entry:
+            appending.append(db, corpus, acts.start_with(db, names, is_fixed=bool(tags)))
+            entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
