@@ -1,23 +1,28 @@
-"""Taking more data into a project."""
+"""Reading more data for a project, and checking that it fits."""
 
 from contextlib import suppress
 from dataclasses import replace
-from glob import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus
+from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.files import is_project
-from activedac.project.known_dialogues import KnownDialogues
+from activedac.project import updating
+from activedac.project.ids import ID, parse_id
+from activedac.project.matching import KNOWN
 from activedac.project.records import Added
-from activedac.project.store import acts, appending, log, turns
+from activedac.project.store import acts, log
 from activedac.project.store.database import Database
 from activedac.project.tag_set import TagSet
 from activedac.readers import ReadOptions, load
-from activedac.wording import counted, listed
+from activedac.readers.formats import read_table
+from activedac.wording import listed
+
+_ROWS_CHECKED_FOR_IDS = 100
 
 
 def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
@@ -26,53 +31,44 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
         return data
     if isinstance(data, str | Path) and is_project(data):
         raise UserError(f"{data} is a project. Export it as a table, and add that.")
-    options = replace(
-        options,
-        acts=tuple(acts.ids_by_name(db)),
-        dense_columns=options.dense_columns or tuple(map(escape, db.get("dense_names"))),
-    )
-    if db.get("sentences"):
-        options = replace(options, sentences=True, abbreviations=tuple(db.get("abbreviations")))
-    # Format 1 kept no options, but it kept the columns that they led to.
-    columns = {f"{role}_column": name for role, name in db.get("columns").items()}
-    usual = {k: v for k, v in db.get("reading", columns).items() if v and not getattr(options, k)}
-    # New data often comes without the column of acts.
-    unlabelled = {k: v for k, v in usual.items() if k != "act_column" or v == "none"}
-    for guess in filter(None, [usual, unlabelled]):
-        with suppress(UserError):
-            return load(data, replace(options, **guess))
-    return load(data, options)
+    try:
+        return load(
+            data, replace(options, acts=tuple(acts.ids_by_name(db)), recipe=updating.recipe(db))
+        )
+    except UserError:
+        # A sheet that was cut down to its ids and acts can't be read as data.
+        table = pd.DataFrame()
+        if isinstance(data, str | Path) and (path := Path(data).expanduser()).is_file():
+            with suppress(UserError):
+                table = read_table(path, [ID])
+        _refuse_own_sheet(db, table, str(data))
+        raise
 
 
-def known_dialogues(db: Database, corpus: Corpus) -> KnownDialogues:
-    have_ids = "dialogue" in corpus.columns and "dialogue" in db.get("columns")
-    return KnownDialogues(((turn.dialogue, turn.text) for turn in turns.stored_turns(db)), have_ids)
+def has(db: Database, corpus: Corpus) -> bool:
+    """Whether the project has every row of a corpus."""
+    matches = updating.match(db, updating.stored_turns(db), corpus)
+    return all(match.outcome == KNOWN for match in matches)
 
 
 def add(db: Database, corpus: Corpus, tag_set: TagSet, author: str, tab: str | None) -> Added:
-    """Append the dialogues that the project lacks, all or none."""
+    """Take in all that is new in a corpus, as one entry of the log."""
+    _refuse_own_sheet(db, corpus.table, corpus.name)
     corpus = _with_dense_columns(corpus, db.get("dense_names"))
-    corpus = _named_after_its_file(corpus)
     with log.change(db, log.ADD, author, tab) as entry:
-        known = known_dialogues(db, corpus)
-        corpus = known.new_part_of(corpus)
-        entry.summary, new_acts = f"Added {counted(len(corpus), 'utterance')}.", []
-        if len(corpus):
-            names, given = acts.ActNames(db), sorted(set(corpus.acts) - {NO_ACT})
-            new_acts = tag_set.extend([name for name in given if not names.meaning(name)])
-            names = acts.ActNames(db)
-            appending.append(db, corpus, {name: names.meaning(name) for name in given})
-    dialogues = len(set(corpus.utterances.dialogue))
-    return Added(dialogues, len(corpus), known.count, known.edited, known.renamed, new_acts)
+        added = updating.update(db, corpus, tag_set)
+        entry.summary = f"Added {corpus.name}. {added.summary()}"
+    return added
 
 
-def _named_after_its_file(corpus: Corpus) -> Corpus:
-    """Give a lone transcript the id that it would get in a folder."""
-    spoken = corpus.utterances
-    if "dialogue" in corpus.columns or len(spoken) == 1 or len(set(spoken.dialogue)) > 1:
-        return corpus
-    ids = np.full(len(spoken), corpus.name, dtype=object)
-    return replace(corpus, utterances=replace(spoken, dialogue=ids))
+def _refuse_own_sheet(db: Database, table: pd.DataFrame, name: str) -> None:
+    cells, own = table.head(_ROWS_CHECKED_FOR_IDS).to_numpy().ravel(), db.get("fingerprint")
+    found = (parse_id(cell) for cell in cells if isinstance(cell, str))
+    if any(id_ and id_[0] == own for id_ in found):
+        raise UserError(
+            f"{name} is a sheet or an export of this project. Take in its answers with `import`, "
+            "or delete its column of ids to add it as data."
+        )
 
 
 def _with_dense_columns(corpus: Corpus, names: list[str]) -> Corpus:

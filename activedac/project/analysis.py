@@ -71,9 +71,8 @@ def snapshot(db: Database, engine: Engine) -> Snapshot:
 def review_items(db: Database, engine: Engine, count: int, viewer: str) -> list[Item]:
     """Disputed rows, then those whose act the model most doubts. The model's act comes first."""
     items, order = [], review_order(snapshot(db, engine))
-    first = order[~order["row"].isin(engine.pool.present(views.hidden_rows(db, viewer)))].head(
-        count
-    )
+    hidden = engine.pool.present(views.hidden_rows(db, viewer))
+    first = order[~order["row"].isin(hidden)].head(count)
     for position, reason, suggestion in first[["row", "reason", "suggestion"]].to_numpy():
         item = views.item(db, views.find_row(db, engine.pool.rows[position]), viewer)
         is_ranked = suggestion in item.acts

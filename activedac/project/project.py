@@ -178,8 +178,8 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         return adding.read_alike(self._db, data, options)
 
     def has(self, corpus: Corpus) -> bool:
-        """Whether `add` would find nothing new in a corpus."""
-        return not len(adding.known_dialogues(self._db, corpus).new_part_of(corpus))
+        """Whether the project has every row of a corpus."""
+        return adding.has(self._db, corpus)
 
     def add(
         self,
@@ -188,7 +188,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         annotator: str | None = None,
         tab: str | None = None,
     ) -> Added:
-        """Add more dialogues, and skip those that the project has. Every id stays as it is.
+        """Take in new turns, corrections and labels. Every id and answer stays as it is.
 
         Parameters
         ----------

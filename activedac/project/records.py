@@ -167,34 +167,62 @@ class Added:
     Attributes
     ----------
     dialogues, utterances : int
-        How many were added.
+        How many are new.
     known : int
-        The number of dialogues that the project had already.
-    edited : list of str
-        Those of them that differ a little from the project's copy, which stays as it is.
+        The number of dialogues that the project had already, and that stay as they are.
+    grown, edited : list of str
+        The project's dialogues that got new turns, and those in which a turn was corrected.
     renamed : list of str
         The ids given to new dialogues whose own id was taken.
     new_acts : list of str
         Acts in the data that the tag set lacked.
+    rows : dict of str to int
+        How many rows of the data were "known", "corrected", "new" and "refused".
+    labels : int
+        How many of its labels were taken.
+    refused, labels_left_out : list of str
+        A line for each row that was refused, and for each label that does not count.
     """
 
     dialogues: int
     utterances: int
     known: int
+    grown: list[str]
     edited: list[str]
     renamed: list[str]
     new_acts: list[str]
+    rows: dict[str, int]
+    labels: int
+    refused: list[str]
+    labels_left_out: list[str]
+
+    def summary(self) -> str:
+        """The number of rows of each kind, and of labels, in a sentence or two."""
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.rows.items())
+        text = f"Read {counted(sum(self.rows.values()), 'row')}: {kinds}."
+        return f"{text} Took {counted(self.labels, 'label')}." if self.labels else text
 
     def describe(self) -> list[str]:
-        """The same in sentences."""
+        """All of it in sentences."""
         amounts = counted(self.dialogues, "dialogue"), counted(self.utterances, "utterance")
         details = {
-            f"Skipped {self.known:,} that the project has already.": self.known,
-            f"Skipped, though slightly edited: {listed(self.edited)}.": self.edited,
-            f"Renamed, since their ids were taken: {listed(self.renamed)}.": self.renamed,
+            f"Added {' and '.join(amounts)}.": True,
+            self.summary(): True,
+            f"Dialogues that grew: {listed(self.grown)}.": self.grown,
+            f"Dialogues that were corrected: {listed(self.edited)}.": self.edited,
+            f"Renamed, since other dialogues have their ids: {listed(self.renamed)}.": self.renamed,
             f"New acts: {listed(self.new_acts)}.": self.new_acts,
         }
-        return [f"Added {' with '.join(amounts)}.", *(line for line in details if details[line])]
+        return [
+            *(line for line in details if details[line]),
+            *_list("Refused, since someone has corrected or split the turn:", self.refused),
+            *_list("Labels that do not count:", self.labels_left_out),
+        ]
+
+
+def _list(heading: str, lines: list[str], most: int = 20) -> list[str]:
+    more = [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+    return [heading, *(f"  {line}" for line in lines[:most] + more)] if lines else []
 
 
 @dataclass(frozen=True)

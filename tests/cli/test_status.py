@@ -81,3 +81,23 @@ def test_it_replaces_only_its_own_files(project, tmp_path):
     assert not (tmp_path / "status.json").exists()
     status(project, "--out", tmp_path, "--force")
     assert "Status of" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_open_work_is_counted_and_a_changed_answer_does_not_raise_alpha(project):
+    project.configure(overlap=0.1)
+    for row in range(40):
+        project.answer(row, [HOSTILE, "answer"][row % 2], "ann")
+    for row, act in [(0, HOSTILE), (1, "answer"), (2, "answer"), (3, HOSTILE)]:
+        project.answer(row, act, "bo")
+    alpha, printed = project.status().alpha, " ".join(status(project).split())
+    assert "2 open disputes and 4 second opinions" in printed and "0.667" in printed
+    assert "Nothing is left" not in printed + project.summary()
+    project.answer(2, HOSTILE, "bo")
+    changed = project.status().to_dict()
+    assert (changed["alpha"], changed["disputed"]) == (alpha, 1)
+
+
+def test_shares_are_printed_with_what_would_mend_their_intervals(project):
+    label(project)
+    printed = " ".join(status(project).split())
+    assert "25.0% to 75.0%" in printed and "--audit" in printed

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -231,3 +232,26 @@ def test_the_page_the_export_and_the_status_name_the_same_act(demo_project, demo
         predictions = Predictions.fit(reopened.snapshot())
     guesses, _ = next(predictions.in_chunks(rows))
     assert np.take(predictions.acts, guesses).tolist() == shown
+
+
+def test_someone_who_skips_one_kind_of_row_gets_it_only_in_the_random_sample(demo_project, demo):
+    project = demo_project()
+    is_question = np.array(["?" in text for text in demo.utterances.text])
+    label(project, np.where(is_question, None, demo.acts), 12, size=25)
+    later = batches_of(project)[10:]
+    drawn, chosen = (
+        [row for batch in later if (batch.strategy == "audit") == kind for row in batch.rows]
+        for kind in (True, False)
+    )
+    assert is_question[chosen].mean() < 0.05 and is_question[drawn].any()
+
+
+def test_nobody_waits_long_for_a_model_that_has_nothing_ready(project, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
+    while item := project.claim("tab"):
+        project.answer(item, "x")
+    assert project.claim("tab") is None
+    now += 0.5
+    project.answer(project.claim("tab"), "x")
+    assert project.claim("tab") is None

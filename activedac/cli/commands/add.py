@@ -1,4 +1,4 @@
-"""`activedac add`: more dialogues for a project."""
+"""`activedac add`: more data for a project."""
 
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from activedac.readers import ReadOptions
 @click.argument("data")
 @options.from_settings(ReadOptions)
 def command(project: Path, data: str, **given: Any) -> None:
-    """Add the dialogues in DATA that the project lacks. The page may stay open."""
+    """Add DATA's new turns, corrections and labels. The page may stay open."""
     with Project.open(project) as opened:
         corpus = opened.read(data, read_options(given))
         project_options.say_what_was_read(corpus)

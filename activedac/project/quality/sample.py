@@ -53,9 +53,11 @@ class Sample(NamedTuple):
         for arrival, rows in pd.Series(arrived).groupby(arrived).indices.items():
             later = draws[asked[draws] > arrival]
             passed = np.r_[0, np.maximum.accumulate(lots[later])]
-            chance[rows] = passed[-1]
-            before[rows] = passed[np.searchsorted(asked[later], asked[rows])]
-        return cls(is_drawn, chance, before)
+            # Draws pass over rows whose `add` is undone. After a redo, they must catch up first.
+            if not (np.isinf(asked[rows]) & (lots[rows] < passed[-1])).any():
+                chance[rows] = passed[-1]
+                before[rows] = passed[np.searchsorted(asked[later], asked[rows])]
+        return cls(is_drawn & (chance > 0), chance, before)
 
     def weights(self, rows: np.ndarray) -> np.ndarray:
         """How many of a group of rows each one stands for. They add up to the size of the group.

@@ -96,7 +96,9 @@ def _make_room(
     ahead_of, source_order = np.full(len(corpus), end), list(numbers)
     first_of = {}
     if START in after:
-        first_of = db.mapping("SELECT dialogue, row, min(place) FROM utterances GROUP BY 1")
+        first_of = db.mapping(
+            "SELECT dialogue, row, min(place) FROM utterances WHERE NOT retired GROUP BY 1"
+        )
     for at, row in enumerate(after):
         if row != END:
             neighbour = first_of[corpus.utterances.dialogue[at]] if row == START else int(row)

@@ -47,10 +47,10 @@ def grow_sample(db: Database, size: int, most: int, taken: Collection[int] = ())
     start, size = db.get("sample_size", 0), min(size, db.last_id("audit_order"))
     found = db.run(
         "SELECT place, row FROM audit_order LEFT JOIN items USING (row) "
-        "WHERE place > ? AND place <= ? AND position IS NULL "
+        "WHERE place <= ? AND position IS NULL "
         "AND NOT (SELECT retired FROM utterances WHERE row = audit_order.row) "
         "ORDER BY place LIMIT ?",
-        *(start, size, most + len(taken) + 1),
+        *(size, most + len(taken) + 1),
     )
     unasked = [(place, row) for place, row in found if row not in taken]
     db.set(sample_size=unasked[most][0] - 1 if len(unasked) > most else max(start, size))
@@ -76,10 +76,11 @@ def sample(db: Database) -> tuple[list[int], list[int]]:
             db.column("SELECT value FROM batches, json_each(rows) WHERE strategy = ?", AUDIT)
         )
     rows = [row for row, *_ in found]
-    # A row that waits in the queue ends the stretch. One left blank on a sheet may never be filled.
+    # People have got as far as the first unanswered row. We don't wait for a row that is on a
+    # sheet, since it may never be filled in.
     reached = list(takewhile(lambda m: m["status"] != PENDING or m["is_on_sheet"], found))
     if any(status == PENDING for _, status, _, _ in reached):
-        # Only a row answered in its turn shows how far people have got.
+        # Rows that were picked by hand say nothing about how far people have got.
         in_turn = [
             place
             for place, (row, status, via, _) in enumerate(reached, 1)

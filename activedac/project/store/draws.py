@@ -3,8 +3,7 @@
 import numpy as np
 
 from activedac.project.quality.sample import Sample
-from activedac.project.records import PENDING, VIA_PICKED
-from activedac.project.store.audit import AUDIT
+from activedac.project.records import BY_CHANCE, PENDING, VIA_PICKED
 from activedac.project.store.corpus import Pool
 from activedac.project.store.database import Database
 
@@ -24,9 +23,8 @@ def read_sample(db: Database, pool: Pool) -> Sample:
         # Only a row that was answered in its turn shows how far people have got.
         draws = db.run(
             "SELECT row, status != ? AND ? IS NOT (SELECT via FROM answers WHERE row = i.row) "
-            "FROM items i WHERE row IN "
-            "(SELECT value FROM batches, json_each(rows) WHERE strategy = ?) ORDER BY position",
-            *(PENDING, VIA_PICKED, AUDIT),
+            "FROM items i WHERE asked_by = ? ORDER BY position",
+            *(PENDING, VIA_PICKED, BY_CHANCE),
         )
     reached = max((count for count, (_, in_turn) in enumerate(draws, 1) if in_turn), default=0)
     lots, asked, arrived = np.ones(size), np.full(size, np.inf), np.zeros(size)

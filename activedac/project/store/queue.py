@@ -21,6 +21,8 @@ from activedac.project.store.database import Database
 HOLD_SECONDS = 150
 # How many audit items may be asked early, while the model has nothing ready.
 AUDIT_ADVANCE = 10
+# Beyond those, one more is asked whenever someone has waited this long.
+_LONGEST_WAIT_SECONDS = 0.3
 # A text is asked again only after this many others, if the next items allow it.
 _SPACING = 5
 _LOOK_AHEAD = 200
@@ -144,10 +146,10 @@ def claim(db: Database, tab: str, annotator: str | None) -> int | None:
         )
         if row is None:
             row = _next_row(db, annotator)
-        if row is None:
-            db.set(waiting_after=db.last_id("batches"))
-        else:
+        if row is not None:
             hold(db, tab, row, annotator)
+        elif not is_awaited(db):
+            db.set(waiting_after=db.last_id("batches"), waiting_since=time.time())
         return row
 
 
@@ -171,9 +173,13 @@ def _next_row(db: Database, annotator: str | None) -> int | None:
 
 def _ask_early(db: Database) -> list[int]:
     """Queue an audit item ahead of its turn. It needs no model, so nobody waits for one."""
-    if not db.get("settings")["audit"]:
+    settings, size = db.settings(), audit.due_size(db) + AUDIT_ADVANCE
+    if not settings.audit:
         return []
-    rows = audit.grow_sample(db, audit.due_size(db) + AUDIT_ADVANCE, most=1)
+    waited = time.time() - db.get("waiting_since", 0) if is_awaited(db) else 0
+    if settings.works_ahead and waited > _LONGEST_WAIT_SECONDS:
+        size = db.last_id("audit_order")
+    rows = audit.grow_sample(db, size, most=1)
     answers.enqueue(db, rows, BY_CHANCE)
     return rows
 

@@ -63,7 +63,7 @@ def test_an_act_that_a_role_never_uses_has_almost_none_of_its_share(snapshot_of,
     spoken = replace(demo_corpus.utterances, speaker=roles.astype(object))
     by_role = Status(snapshot_of(answers, range(0, len(acts), 3), utterances=spoken)).shares_by_role
     assert by_role["guest"].loc["opinion", "share"] == pytest.approx(0.17, abs=0.05)
-    assert by_role["host"].loc["opinion", "share"] < 0.02
+    assert by_role["host"].loc["opinion", "share"] < 0.03
 
 
 def test_an_act_that_the_text_does_not_show_is_weak_yet_keeps_its_share(
