@@ -1,5 +1,6 @@
 """What follows from all of a project's answers at once: a model, its statistics, a review."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,12 +22,12 @@ lazy from activedac.models.training import train
 lazy from activedac.project.quality.review import review_order
 
 
-def trained_model(db: Database, engine: Engine) -> Model:
+def trained_model(db: Database, engine: Engine, as_given: Callable[[str], object]) -> Model:
     """A model of the standing acts that can be saved, and can read new data."""
     pool = engine.pool
     return train(
         pool.utterances,
-        corpus.standing_answers(db, pool)["act"],
+        np.array(list(map(as_given, corpus.standing_answers(db, pool)["act"])), dtype=object),
         ModelSettings.of(engine.settings),
         dense_names=db.get("dense_names"),
         sentences=db.get("sentences", False),

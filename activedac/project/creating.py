@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
 from activedac.models.learner import check_act_count
+from activedac.project import frame_index
 from activedac.project.ids import file_stamp
 from activedac.project.settings import Settings
 from activedac.project.store import acts, appending, log, opening
@@ -32,6 +36,7 @@ def create(
     """Write a new project whole. With `tags`, its tag set is fixed."""
     if path.exists():
         raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
+    are_integers = tags is not None and all(isinstance(tag, Integral) for tag in tags)
     settings, tags = Settings().changed(**given), [] if tags is None else act_names(tags)
     corpus = data if isinstance(data, Corpus) else load(data, replace(options, acts=tuple(tags)))
     if report:
@@ -45,6 +50,16 @@ def create(
             origin=file_stamp(data) if isinstance(data, str | Path) else None,
             reading={name: value for name, value in vars(options).items() if name in _REMEMBERED},
         )
+        if isinstance(data, pd.DataFrame) and not corpus.sentences:
+            frame_index.store(db, data.index[corpus.table.index])
+            are_integers |= not tags and _has_integer_acts(data, corpus)
+        db.set(integer_acts=are_integers)
         with log.change(db, log.CREATE, author) as entry:
             appending.append(db, corpus, acts.start_with(db, names, is_fixed=bool(tags)))
             entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
+
+
+def _has_integer_acts(frame: pd.DataFrame, corpus: Corpus) -> bool:
+    """A column of integers that has gaps holds floats."""
+    column = frame.get(corpus.columns.get("act"), pd.Series()).dropna()
+    return len(column) > 0 and column.convert_dtypes().dtype.kind in "iu"

@@ -1,8 +1,10 @@
 """A project's undo, redo and history."""
 
+from dataclasses import replace
+
 from activedac.project.base import ProjectBase
 from activedac.project.records import Change
-from activedac.project.store import log, undoing
+from activedac.project.store import log, undoing, views
 
 
 class ProjectHistory(ProjectBase):
@@ -58,13 +60,26 @@ class ProjectHistory(ProjectBase):
         return last
 
     def history(
-        self, annotator: str | None = None, limit: int | None = 50, tab: str | None = None
+        self,
+        annotator: str | None = None,
+        limit: int | None = 50,
+        tab: str | None = None,
+        viewer: str | None = None,
     ) -> list[Change]:
         """The last changes, the newest first: one person's, or by default everyone's.
+
+        A `viewer` is not told other people's answers to rows that wait for their second opinion.
 
         Examples
         --------
         >>> for change in project.history(limit=None):
         ...     print(change.time, change.author, change.step, change.summary)
         """
-        return log.history(self._db, self.person(annotator) if annotator else None, tab, limit)
+        changes = log.history(self._db, self.person(annotator) if annotator else None, tab, limit)
+        hidden = set(views.hidden_rows(self._db, self.person(viewer)) if viewer else ())
+        return [
+            replace(change, summary=f"Answered {self._quoted(change.row)}.")
+            if change.row in hidden and change.kind in (log.ANSWER, log.DECISION)
+            else change
+            for change in changes
+        ]

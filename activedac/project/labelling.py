@@ -17,7 +17,12 @@ class Labelling(ProjectBase):
     """Giving answers, finding utterances, and handing items to the page."""
 
     def answer(
-        self, row: Row, act: AnyAct, annotator: str | None = None, tab: str | None = None
+        self,
+        row: Row,
+        act: AnyAct,
+        annotator: str | None = None,
+        tab: str | None = None,
+        add_act: bool = False,
     ) -> Item:
         """Give an utterance an act. This replaces the person's own answer, and nobody else's.
 
@@ -28,6 +33,8 @@ class Labelling(ProjectBase):
         act : str, int or Act
             An act of the tag set. Spaces and letter case don't count.
         annotator, tab : str, optional
+        add_act : bool
+            Add the act if it is new. One `undo` then takes back both.
 
         Returns
         -------
@@ -38,7 +45,7 @@ class Labelling(ProjectBase):
         --------
         >>> project.answer(project.next_items(1)[0], "question")
         """
-        return self._give(log.ANSWER, row, act, annotator, tab)
+        return self._give(log.ANSWER, row, act, annotator, tab, add_act)
 
     def skip(self, row: Row, annotator: str | None = None, tab: str | None = None) -> Item:
         """Give an utterance no act. It is not asked again."""
@@ -66,11 +73,19 @@ class Labelling(ProjectBase):
             return self._give(log.DECISION, row, act, annotator, tab)
 
     def _give(
-        self, kind: str, row: Row, act: AnyAct | None, annotator: str | None, tab: str | None
+        self,
+        kind: str,
+        row: Row,
+        act: AnyAct | None,
+        annotator: str | None,
+        tab: str | None,
+        add_act: bool = False,
     ) -> Item:
         db, name = self._db, self.person(annotator)
         with log.change(db, kind, name, tab) as entry:
             entry.row, did, ids = self._row(row), "Skipped", None
+            if add_act:
+                self.acts.add(str(act))
             if act is not None or kind == log.ANSWER:
                 meant, today = acts.require(db, act)
                 verb = "Decided on" if kind == log.DECISION else "Answered"

@@ -328,11 +328,11 @@ class Project(Labelling, TurnEditing, ProjectHistory):
 
         If the project was made from a data frame, its rows have that frame's index.
         """
-        return self._with_acts_as_given(self._full_table())
+        return self._with_acts_as_given(self._full_table(with_index=True))
 
-    def _full_table(self) -> pd.DataFrame:
+    def _full_table(self, with_index: bool = False) -> pd.DataFrame:
         with self._using_engine() as engine:
-            return export_table.full_table(self._db, engine)
+            return export_table.full_table(self._db, engine, with_index)
 
     def _with_acts_as_given(self, table: pd.DataFrame) -> pd.DataFrame:
         if self.acts.are_integers:
@@ -349,7 +349,8 @@ class Project(Labelling, TurnEditing, ProjectHistory):
     def train(self) -> DialogueActClassifier:
         """A classifier trained on the standing acts, with the project's settings."""
         with self._using_engine() as engine:
-            return DialogueActClassifier.from_model(analysis.trained_model(self._db, engine))
+            model = analysis.trained_model(self._db, engine, self.acts.as_given)
+        return DialogueActClassifier.from_model(model)
 
     def snapshot(self) -> Snapshot:
         """The data behind `status`, with the accuracy estimate brought up to date."""

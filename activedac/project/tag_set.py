@@ -79,14 +79,25 @@ class TagSet:
             draft.summary = f"{'Described' if known else 'Added'} {act.name!r}."
         return self.as_given(act.name)
 
-    def extend(self, names: Iterable[Name], fix: bool = False) -> list[str]:
-        """Add the new ones of several acts, and return them. With `fix`, sheets may use no more."""
+    def extend(self, names: Iterable[Name]) -> list[str]:
+        """Add the new ones of several acts, and return them."""
         with self._changing() as draft:
             new = [_add(draft, name).name for name in names if not _find(draft, name)]
-            draft.summary = f"Added {listed(new)}." if new else "Fixed the tag set."
-            if fix:
-                acts.fix(self._db)
+            draft.summary = f"Added {listed(new)}."
         return new
+
+    def fix(self, names: Sequence[str]) -> list[str]:
+        """Let sheets use no further acts, after adding those names that the project never had.
+
+        Returns the names that are left out because they have been renamed, merged or removed.
+        """
+        with self._changing() as draft:
+            history = acts.ActNames(self._db)
+            former = [name for name in names if not _find(draft, name) and history.meaning(name)]
+            new = [_add(draft, n).name for n in names if not _find(draft, n) and n not in former]
+            draft.summary = f"Added {listed(new)}." if new else "Fixed the tag set."
+            acts.fix(self._db)
+        return former
 
     def describe(
         self,

@@ -252,3 +252,44 @@ def test_adding_splitting_searching_and_reviewing(run):
     assert "Wrote 1 answer" in run("export p --answers --out a.csv")
     run("export p --out copy.project")
     assert read_corpus("copy.project").acts[-1] == "thanks"
+
+
+def test_corrections_are_listed_undone_and_redone(run):
+    id_ = filled(run, options="-n 1")["id"][0]
+    assert "C: Said so." in run(f"correct p {id_} --text 'Said so.' --speaker C --annotator Ana")
+    assert "--text" in run(f"correct p {id_}", fails=True)
+    assert "nothing to undo" in run("undo p --annotator ben", fails=True)
+    assert re.match(r"Undoing: Corrected .* to “Said so.”", run("undo p --annotator ana"))
+    assert re.fullmatch(r".*Ana  Undid: Corr.*\n.*\(undone\)\n", run("history p --annotator ANA"))
+    run("redo p --annotator ana")
+    assert "nothing to redo" in run("redo p --annotator ana", fails=True)
+    assert "Said so." in read_corpus("p").utterances.text
+    run("import p s.csv")
+    assert "sets aside 1 answer" in run(f"split p {id_} --at so")
+
+
+def test_a_restart_brings_back_no_act_that_was_renamed_or_removed(run):
+    run("acts p --rename thanks gratitude --remove statement")
+    before = run("acts p")
+    assert "'statement', 'thanks'" in run(f"label p --acts {ACTS} --port 0")
+    assert run("acts p") == before
+
+
+def test_only_the_user_says_where_the_recordings_are(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "mine"))
+    assert "--audio" in run("init q --data talk.csv --audio recordings", fails=True)
+    Path("recordings").mkdir()
+    run("init q --data talk.csv --audio recordings")
+    run("label p --audio recordings --port 0")
+    for name in "pq":
+        with Project.open(name) as project:
+            assert project.audio == tmp_path / "recordings"
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "someone else's"))
+    with Project.open("q") as project:
+        assert project.audio is None
+
+
+def test_missing_values_from_r_are_no_act(run):
+    Path("r.csv").write_text('"text","act"\n"Hi.","greeting"\n"Is it?",NA\n"Yes.",NA\n')
+    run("init q --data r.csv --acts greeting,question")
+    assert read_corpus("q").acts.tolist() == ["greeting", "", ""]

@@ -1,6 +1,7 @@
 import pytest
 
 from activedac.errors import UserError
+from activedac.project import Conflict
 
 
 @pytest.fixture
@@ -97,3 +98,35 @@ def test_a_codebook_adds_and_describes_acts_in_one_step(project, tmp_path, name,
     assert project.acts.names() == ["x", "y", "z", "w"]
     project.acts.undo()
     assert project.acts.last_change() is None
+
+
+def test_the_parts_of_a_split_act_start_with_its_description(project):
+    project.acts.describe("x", "Asks.", ["Why?"])
+    project.acts.split("x", ["x", "w", "y"])
+    described = {act.name: (act.description, act.examples) for act in project.acts}
+    assert [described[name] for name in "xwy"] == [("Asks.", ("Why?",)), ("Asks.", ()), ("", ())]
+
+
+def test_a_stale_description_is_refused(project):
+    project.acts.by("b").describe("x", "Asks.", seen=("", []))
+    with pytest.raises(Conflict, match="meanwhile"):
+        project.acts.describe("x", "", ["Why?"], seen=("", []))
+
+
+def test_undoing_a_codebook_frees_the_tag_set_again(create, calls, tmp_path):
+    project = create(calls([0]))
+    (tmp_path / "acts.txt").write_text("x: Asks.\n")
+    project.acts.load(tmp_path / "acts.txt")
+    project.undo()
+    (tmp_path / "s.csv").write_text(f"id,act\n{project.item(0).id},w\n")
+    assert project.import_sheet(tmp_path / "s.csv").new_acts == ["w"]
+
+
+def test_an_acts_id_means_the_same_act_after_a_colleagues_changes(project):
+    x, y, z = (project.acts.with_id(act.id) for act in project.acts)
+    project.acts.rename("x", "z")
+    project.acts.rename("y", "x")
+    assert [project.answer(9, act).act for act in (x, y, z)] == ["z", "x", "z"]
+    project.acts.remove("x")
+    with pytest.raises(Conflict):
+        project.answer(9, y)

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from activedac.errors import UserError
-from activedac.project import UnknownRow
+from activedac.project import Conflict, UnknownRow
 from activedac.project.store import audit
 
 
@@ -52,3 +52,37 @@ def test_search_ignores_accents_and_pages_through_everything(create):
     assert (last_page.total, len(last_page.hits), last_page.hits[-1].row) == (120, 20, 6)
     assert [(hit.row, hit.act) for hit in project.search(by="b", act="not").hits] == [(6, "not")]
     assert project.search(status="unanswered").total == 5
+
+
+def test_a_correction_keeps_the_answers_and_the_original(project):
+    project.answer(1, "x", "b")
+    project.correct(1, "Café closed.")
+    item = project.correct(1, " Café open. ", "C")
+    assert (item.act, item.original_text, item.original_speaker) == ("x", "Call 0 has turn 1.", "B")
+    assert project.search("cafe open").total == 1
+    line = project.export().iloc[1][["text", "original_text", "speaker", "original_speaker", "act"]]
+    assert line.tolist() == ["Café open.", "Call 0 has turn 1.", "C", "B", "x"]
+    with pytest.raises(Conflict, match="meanwhile"):
+        project.correct(1, "Other.", seen=("Café closed.", "B"))
+    with pytest.raises(UserError, match="needs a text"):
+        project.correct(1, " ")
+    assert project.undo() and project.undo() and project.item(1).original_text is None
+    assert "original_text" not in project.export()
+
+
+def test_corrected_parts_keep_their_order_and_their_words(project):
+    first, _ = project.split(0, "0")
+    project.split(project.correct(first, "The very first call"), "call")
+    texts = [turn.text for turn in project.item(1).conversation[:3]]
+    assert texts == ["The very first", "call", "0 has turn 0."]
+    assert project.join(41).text == " ".join(texts)
+
+
+def test_a_split_or_join_says_whose_answers_it_sets_aside(project):
+    project.answer(0, "x", "ana")
+    project.answer(0, "y", "ben")
+    assert project.set_aside(0) == "This sets aside 2 answers, by 'ana', 'ben'."
+    first, second = project.split(0, "has")
+    assert "2 answers" in project.next_undo().summary and not project.set_aside(first, join=True)
+    project.answer(second, "x", "ben")
+    assert "1 answer, by 'ben'" in project.set_aside(first, join=True)

@@ -7,7 +7,6 @@ import click
 
 from activedac.cli import options, project_options
 from activedac.cli.output import say
-from activedac.project import Project
 from activedac.project.tag_set import TagSet, act_names
 
 
@@ -25,10 +24,11 @@ def _edit(flag: str, metavar: str, text: str) -> Any:
 @_edit("--remove", "NAME", "Remove an act. Its items are asked again.")
 @_edit("--describe", "NAME TEXT", "Say what an act means.")
 @_edit("--example", "NAME TEXT", "Give an example of an act.")
-@click.option("--undo", is_flag=True, help="Take back the last change.")
-def command(project: Path, **edits: Any) -> None:
+@click.option("--undo", is_flag=True, help="Take back anyone's last change of the tag set.")
+@project_options.annotator
+def command(project: Path, annotator: str | None, **edits: Any) -> None:
     """List the tag set, or change it. Changes are made in the order of the options below."""
-    with Project.open(project) as opened:
+    with project_options.open_as_text(project, annotator) as opened:
         if any(edits.values()):
             with opened.transaction():
                 done = _apply(opened.acts, **edits)

@@ -17,7 +17,8 @@ lazy from activedac.web.server import Server
 @project_options.project
 @click.option("--data", metavar="FILE", help=project_options.DATA_HELP)
 @project_options.acts
-@click.option("--annotator", metavar="NAME", help="Your name, if not your login name.")
+@project_options.annotator
+@project_options.audio
 @click.option(
     "--host",
     default="127.0.0.1",
@@ -36,6 +37,7 @@ def command(
     data: str | None,
     acts: str | None,
     annotator: str | None,
+    audio: Path | None,
     host: str,
     port: int | None,
     token: str | None,
@@ -43,11 +45,12 @@ def command(
     **given: Any,
 ) -> None:
     """Label in your browser. With --data, a project that doesn't exist yet is created."""
-
     settings, reading = options.given_for(Settings, given), read_options(given)
     with (
         Server(host, port, token) as server,
-        project_options.open_or_create(project, data, acts, settings, reading, annotator) as opened,
+        project_options.open_or_create(
+            project, data, acts, settings, reading, annotator, audio
+        ) as opened,
     ):
         say(opened.summary())
         say(f"Label at {server.url} and press Ctrl+C here to stop.")

@@ -14,10 +14,16 @@ from activedac.project import Project
 @click.argument("utterance", metavar="ID")
 @click.option("--at", metavar="WORDS", help="The first words of the second part.")
 @click.option("--join", is_flag=True, help="Put back the whole turn that this is a part of.")
-def command(project: Path, utterance: str, at: str | None, join: bool) -> None:
+@project_options.annotator
+def command(
+    project: Path, utterance: str, at: str | None, join: bool, annotator: str | None
+) -> None:
     """Split the utterance with this ID in two, so that each part gets an act of its own."""
     if join == bool(at):
         raise click.UsageError("Give either --at or --join.")
-    with Project.open(project) as opened:
+    with Project.open(project, annotator) as opened:
+        set_aside = opened.set_aside(utterance, join)
         for item in opened.split(utterance, at) if at else [opened.join(utterance)]:
             say(f"{item.id}  {item.text}")
+    if set_aside:
+        say(f"{set_aside} `activedac undo` brings back what was there.")

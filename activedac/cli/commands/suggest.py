@@ -6,7 +6,6 @@ import click
 
 from activedac.cli import options, project_options
 from activedac.cli.output import say
-from activedac.project import Project
 from activedac.wording import counted
 
 
@@ -24,7 +23,7 @@ def command(
     project: Path, out: Path, size: int, annotator: str | None, search: str, like: str, force: bool
 ) -> None:
     """Write the next items to label as a sheet. Fill in its act column, then import it."""
-    with Project.open(project, annotator) as opened:
+    with project_options.open_as_text(project, annotator) as opened:
         written = opened.suggest(out, size, force, search, like)
         say(opened.summary())
         say(f"Wrote {counted(written.rows, 'item')} to {out}.")

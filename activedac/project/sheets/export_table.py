@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT
+from activedac.project import frame_index
 from activedac.project.ids import ID, OWN_ID, make_id
 from activedac.project.records import LABELLED
 from activedac.project.store.corpus import (
@@ -27,8 +28,11 @@ AUTHORSHIP = ["annotator", "time", "status"]
 DISPUTED = "disputed"
 
 
-def full_table(db: Database, engine: Engine) -> pd.DataFrame:
-    """Predictions are for unlabelled rows only: on the others, a model only repeats the act."""
+def full_table(db: Database, engine: Engine, with_index: bool = False) -> pd.DataFrame:
+    """Predictions are for unlabelled rows only: on the others, a model only repeats the act.
+
+    `with_index` gives the rows the labels that they had in the project's data frame, if any.
+    """
     table = labelled_table(db, engine.pool)
     unlabelled = table["act"].to_numpy() == NO_ACT
     predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
@@ -38,7 +42,10 @@ def full_table(db: Database, engine: Engine) -> pd.DataFrame:
             probabilities = model.probabilities(rows)
             predicted[rows] = np.array(model.labels.acts, object)[probabilities.argmax(axis=1)]
             confidence[rows] = probabilities.max(axis=1).round(4)
-    return table.assign(predicted_act=predicted, confidence=confidence).sort_index()
+    table = table.assign(predicted_act=predicted, confidence=confidence)
+    order = np.argsort(table.index)
+    labels = frame_index.labels_of(db, engine.pool.turns[order]) if with_index else None
+    return table.take(order).set_axis(pd.RangeIndex(len(table)) if labels is None else labels)
 
 
 def answer_table(db: Database) -> pd.DataFrame:

@@ -139,10 +139,9 @@ class Importer:
         if self._is_repeat:
             return True
         since = line.sent.after_answer if line.sent else 0
-        # An export shows an act by the name of the one that it was merged into.
         return any(
             (old.status, old.meant) == (given.status, given.meant)
-            or (not line.sent and not old.is_void and given.agrees_with(old))
+            or (not line.sent and line.act and line.act in self._names.shown_as(old.meant))
             for old in self._logs[line.row]
             if not line.is_independent
             or (old.annotator == line.annotator and old.is_decision >= given.is_decision)

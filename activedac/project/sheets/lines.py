@@ -111,8 +111,16 @@ def _exported_tag_set(
     # Only a name that has stood for several acts tells the candidates apart.
     telling = {n for n in set(sheet.acts) if len({then.get(n) for then in candidates} - {None}) > 1}
     given = [
-        (typed, {act for one in logs[row] for act in (*(one.meant or ()), *(one.acts or ()))})
-        for row, typed in zip(sheet.rows, sheet.acts, strict=True)
+        (
+            typed,
+            {
+                act
+                for old in logs[row]
+                if old.annotator == name or not name
+                for act in names.shown_as(old.meant)
+            },
+        )
+        for row, typed, name in zip(sheet.rows, sheet.acts, sheet.column("annotator"), strict=True)
         if typed in telling
     ]
     return max(candidates, key=lambda then: sum(then.get(typed) in ids for typed, ids in given))

@@ -75,7 +75,7 @@ def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
         given, sent = line.as_answer(names), line.sent
         is_known = (line.is_decision and line.is_skip) or any(
             (old.status, old.meant) == (given.status, given.meant)
-            or (given.agrees_with(old) and not old.is_void)
+            or (line.act and line.act in names.shown_as(old.meant))
             for old in logs[line.row]
         )
         # A second opinion or a decision is work even where it agrees with an earlier answer.

@@ -126,9 +126,11 @@ class ActNames:
             "SELECT entry, key, field, before FROM edits "
             "WHERE target = 'acts' AND field IN ('name', 'counts_as') ORDER BY id DESC"
         )
+        self._has_counted_as = {act.id: {act.id, act.counts_as} for act in earlier.values()}
         for _, of_entry in groupby(edits, key=lambda edit: edit["entry"]):
             for _, act, field, before in of_entry:
                 setattr(earlier[act], field, before)
+                self._has_counted_as[act].add(earlier[act].counts_as)
             self.versions.append({act.name: act.id for act in earlier.values() if act.is_active})
 
     def meaning(self, typed: str, then: Mapping[str, int] | None = None) -> int | None:
@@ -140,6 +142,10 @@ class ActNames:
 
     def counts_as(self, act: int) -> int | None:
         return self._acts[act].counts_as
+
+    def shown_as(self, meant: ActIds | None) -> set[int | None]:
+        """Every act that an export may have shown for these, since it shows merged acts as one."""
+        return {other for act in meant or () for other in self._has_counted_as[act]}
 
     def name_of(self, acts: ActIds) -> str:
         return "+".join(sorted(self._acts[act].name for act in acts))

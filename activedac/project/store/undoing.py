@@ -1,5 +1,6 @@
 """Undo and redo. Each is a new entry that reverses an earlier one, whole or not at all."""
 
+import sqlite3
 from collections.abc import Callable
 
 from activedac.project.records import Change, Conflict
@@ -7,6 +8,7 @@ from activedac.project.store import answers, log
 from activedac.project.store.database import Database
 from activedac.wording import listed
 
+_EDIT = "target, key, field"
 _NEWEST_OPEN = "SELECT max(id) FROM entries WHERE is_open AND (step = 'undo') = :is_redo AND"
 
 
@@ -76,18 +78,29 @@ def _check_no_later_add(db: Database, last: Change) -> None:
 
 
 def _reverse_edits(db: Database, entry: int) -> list[log.Edit]:
-    found = db.run(
-        "SELECT target, key, field, before, after FROM edits WHERE entry = ? ORDER BY id", entry
-    )
-    for (target, key, field), after in {tuple(one[:3]): one["after"] for one in found}.items():
-        if log.read_field(db, target, key, field) != after:
-            sql = "SELECT max(entry) FROM edits WHERE target = ? AND key = ? AND field = ?"
-            cause = _change(db, db.value(sql, target, key, field))
-            assert cause
-            did = "undid" if cause.step == log.UNDO else "did"
-            raise Conflict(f"Since then, {cause.author} {did} this: {cause.summary}")
+    found = db.run(f"SELECT {_EDIT}, before, after FROM edits WHERE entry = ? ORDER BY id", entry)
+    if found and (cause := _change(db, _entry_in_the_way(db, entry, found))):
+        did = "undid" if cause.step == log.UNDO else "did"
+        raise Conflict(f"Since then, {cause.author} {did} this: {cause.summary}")
     log.edit(db, edits := [log.Edit(*one[:4]) for one in reversed(found)])
     return edits
+
+
+def _entry_in_the_way(db: Database, entry: int, edits: list[sqlite3.Row]) -> int | None:
+    """A later entry that has changed a field of these edits, or rests on one that they changed."""
+    left = {tuple(one[:3]): one["after"] for one in edits}
+    changed = {tuple(one[:3]) for one in edits if one["before"] != one["after"]}
+    for later, *field, is_change in db.run(
+        f"SELECT entry, {_EDIT}, before IS NOT after FROM edits CROSS JOIN entries "
+        "ON entries.id = entry WHERE entry > ? AND is_open AND step != 'undo' ORDER BY entry DESC",
+        entry,
+    ):
+        if tuple(field) in (left if is_change else changed):
+            return later
+    for field, value in left.items():
+        if log.read_field(db, *field) != value:
+            return db.value(f"SELECT max(entry) FROM edits WHERE ({_EDIT}) = (?, ?, ?)", *field)
+    return None
 
 
 def _switch_answers(db: Database, change: int, is_undone: bool, may_be_idle: bool) -> list[int]:
