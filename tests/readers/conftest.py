@@ -12,7 +12,7 @@ def offline(monkeypatch):
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("ACTIVEDAC_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(download, "SECONDS_BEFORE_RETRIES", (0, 0))
+        monkeypatch.setattr(download, "RETRIES", 0)
         yield
 
 

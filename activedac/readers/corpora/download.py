@@ -1,17 +1,14 @@
 """Where the named corpora are kept, and fetching the files that are missing."""
 
 import os
-import time
+import sys
 from pathlib import Path
-from typing import Any
 
 lazy import pooch
 lazy import requests
-lazy from rich import progress
-lazy from rich.console import Console
 
 from activedac.errors import UserError
-from activedac.files import atomic_path, cache_folder
+from activedac.files import cache_folder
 from activedac.readers.options import ReadOptions
 
 HOST = "https://raw.githubusercontent.com"
@@ -31,7 +28,7 @@ HASHES = {
     )
 }
 CONNECT_AND_READ_SECONDS = (4, 30)
-SECONDS_BEFORE_RETRIES = (0.5, 2, 4)
+RETRIES = 3
 
 
 def data_directory(options: ReadOptions) -> Path:
@@ -54,7 +51,7 @@ def corpus_files(options: ReadOptions, *prefixes: str) -> list[Path]:
     missing = [name for name in names if not (root / name).is_file()]
     for done, name in enumerate(missing):
         try:
-            _download_with_retries(name, root / name, f"{name} ({done + 1}/{len(missing)})")
+            _download(name, root / name)
         except (OSError, ValueError) as error:
             others = len(missing) - done - 1
             raise UserError(
@@ -67,7 +64,6 @@ def corpus_files(options: ReadOptions, *prefixes: str) -> list[Path]:
 
 
 def _cause(error: Exception) -> str:
-
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code}"
     if isinstance(error, requests.RequestException):
@@ -77,49 +73,12 @@ def _cause(error: Exception) -> str:
     return "what arrived has the wrong SHA-256 hash"
 
 
-def _download_with_retries(name: str, target: Path, title: str) -> None:
-    """Try again after a failed connection, a garbled file or a busy server."""
-
-    for wait in SECONDS_BEFORE_RETRIES:
-        try:
-            return _download(name, target, title)
-        except (requests.RequestException, ValueError) as error:
-            status = getattr(getattr(error, "response", None), "status_code", 500)
-            if status < 500 and status != 429:
-                raise
-        time.sleep(wait)
-    return _download(name, target, title)
-
-
-def _download(name: str, target: Path, title: str) -> None:
-
-    columns = (*progress.Progress.get_default_columns(), progress.DownloadColumn())
-    console = Console(stderr=True)
-    with progress.Progress(*columns, console=console, disable=not console.is_terminal) as bars:
-        bar: Any = _PoochBar(bars, f"Downloading {title}")
-        downloader: Any = pooch.HTTPDownloader(progressbar=bar, timeout=CONNECT_AND_READ_SECONDS)
-        # pooch's own temporary file would leave the corpus readable only by its owner.
-        with atomic_path(target) as partial:
-            downloader(address(name), str(partial), None)
-            if pooch.file_hash(str(partial)) != HASHES[name]:
-                raise ValueError("wrong hash")
-    if not console.is_terminal:
-        console.print(f"Downloaded {title}", markup=False)
-
-
-class _PoochBar:
-    """A rich progress bar behind the interface that pooch drives."""
-
-    def __init__(self, bars: Any, title: str) -> None:
-        self.total = 0
-        self._bars = bars
-        self._task = bars.add_task(title, total=None)
-
-    def update(self, size: int) -> None:
-        self._bars.update(self._task, advance=size, total=self.total or None)
-
-    def reset(self) -> None:
-        self._bars.update(self._task, completed=0)
-
-    def close(self) -> None:
-        self._bars.refresh()
+def _download(name: str, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    downloader = pooch.HTTPDownloader(sys.stderr.isatty(), timeout=CONNECT_AND_READ_SECONDS)
+    folder = pooch.Pooch(
+        target.parent, "", {target.name: HASHES[name]}, {target.name: address(name)}, RETRIES
+    )
+    folder.fetch(target.name, downloader=downloader)
+    # pooch leaves the file readable only by its owner, though a team may share the folder.
+    target.chmod(target.parent.stat().st_mode & 0o666)

@@ -27,8 +27,7 @@ def served(tmp_path, save, monkeypatch, offline):
 
 
 def test_downloads_once_with_progress(served, tmp_path, capsys, monkeypatch):
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     options = ReadOptions(tmp_path / "data")
     assert list(load("dihana", options).utterances.dialogue) == ["train-1", "val-1", "test-1"]
     assert "100%" in capsys.readouterr().err
@@ -76,6 +75,8 @@ def test_a_busy_server_is_asked_again(served, tmp_path, monkeypatch):
         asked.append(request.path)
         return request.send_error(503) if len(asked) <= 2 else serve(request)
 
+    monkeypatch.setattr(download, "RETRIES", 2)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
     monkeypatch.setattr(handler, "do_GET", busy_twice)
     assert len(load("dihana", ReadOptions(tmp_path / "data"))) == 3
     assert len(asked) == 5
