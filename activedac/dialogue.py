@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -107,6 +107,8 @@ class Corpus:
         The words whose full stop ended no sentence in that split.
     recipe : dict
         How the data was read, as JSON can hold it. `ReadOptions(recipe=...)` reads other data so.
+    index : pandas.Index, optional
+        The index of the table in memory that it was read from, in that table's order.
     remarks : tuple of str
         What was assumed or left out in reading, for the summary.
     """
@@ -124,9 +126,20 @@ class Corpus:
     abbreviations: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     recipe: dict[str, Any] = field(default_factory=dict)
+    index: pd.Index | None = None
 
     def __len__(self) -> int:
         return len(self.utterances)
+
+    def take(self, rows: np.ndarray) -> Corpus:
+        """The rows at these positions."""
+        return replace(
+            self,
+            utterances=self.utterances.take(rows),
+            acts=self.acts[rows],
+            table=self.table.take(rows),
+            parts=None if self.parts is None else self.parts[rows],
+        )
 
     def digest(self) -> str:
         """A hash of everything that a result depends on."""

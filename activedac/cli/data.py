@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import click
+
 from activedac.cli import options, with_option_names
 from activedac.cli.output import say
 from activedac.errors import UserError
-from activedac.files import check_output, is_project
+from activedac.files import as_private_as, check_output, is_project
 from activedac.readers import ReadOptions
 lazy from activedac.dialogue import Corpus
 lazy from activedac.models.storage import is_model
@@ -22,7 +24,6 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
 
 def load_and_describe(data: str | Path, reading: ReadOptions) -> Corpus:
     """Read the data, and say in a line what was read."""
-
     corpus = load(data, reading)
     say(with_option_names(describe(corpus)))
     return corpus
@@ -30,25 +31,25 @@ def load_and_describe(data: str | Path, reading: ReadOptions) -> Corpus:
 
 def names_project(data: str) -> bool:
     """Whether a command's DATA is a project."""
-
     return data not in CORPORA and is_project(data)
 
 
 def load_data_or_project(data: str, reading: ReadOptions) -> Corpus:
     """As `load_and_describe`, where DATA may also be a project."""
-
     if not names_project(data):
         return load_and_describe(data, reading)
     if reading != ReadOptions(data_dir=reading.data_dir, acts=reading.acts, recipe=reading.recipe):
         raise UserError(f"{data} is a project, whose columns are fixed. Leave out their options.")
-    corpus = read_corpus(Path(data).expanduser())
+    project = Path(data).expanduser()
+    # What the command writes from a private project is private too.
+    click.get_current_context().with_resource(as_private_as(project))
+    corpus = read_corpus(project)
     say(describe(corpus))
     return corpus
 
 
 def check_table_path(out: Path, writer: str, force: bool, *inputs: str | Path | None) -> None:
     """Refuse, before the work is done, a path that a table can't or shouldn't be written to."""
-
     paths = [Path(name).expanduser() for name in inputs if name and name not in CORPORA]
     check_output(out, writer, force, paths)
     check_writable(out)
@@ -59,5 +60,4 @@ def check_table_path(out: Path, writer: str, force: bool, *inputs: str | Path | 
 
 def check_model_path(out: Path, force: bool, *inputs: str | Path | None) -> None:
     """As `check_table_path`, for a model. Nobody edits a model, so any model may be replaced."""
-
     check_output(out, "train", force or is_model(out), inputs)

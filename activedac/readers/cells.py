@@ -82,23 +82,17 @@ def unique_names(header: Iterable[str]) -> list[str]:
 
 def frame_of(header: Sequence[str], rows: Iterable[list[str]], source: object) -> pd.DataFrame:
     """A frame of the rows. Short ones are padded; empty ones and empty unnamed columns go."""
-    columns: list[list[str]] = [[] for _ in header]
-    count = 0
+    filled, width = [], len(header)
     for row in rows:
-        if not any(map(str.strip, row)):
-            continue
-        if len(row) > len(columns) or not count % 1024:
-            check_shape(source, count, max(len(row), len(columns)))
-            columns += [[""] * count for _ in row[len(columns) :]]
-        row += [""] * (len(columns) - len(row))
-        for column, cell in zip(columns, row, strict=True):
-            column.append(cell)
-        count += 1
-    check_shape(source, count, len(columns))
-    header = [*header, *[""] * (len(columns) - len(header))]
-    kept = {
-        name: column
-        for name, given, column in zip(unique_names(header), header, columns, strict=True)
-        if given.strip() or any(map(str.strip, column))
-    }
-    return pd.DataFrame(kept, dtype=object)
+        if any(map(str.strip, row)):
+            filled.append(tuple(row))  # The garbage collector soon stops following a tuple.
+            if len(row) > width or not len(filled) % 1024:
+                check_shape(source, len(filled), width := max(width, len(row)))
+    check_shape(source, len(filled), width)
+    padded = [row + ("",) * (width - len(row)) for row in filled]
+    header = [*header, *[""] * (width - len(header))]
+    frame = pd.DataFrame(padded, columns=unique_names(header), dtype=object)
+    named = zip(frame, header, strict=True)
+    return frame[
+        [name for name, given in named if given.strip() or any(map(str.strip, frame[name]))]
+    ]

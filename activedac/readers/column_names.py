@@ -67,6 +67,8 @@ def name_rank(role: str, name: str) -> int | None:
     key = column_key(name)
     rank = ranks.get(key, ranks.get(key.removesuffix("s")))
     if rank is None and role in ("text", "dialogue", "speaker") and (path := _path(name))[1:]:
+        if path[0].startswith(("last", "latest", "first")):
+            return None  # `last_message.text` is a dialogue's preview.
         is_persons_name = role == "speaker" and path[-1] in ("name", "displayname")
         # `offsets.from` is a time, but `from.name` is a speaker.
         rank = ranks.get(path[0] if is_persons_name else path[-1].removeprefix("from"))

@@ -15,11 +15,11 @@ from activedac.readers.acts import tidy, without_point
 from activedac.readers.cells import ShownNumber, column_text
 from activedac.readers.column_names import role_of
 from activedac.readers.columns import ColumnFinder, named_column
-from activedac.readers.formats import read_file
-from activedac.readers.formats.source import Source
 from activedac.readers.limits import check_bytes
 from activedac.readers.options import ReadOptions
 from activedac.wording import listed
+lazy from activedac.readers.formats import read_file
+lazy from activedac.readers.formats.source import Source
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "--undefined--"}
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")

@@ -11,6 +11,9 @@ from activedac.readers.times import seconds
 _DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d\d|\d{4})(?:,? +(.+))?")
 _ISO_DATE = re.compile(r"\d{4}[./-]\d\d?[./-]\d")
 _WORDY_DATE = re.compile(r"(?=.*\b\d{4}\b).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
+# Seconds since 1970, or thousandths, millionths or billionths of them, for the years 2001 to 2033.
+_UNIX_TIME = re.compile(r"1\d{9}(\d{3}){0,3}(\.\d+)?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _SECONDS_A_DAY = 86_400
 
 
@@ -28,8 +31,21 @@ def sort_keys(cells: np.ndarray) -> list[np.ndarray]:
     return []
 
 
+def are_full_timestamps(cells: np.ndarray) -> bool:
+    """Whether the cells have both a date and a time of day, to judge by the first."""
+    first = next(filter(str.strip, cells), "").strip()
+    has_date = (
+        _DATE.fullmatch(first) or _ISO_DATE.match(first) or _WORDY_DATE.match(first[:60].lower())
+    )
+    return bool(_UNIX_TIME.fullmatch(first) or (has_date and re.search(r"\d:\d\d", first)))
+
+
 def _numbers(values: list[str]) -> list[np.ndarray]:
-    return [np.array([float(value.replace(",", ".").removesuffix("s")) for value in values])]
+    """A comma may be a decimal mark. If three digits follow each, it may also mark thousands."""
+    commas = [value for value in values if "," in value]
+    marks = [""] if commas and all(map(_THOUSANDS.fullmatch, commas)) else []
+    marks += [] if any(value.count(",") > 1 or "." in value for value in commas) else ["."]
+    return [np.array([float(v.replace(",", m).removesuffix("s")) for v in values]) for m in marks]
 
 
 def _clock(value: str, of_day: bool = False) -> float:

@@ -6,17 +6,18 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from activedac.readers.accounting import Account
 from activedac.readers.column_names import column_key
 from activedac.readers.formats.source import Table
 from activedac.readers.rows import Rows
-from activedac.wording import counted
+from activedac.wording import counted, listed
 
 # `visit1_doctor.TextGrid` is the recording `visit1` and the track `doctor`.
 _TRACK = re.compile(r"(?:(.*)[_./ -])?([^\W\d_][^\W_]*)\.\w+")
 _SAME_LENGTH_SECONDS = 1.0
 
 
-def merge_tracks(tables: dict[str, Table], remarks: list[str]) -> dict[str, Table]:
+def merge_tracks(tables: dict[str, Table], account: Account) -> dict[str, Table]:
     """Merge by time the files that each hold one speaker of a recording."""
     recordings = defaultdict[str, dict[str, str]](dict)
     for name, table in tables.items():
@@ -40,12 +41,14 @@ def merge_tracks(tables: dict[str, Table], remarks: list[str]) -> dict[str, Tabl
         merged[recording or "1"] = Table(frame, is_conversation=True, is_in_order=True)
         count += 1
     if count:
-        remarks.append(f"merged the speakers' files of {counted(count, 'recording')} by time")
+        account.remarks.append(
+            f"merged the speakers' files of {counted(count, 'recording')} by time"
+        )
     return merged
 
 
-def repeated_files(parts: dict[str, Rows]) -> list[str]:
-    """Files with another's name and words, as Whisper writes in five formats. The richest stays."""
+def without_copies(parts: dict[str, Rows], account: Account) -> dict[str, Rows]:
+    """Of files with the same name and words, such as Whisper's five formats, keep the richest."""
     by_stem = defaultdict[PurePosixPath, list[str]](list)
     for name in parts:
         by_stem[PurePosixPath(name).with_suffix("")].append(name)
@@ -57,7 +60,9 @@ def repeated_files(parts: dict[str, Rows]) -> list[str]:
             if words in seen:
                 repeats.append(name)
             seen.add(words)
-    return sorted(repeats)
+    if repeats:
+        account.remarks.append(f"left out the copies in other formats {listed(sorted(repeats))}")
+    return {name: part for name, part in parts.items() if name not in repeats}
 
 
 def _richness(rows: Rows) -> tuple[int, bool, int]:

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from activedac.readers.acts import resolve_act
-from activedac.readers.assemble import ROLES
 from activedac.readers.cells import column_text
 from activedac.readers.column_names import column_key, is_timed, role_of
 from activedac.readers.columns import ColumnFinder
 from activedac.readers.formats.speakers import MAX_NAME_CHARACTERS
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import ROLES, ReadOptions
 
 # These are speakers in a chat log, but not in a list of posts by many people.
 _PERHAPS_SPEAKER = ("user", "username", "name", "person", "displayname", "nick", "userid")
@@ -29,7 +28,7 @@ def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) ->
     """The column for each role that has one."""
     finder = ColumnFinder.of(options)
     roles = [role for role in ROLES if not options.lacks(role)]
-    columns = finder.find(list(table.columns), roles, source)
+    columns = finder.find(_without_empty_rivals(table, finder), roles, source)
     sample = table.iloc[:_SAMPLE_ROWS]
     if "speaker" in roles and "speaker" not in columns:
         free = {column_key(name): name for name in table if name not in columns.values()}
@@ -45,6 +44,17 @@ def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) ->
     ):
         del columns["act"]
     return {role: columns[role] for role in ROLES if role in columns}
+
+
+def _without_empty_rivals(table: pd.DataFrame, finder: ColumnFinder) -> list[str]:
+    """The column names, but for an empty one that would hide another with the same role."""
+    names = list(table.columns)
+    for role in ("dialogue", "speaker", "text"):
+        rivals = [name for name in names if role_of(name) == role and role not in finder.named]
+        empty = [name for name in rivals if len(rivals) > 1 and not any(column_text(table[name]))]
+        if len(empty) < len(rivals):
+            names = [name for name in names if name not in empty or name in finder.named.values()]
+    return names
 
 
 def is_one_conversation(table: pd.DataFrame, speakers: np.ndarray) -> bool:

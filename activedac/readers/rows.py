@@ -1,22 +1,24 @@
-"""One file's table as utterances: each role's strings, the dialogues and the spoken order."""
+"""The steps from a table's cells to utterances: each role's strings, dialogues and order."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.readers.acts import tidy
-from activedac.readers.assemble import ROLES
+from activedac.readers.accounting import Account
+from activedac.readers.acts import act_spellings, commonest_spellings, tidy
 from activedac.readers.cells import column_text
+from activedac.readers.column_names import role_of
 from activedac.readers.formats.source import Table
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import ROLES, ReadOptions
 from activedac.readers.order import spoken_order
-from activedac.readers.roles import choose_columns, is_one_conversation, unused_column_hints
-from activedac.readers.sorted_acts import check_not_sorted_by_act
+from activedac.readers.roles import is_one_conversation
 from activedac.wording import counted, listed
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+[1-9]\d")
@@ -34,105 +36,138 @@ class Rows:
         The strings of every role.
     order
         The positions of the rows, by dialogue and in spoken order.
-    remarks
-        What the summary should say.
+    source
+        What error messages call the table.
+    is_conversation, is_in_order
+        As in `Table`.
     """
 
     table: pd.DataFrame
     columns: dict[str, str]
     values: dict[str, np.ndarray]
     order: np.ndarray
-    remarks: list[str]
+    source: object = None
+    is_conversation: bool = False
+    is_in_order: bool = False
+
+    @classmethod
+    def of(cls, table: Table, columns: dict[str, str], source: object) -> Self:
+        """The cells of each role's column, without stray spaces."""
+        frame = table.frame
+        values = dict.fromkeys(ROLES, np.full(len(frame), "", dtype=object))
+        for role, column in columns.items():
+            cells = column_text(frame[column])
+            values[role] = _texts(cells) if role == "text" else _map_distinct(cells, tidy)
+        order = np.arange(len(frame))
+        return cls(frame, columns, values, order, source, table.is_conversation, table.is_in_order)
 
 
-def rows_of(given: Table, options: ReadOptions, source: object, remarks: list[str]) -> Rows:
-    """Interpret a table. `remarks` are those from reading it."""
-    table = given.frame
-    columns = choose_columns(table, options, source)
-    values = dict.fromkeys(ROLES, np.full(len(table), "", dtype=object))
-    for role, column in columns.items():
-        cells = column_text(table[column])
-        values[role] = _texts(cells) if role == "text" else map_distinct(cells, tidy)
-    rows = Rows(table, columns, values, np.arange(0), list(remarks))
-    _drop_other_rows(rows)
-    if any(rows.values["dialogue"]):
-        _check_ids(rows, source)
-    else:
-        _make_ids(rows, given.is_conversation, options)
-    _put_in_order(rows, given.is_in_order, options, source)
-    rows.remarks += unused_column_hints(rows.table, rows.columns, options)
-    return rows
+def fill_empty_texts(rows: Rows, options: ReadOptions, account: Account) -> None:
+    """Some exports keep a row's text in one of several columns, such as `text` and `message`."""
+    texts = rows.values["text"]
+    if role_of(rows.columns["text"]) != "text" or options.text_column:
+        return
+    for name in (name for name in rows.table if role_of(name) == "text"):
+        empty = np.flatnonzero(texts == "")
+        texts[empty] = _texts(column_text(rows.table[name].iloc[empty]))
+        if count := np.count_nonzero(texts[empty]):
+            account.remarks.append(f"took {counted(count, 'missing text')} from {name!r}")
 
 
-def map_distinct(values: np.ndarray, change: Callable[[str], str]) -> np.ndarray:
-    """Apply `change` to each value, calling it once for each distinct one."""
-    changed = {value: change(value) for value in set(values)}
-    return np.array([changed[value] for value in values], dtype=object)
-
-
-def _texts(cells: np.ndarray) -> np.ndarray:
-    plain = (cell.strip().replace("\xa0", " ") for cell in cells)
-    return np.array([unicodedata.normalize("NFC", text) for text in plain], dtype=object)
-
-
-def _drop_other_rows(rows: Rows) -> None:
+def drop_other_rows(rows: Rows, account: Account) -> None:
+    """Drop repeated headers, as in files that were pasted together, and totals and footers."""
     values, keep = rows.values, np.ones(len(rows.table), dtype=bool)
-    if len(rows.columns) > 1:  # Files that were pasted together repeat their header.
+    if len(rows.columns) > 1:
         keep = ~np.all([values[role] == name for role, name in rows.columns.items()], axis=0)
-    if any(values["dialogue"][keep]):
+    ids = values["dialogue"]
+    if any(ids[keep]):
         # A total or a footer has no speech, and belongs to no dialogue that has any.
-        spoken = np.any([values[role] != "" for role in ("text", "speaker", "act")], axis=0)
-        in_dialogue = pd.Series(values["dialogue"]).isin(set(values["dialogue"][spoken]) - {""})
-        keep &= spoken | in_dialogue.to_numpy()
-        values["dialogue"] = _filled_down(values["dialogue"], keep, rows.remarks)
+        spoken = (values["text"] != "") | (values["speaker"] != "") | (values["act"] != "")
+        if not spoken.all():
+            keep &= spoken | pd.Series(ids).isin(set(ids[spoken]) - {""}).to_numpy()
+        # Spreadsheets often name a dialogue only on its first row, or on a row above that.
+        if count := np.count_nonzero(ids[keep] == ""):
+            account.remarks.append(f"{counted(count, 'empty dialogue cell')} took the id above")
+            ids = ids[np.maximum.accumulate(np.where(ids == "", 0, np.arange(len(ids))))]
+            values["dialogue"] = np.where(ids == "", "(no id)", ids)
     if not keep.all():
-        rows.remarks.append(f"skipped {counted(int((~keep).sum()), 'row')} with no utterance")
+        account.skip(values["text"][~keep].tolist(), "row", "with no utterance")
         rows.table = rows.table[keep]
         rows.values = {role: column[keep] for role, column in values.items()}
 
 
-def _filled_down(ids: np.ndarray, kept: np.ndarray, remarks: list[str]) -> np.ndarray:
-    """Spreadsheets often name a dialogue only on its first row."""
-    blank = ids == ""
-    if not (count := int(blank[kept].sum())):
-        return ids
-    remarks.append(f"{counted(count, 'empty dialogue cell')} took the id above")
-    filled = ids[np.maximum.accumulate(np.where(blank, 0, np.arange(len(ids))))]
-    filled[filled == ""] = "(no id)"
-    return filled
+def find_dialogues(rows: Rows, options: ReadOptions, account: Account) -> None:
+    """Check the dialogue ids, or make some up where there are none."""
+    ids = rows.values["dialogue"]
+    if any(ids):
+        if rounded := next(filter(_ROUNDED_ID.fullmatch, pd.unique(ids)), None):
+            raise UserError(
+                f"A spreadsheet rounded the ids in the column {rows.columns['dialogue']!r} of "
+                f"{rows.source}, as in {rounded}, so dialogues would be merged.\n"
+                "Use the original file, or import that column into the spreadsheet as text."
+            )
+        return
+    rows.columns.pop("dialogue", None)
+    together = rows.is_conversation or is_one_conversation(rows.table, rows.values["speaker"])
+    if together and not options.lacks("dialogue"):
+        rows.values["dialogue"] = np.full(len(ids), "1", dtype=object)
+        if not rows.is_conversation:
+            account.remarks.append("no dialogue ids, so a file's rows are one conversation")
+    else:
+        rows.values["dialogue"] = np.array([str(n + 1) for n in range(len(ids))], dtype=object)
+        lacking = "dialogue ids" if together else "dialogue ids or speakers"
+        account.remarks.append(f"no {lacking}, so each row stands alone")
 
 
-def _check_ids(rows: Rows, source: object) -> None:
-    if rounded := next(filter(_ROUNDED_ID.fullmatch, pd.unique(rows.values["dialogue"])), None):
+def put_in_order(rows: Rows, options: ReadOptions, account: Account) -> None:
+    """Find the spoken order, unless the format gives it."""
+    column = options.order_column_in(rows.table.columns) or ("none" if rows.is_in_order else None)
+    dialogues, speakers, acts = (rows.values[role] for role in ("dialogue", "speaker", "act"))
+    rows.order, remarks = spoken_order(rows.table, dialogues, column, rows.source, speakers, acts)
+    account.remarks += remarks
+
+
+def check_not_empty(rows: Rows, name: str) -> None:
+    """Refuse data with no utterances."""
+    if rows.table.empty:
+        raise UserError(f"There are no utterances in {name}. Check that it is the right data.")
+    if not any(rows.values["text"]):
         raise UserError(
-            f"A spreadsheet rounded the ids in the column {rows.columns['dialogue']!r} of {source},"
-            f" as in {rounded}, so dialogues would be merged.\n"
-            "Use the original file, or import that column into the spreadsheet as text."
+            f"The column {rows.columns['text']!r} of {name} is empty. "
+            "Name the one with the utterances, with `text_column`."
         )
 
 
-def _make_ids(rows: Rows, is_conversation: bool, options: ReadOptions) -> None:
-    rows.columns.pop("dialogue", None)
-    size = len(rows.table)
-    together = is_conversation or is_one_conversation(rows.table, rows.values["speaker"])
-    if together and not options.lacks("dialogue"):
-        rows.values["dialogue"] = np.full(size, "1", dtype=object)
-        if not is_conversation:
-            rows.remarks.append("no dialogue ids, so a file's rows are one conversation")
-    else:
-        rows.values["dialogue"] = np.array([str(n + 1) for n in range(size)], dtype=object)
-        lacking = "dialogue ids" if together else "dialogue ids or speakers"
-        rows.remarks.append(f"no {lacking}, so each row stands alone")
+def settle_spellings(rows: Rows, options: ReadOptions, account: Account) -> None:
+    """Give each speaker and each act one spelling."""
+    speakers = commonest_spellings(Counter(rows.values["speaker"].tolist()))
+    acts = act_spellings(Counter(rows.values["act"].tolist()), options.acts)
+    for role, spellings in (("speaker", speakers), ("act", acts)):
+        changed = [
+            f"{old!r} as {repr(new) if new else 'unlabelled'}"
+            for old, new in spellings.items()
+            if old != new
+        ]
+        if changed:
+            rows.values[role] = _map_distinct(rows.values[role], spellings.__getitem__)
+            more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
+            account.remarks.append(f"read the {role} {', '.join(changed[:3])}{more}")
+    folded = Counter(act.casefold() for act in set(acts.values()))
+    if apart := sorted({act for act in acts.values() if folded[act.casefold()] > 1}):
+        account.remarks.append(f"letter case tells apart the acts {listed(apart)}")
 
 
-def _put_in_order(rows: Rows, is_in_order: bool, options: ReadOptions, source: object) -> None:
-    dialogues = rows.values["dialogue"]
-    rows.order = as_given = np.argsort(pd.factorize(dialogues)[0], kind="stable")
-    column = options.order_column_in(rows.table.columns)
-    if options.lacks("order") or (is_in_order and not column):
-        return
-    rows.order, by = spoken_order(rows.table, dialogues, column, source)
-    if not by:
-        check_not_sorted_by_act(dialogues, rows.values["act"], source)
-    elif (rows.order != as_given).any():
-        rows.remarks.append(f"rows put in order by {listed(by)}")
+def _map_distinct(values: np.ndarray, change: Callable[[str], str]) -> np.ndarray:
+    codes, distinct = pd.factorize(values)
+    return np.array(list(map(change, distinct)), dtype=object)[codes]
+
+
+def _texts(cells: np.ndarray) -> np.ndarray:
+    stripped = map(str.strip, cells.tolist())
+    return np.array(
+        [
+            t if t.isascii() else unicodedata.normalize("NFC", t.replace("\xa0", " "))
+            for t in stripped
+        ],
+        dtype=object,
+    )

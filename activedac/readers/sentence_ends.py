@@ -71,7 +71,6 @@ class SentenceFinder:
     """Finds sentences. Its abbreviations are all that it knows, so they can be stored."""
 
     def __init__(self, abbreviations: Sequence[str]) -> None:
-
         class Token(PunktToken):
             @property
             def is_initial(self) -> bool:

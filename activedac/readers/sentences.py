@@ -71,6 +71,7 @@ def split_sentences(corpus: Corpus, abbreviations: Sequence[str] | None = None) 
         table=table,
         parts=None if corpus.parts is None else corpus.parts[first],
         sentences=True,
+        index=None,
         abbreviations=tuple(abbreviations),
         recipe=corpus.recipe | {"sentences": True, "abbreviations": list(abbreviations)},
         remarks=(*corpus.remarks, f"split {counted(len(corpus), 'turn')} into sentences"),

@@ -1,10 +1,10 @@
 """Joining pieces of text, in scripts with and without spaces between words."""
 
+import re
 from collections.abc import Iterable
 
-import regex
-
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー。、，？！「」]{2}")
+# Kana, Chinese characters, and their punctuation.
+_UNSPACED = re.compile(r"[\u3001-\u30ff\u3400-\u9fff\U00020000-\U0003ffff，？！]{2}")
 
 
 def gap_between(left: str, right: str) -> str:

@@ -23,7 +23,6 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})
 
 
 def write_workbook(header: Sequence[str], columns: Sequence[Sequence[Any]], path: Path) -> None:
-
     if len(header) > MAX_SHEET_COLUMNS or any(len(c) >= MAX_SHEET_ROWS for c in columns):
         raise UserError("The table has more rows or columns than a worksheet. Write a .csv file.")
     names, *escaped = (_escaped(column) for column in (header, *columns))
@@ -46,19 +45,13 @@ def write_workbook(header: Sequence[str], columns: Sequence[Sequence[Any]], path
         sheet.close()
         book.save(packed)
     except (OSError, SerialisationError) as error:
-        _abandon(sheet)
+        with suppress(Exception):  # Left open, the sheet prints a traceback at exit.
+            sheet.close()
         raise UserError(
             f"There is no space for the workbook's rows in the temporary folder "
             f"{tempfile.gettempdir()}. Free some space on that disk, or write a .csv file."
         ) from error
     path.write_bytes(packed.getbuffer())
-
-
-def _abandon(sheet: Any) -> None:
-    """Close openpyxl's half-written stream now. Left open, it prints a traceback at exit."""
-    for stream in (sheet._rows, sheet._writer):
-        with suppress(Exception):
-            stream.close()
 
 
 def _escaped(column: Iterable[Any]) -> list[Any]:

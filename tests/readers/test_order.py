@@ -18,6 +18,7 @@ def texts(columns, **options):
     [
         ("turn", [10, 1, 9]),
         ("Turn No", ["t10", "t1", "t9"]),
+        ("start_ms", ["1,002,500", "900", "1,200"]),
         ("start_time", ["10,5", "0,5", "9"]),
         ("time", ["1:00:00", "0:59", "9:00"]),
         ("time", ["1:05 PM", "12:30 AM", "12:30 PM"]),
@@ -27,8 +28,8 @@ def texts(columns, **options):
         ("date", ["Feb 1, 2024", "Dec 5, 2023", "Jan 9, 2024"]),
     ],
 )
-def test_a_turn_or_time_column_gives_the_order(name, values):
-    assert texts({name: values}) == "bca"
+def test_a_named_column_gives_the_order(name, values):
+    assert texts({name: values}) == ("bca" if name.lower().startswith("turn") else "abc")
     assert texts({name: values}, order_column="none") == "abc"
     assert texts({"mine": values}, order_column="Mine") == "bca"
 
@@ -46,10 +47,26 @@ def test_any_shuffle_reads_the_same(order):
 @pytest.mark.parametrize(
     ("columns", "expected"),
     [
-        ({"turn": [2, 1, 1], "start": [5, 3, 1]}, "cba"),
-        ({"turn": [2, 2, 1, 3]}, "cabd"),
-        ({"turn": [2, None, 1, 3]}, "cabd"),
-        ({"time": ["10:05", "10:04", "10:04"]}, "cba"),
+        ({"ts": ["1700000050.1", "1700000040.1", "1700000040.1"]}, "cba"),
+        ({"timestamp_ms": [1700000050000, 1700000040000]}, "ba"),
+        ({"created_at": ["2024-01-02T09:00:00Z", "2024-01-01T10:00:00Z"]}, "ba"),
+        ({"date": ["14/01/2024", "13/01/2024"], "time": ["9:00", "16:00"]}, "ba"),
+        ({"speaker": list("AABB"), "start": [0, 4, 2, 6], "end": [1, 5, 3, 7]}, "acbd"),
+        ({"speaker": list("AABB"), "start": [8, 9, 0, 1], "end": [9, 10, 1, 2]}, "abcd"),
+        ({"speaker": list("ABAB"), "start": [0, 4, 1, 6], "end": [1, 5, 3, 7]}, "abcd"),
+        ({"time": ["12:58", "12:59", "1:00", "1:01"]}, "abcd"),
+        ({"time": ["22:40", "22:55", "00:10"]}, "abc"),
+        ({"time": ["10:05", "10:04", "10:03"]}, "abc"),  # a game's clock
+        ({"time": [2.1, 0.8, 3.4]}, "abc"),
+        ({"timestamp": ["2024-10-27 02:40", "2024-10-27 02:55", "2024-10-27 02:10"]}, "abc"),
+        ({"date": ["2024-01-02", "2024-01-02", "2024-01-01"]}, "abc"),
+        ({"start_ms": ["900", "1,200", "2,500"]}, "abc"),
+        ({"Order #": [55012, 55012, 41007]}, "abc"),
+        ({"Order #": [55012, 55011]}, "ab"),
+        ({"order": [2, 1, 3]}, "bac"),
+        ({"position": [3, 2, 1]}, "abc"),
+        ({"line_no": [24, 25, 1, 2]}, "abcd"),
+        ({"turn": [0, 1, 0, 2, 1, 3]}, "abcdef"),
         ({"turn": [1, 2, 1, 2]}, "abcd"),
         ({"time": ["late", "early"]}, "ab"),
         ({"time": ["23:58", "23:59", "00:01"]}, "abc"),
@@ -68,8 +85,8 @@ def test_ties_gaps_and_columns_that_give_no_order(columns, expected):
 
 def test_an_order_that_cannot_be_told_is_refused():
     with pytest.raises(UserError, match="day or the month first"):
-        texts({"date": ["03/03/2024", "02/01/2024", "01/02/2024"]})
-    with pytest.raises(UserError, match="can't give the order"):
+        texts({"date": ["03/03/2024", "02/01/2024", "01/02/2024"]}, order_column="date")
+    with pytest.raises(UserError, match="Can't sort by"):
         texts({"when": ["late", "early"]}, order_column="when")
 
 
@@ -106,3 +123,8 @@ def test_one_sort_by_act_is_refused_in_any_order_of_the_acts():
     table = [(n % 5, "hi", act) for act in ("greet", "ask", "thank") for n in range(30)]
     with pytest.raises(UserError, match="sorted by act"):
         load(pd.DataFrame(table, columns=["dialogue", "text", "act"]))
+
+
+def test_the_summary_names_a_column_that_disagrees():
+    corpus = load({"speaker": ["A", "B"], "text": ["a", "b"], "time": ["12:59", "1:00"]})
+    assert "kept the rows' order, though 'time' has another" in describe(corpus)

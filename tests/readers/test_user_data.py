@@ -66,3 +66,12 @@ def test_a_known_tag_set_settles_case():
     assert [resolve_act(act, known) for act in typed] == ["Ask", "QY", "1", "", None]
     with pytest.raises(UserError, match="could be any of"):
         resolve_act("Qy", known)
+
+
+@pytest.mark.parametrize(
+    ("known", "expected"),
+    [((), ["", "", "na"]), (("na",), ["", "", "na"]), (("NA", "N/A", "na"), ["NA", "N/A", "na"])],
+)
+def test_na_is_unlabelled_unless_the_tag_set_names_it(known, expected):
+    corpus = load({"text": ["a", "b", "c"], "act": ["NA", "n/a", "na"]}, ReadOptions(acts=known))
+    assert list(corpus.acts) == expected

@@ -25,7 +25,6 @@ def command(data: str, out: Path, force: bool, **given: Any) -> None:
     DATA is a corpus, file, folder or project. The rows are in spoken order, and the columns are
     dialogue, speaker, text, act and then the data's others.
     """
-
     reading = read_options(given)
     check_table_path(out, "convert", force, data, reading.side_table)
     corpus = load_data_or_project(data, reading)

@@ -1,5 +1,6 @@
 """The registry of file formats. A new format is one module and one entry here."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,11 +58,13 @@ READABLE = {suffix for known in BINARY_FORMATS + TEXT_FORMATS for suffix in know
 _REMEDIES = {
     "Save it as XLSX or CSV": ".xls .xlsb .ods .numbers .sav .dta .pkl .npy .db .feather .arrow",
     "Save it as DOCX or plain text": ".doc .odt .pages .rtf .pdf .html .htm",
-    "Export it as ELAN, TextGrid or CSV": ".xml .cha .trs .exb .flextext .yaml .yml",
+    "Export it as ELAN, TextGrid or CSV": ".xml .trs .exb .flextext .yaml .yml",
+    "Convert this CHAT transcript to ELAN with CLAN's chat2elan": ".cha",
     "Convert it to WebVTT or SRT": ".ass .ssa .sbv .sub .ttml .dfxp",
     "Unpack it first": ".zip .gz .bz2 .xz .7z .rar .tar",
     "Transcribe it first": ".wav .mp3 .m4a .flac .ogg .opus .mp4 .mov .webm",
 }
+_CHAT = re.compile(r"\A@(UTF8|Begin|Languages|Participants)\b|^\*\w+:\s.*\s+%\w+:\s", re.MULTILINE)
 
 
 def read_file(source: Source) -> Table:
@@ -74,12 +77,18 @@ def read_file(source: Source) -> Table:
         if suffix in suffixes.split():
             raise _not_read(path, remedy)
     check_bytes(path, path.stat().st_size)
-    if known := _format_of(source, suffix or ".txt"):
-        return known.read(source)
+    known = _format_of(source, suffix or ".txt")
     try:
-        return delimited.read(source)
+        table = (known.read if known else delimited.read)(source)
     except MissingColumn as error:
+        if known:
+            raise
         raise _not_read(path, "Save it as CSV, or as a .txt transcript") from error
+    header = list(table.frame.columns)
+    if source.finder.wants_text and not source.finder.score(header):
+        raise source.finder.not_found([header], path)
+    source.account.check(table.texts, table.frame, path, "text" not in source.finder.chosen)
+    return table
 
 
 def _format_of(source: Source, suffix: str) -> Format | None:
@@ -88,6 +97,11 @@ def _format_of(source: Source, suffix: str) -> Format | None:
         return named
     if not source.finder.wants_text:
         return TEXT_FORMATS[0] if json_file.recognises(source) else Format(delimited.read)
+    if _CHAT.search(source.opening):
+        raise UserError(
+            f"{source.path} is a CHAT transcript, which activedac does not read. "
+            "Convert it to ELAN with CLAN's chat2elan."
+        )
     return next((f for f in TEXT_FORMATS if f.recognises and f.recognises(source)), named)
 
 

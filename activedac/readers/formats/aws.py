@@ -36,7 +36,10 @@ def read(document: dict[str, Any], source: Source) -> Table:
             turns = _transcribed(document["results"])
         else:
             turns = list(map(_analysed, document["Transcript"]))
-        return conversation(sorted(turns, key=lambda turn: turn.start or 0))
+        texts = {
+            whole["transcript"] for whole in document.get("results", {}).get("transcripts", ())
+        }
+        return conversation(sorted(turns, key=lambda turn: turn.start or 0), texts)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise UserError(
             f"{source.path} is not as Amazon Transcribe writes it ({error!r}). Download it again."

@@ -45,10 +45,11 @@ def read(source: Source) -> Table:
                 f"{source.path}, line {number}, has {counted(len(rows[-1]), 'field')} where other "
                 f"lines have {width}. Write it as speaker|text|act, with no bar in the text."
             )
-    if title:
-        source.remarks.append(f"skipped {counted(title, 'line')} above the first speaker")
+    source.account.skip(
+        ["|".join(row) for row in sample[:title]], "line", "above the first speaker"
+    )
     frame = frame_of(["speaker", "text", "act"][:width], rows, source.path)
-    return Table(frame, is_conversation=True)
+    return Table(frame, list(source.lines()), is_conversation=True)
 
 
 def _fits(rows: list[list[str]]) -> bool:

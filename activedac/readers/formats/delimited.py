@@ -48,6 +48,8 @@ def read(source: Source) -> Table:
     if header is None:
         seen = [row.cells for mark in _SEPARATORS for row in _first_rows(source, mark)[:5]]
         raise source.finder.not_found(seen, source.path)
+    above = islice(source.lines(), header.first_line - 1)
+    source.account.skip(list(filter(_HAS_CONTENT.search, above)), "row", "above the header")
     names = [unescape_formula(name) for name in header.cells]
     try:
         return Table(frame_of(names, _rows(source, header), source.path))

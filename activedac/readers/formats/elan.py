@@ -34,6 +34,9 @@ def _tiers(document: Element) -> list[Tier]:
         times[slot.attrib["TIME_SLOT_ID"]] = latest
     by_id = {e.attrib["ANNOTATION_ID"]: e for e in document.iterfind("TIER/ANNOTATION/*")}
     parents = {tier.attrib["TIER_ID"]: tier.get("PARENT_REF") for tier in document.iter("TIER")}
+    participants = {
+        t.get("TIER_ID"): t.get("PARTICIPANT", "").strip() for t in document.iter("TIER")
+    }
     coding_kinds = {
         kind.get("LINGUISTIC_TYPE_ID")
         for kind in document.iterfind("LINGUISTIC_TYPE[@CONTROLLED_VOCABULARY_REF]")
@@ -58,6 +61,6 @@ def _tiers(document: Element) -> list[Tier]:
         ]
         annotations.sort(key=lambda annotation: annotation.start)
         parent = topmost(name) if parents[name] else None
-        participant = tier.get("PARTICIPANT", "").strip()
+        participant = participants[name] or participants[topmost(name)]
         tiers.append(Tier(name, annotations, participant, kind, parent, kind in coding_kinds))
     return tiers

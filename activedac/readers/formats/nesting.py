@@ -1,5 +1,6 @@
 """Finding the lists of turns in nested records, and naming their fields by path."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +12,15 @@ Record = dict[str, Any]
 
 _TURN_LISTS = {"messages", "conversation", "conversations", "turns", "utterances", "dialogue"}
 _TURN_LISTS |= {"dialog", "segments", "transcript", "transcription", "comments", "chat", "log"}
-_TURN_LISTS |= {"chunks", "sentences"}
+_TURN_LISTS |= {"chunks", "sentences", "events"}
 # These lists have texts too, but of parts of a turn or of what was said about it.
 _OTHER_LISTS = {"words", "wordsegments", "tokens", "spans", "entities", "textentities", "options"}
 _OTHER_LISTS |= {"annotations", "predictions", "attachments", "tools", "toolcalls"}
 # Speech recognisers list their guesses at a text, the best first.
 _GUESSES = {"alternatives", "nBest"}
 _NESTED = (list, dict)
+# LangChain and Rasa name the speaker in a message's `type` or `event`.
+_PARTIES = ("human", "ai", "user", "bot", "assistant", "agent", "customer", "system", "tool")
 
 
 @dataclass
@@ -34,6 +37,20 @@ class TurnSearch:
 
     def __init__(self, finder: ColumnFinder) -> None:
         self._role = finder.role_lookup()
+        self._chosen_paths = finder.chosen.values()
+
+    def texts(self, value: Any) -> Iterator[str]:
+        """Every text at any depth, whether or not it is in a list of turns."""
+        for key, item in value.items() if type(value) is dict else (("", item) for item in value):
+            if type(item) is str:
+                if key and self._role(key) == "text":
+                    yield item
+            elif type(item) not in _NESTED or column_key(key) in _OTHER_LISTS:
+                continue
+            elif self._is_text(key, item):
+                yield _spoken(item)
+            else:
+                yield from self.texts(item[:1] if key in _GUESSES and type(item) is list else item)
 
     def chats(self, records: list[Any]) -> list[Chat]:
         return self._in_list([self._as_records(record) for record in records], "", {})[1]
@@ -85,13 +102,18 @@ class TurnSearch:
 
     def _flat(self, record: Record, path: str = "") -> Record:
         """A record's fields by path, such as `meta.tag`. A text in parts becomes one string."""
-        if "from" in record and "value" in record:  # ShareGPT
-            record = {"text" if key == "value" else key: value for key, value in record.items()}
+        if "from" in record and "value" in record and not record.get("text"):  # ShareGPT
+            record = record | {"text": record["value"]}
+            del record["value"]
+        party = record.get("type") or record.get("event")
+        if not path and party in _PARTIES and "speaker" not in map(self._role, record):
+            record = record | {"role": party}
         if not path and not any(type(value) in _NESTED for value in record.values()):
             return record
         flat = {}
         for key, value in record.items():
-            if key in _GUESSES and type(value) is list and value:
+            is_on_path = any(name.startswith(f"{path}{key}.") for name in self._chosen_paths)
+            if type(value) is list and value and (key in _GUESSES or is_on_path):
                 value = value[0]
             if type(value) in _NESTED and self._is_text(key, value):
                 flat[path + ("text" if key == "parts" else key)] = _spoken(value)
@@ -110,6 +132,8 @@ class TurnSearch:
             return False
         if type(value) is dict:
             return "parts" in value or "text" in value
+        if parts and column_key(key) in _TURN_LISTS:
+            return False
         return key in ("content", "parts") or all("type" in part for part in parts)
 
     def _as_records(self, value: Any) -> Any:

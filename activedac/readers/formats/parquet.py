@@ -1,5 +1,10 @@
 """Parquet, with flat or nested columns. It needs the `parquet` extra."""
 
+from importlib.util import find_spec
+
+lazy import pyarrow
+lazy from pyarrow.parquet import ParquetFile
+
 from activedac.errors import UserError
 from activedac.readers.formats.records import read_records
 from activedac.readers.formats.source import Source, Table
@@ -10,13 +15,10 @@ _BATCH_ROWS = 256
 
 
 def read(source: Source) -> Table:
-    try:
-        import pyarrow
-        from pyarrow.parquet import ParquetFile
-    except ImportError as error:
+    if not find_spec("pyarrow"):
         raise UserError(
             f'Reading {source.path} needs an extra. Install it: pip install ".[parquet]"'
-        ) from error
+        )
     unpacked = f"{source.path}, unpacked,"
     try:
         with ParquetFile(source.path) as file:

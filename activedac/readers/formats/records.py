@@ -1,24 +1,27 @@
 """From the records of JSON or Parquet to a table with a row for each turn."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.readers.cells import cell_text, combined_act, frame_of
+from activedac.readers.cells import cell_text, combined_act
+from activedac.readers.column_names import role_of
 from activedac.readers.columns import MissingColumn
 from activedac.readers.formats.nesting import Chat, Record, TurnSearch
 from activedac.readers.formats.source import Source, Table
+from activedac.readers.limits import check_shape
 from activedac.wording import counted
 
 RoleOf = Callable[[str], str | None]
 
 _TOOLS = {"tool", "function", "function_call", "function_response", "observation", "ipython"}
 _PROMPTS = {"system", "developer"}
-_ASSISTANTS = {"assistant", "gpt", "model"}
+_ASSISTANTS = {"assistant", "gpt", "model", "ai"}
 _WORD_LISTS = ("words", "tokens")
 # A longer field of a dialogue, such as its summary, is not repeated on every row.
 _MAX_SHARED_CHARACTERS = 1000
@@ -33,18 +36,19 @@ def read_records(records: list[Any], source: Source) -> Table:
         if not all(isinstance(record, dict) for record in records):
             raise UserError(f"{source.path} is no table. It needs a JSON object for each row.")
         return Table(_frame(records, source))
+    search = TurnSearch(source.finder)
     try:
-        chats = TurnSearch(source.finder).chats(records)
+        chats, texts = search.chats(records), set(search.texts(records))
     except RecursionError as error:
         raise UserError(f"{source.path} is nested too deeply. Save its turns as CSV.") from error
     role = source.finder.role_lookup()
     _drop_unspoken(chats, role, source)
     turns = _with_plain_acts(_with_dialogues(chats, role), role, source)
-    return Table(_frame(turns, source), is_conversation=any(c.is_conversation for c in chats))
+    return Table(_frame(turns, source), texts, any(chat.is_conversation for chat in chats))
 
 
 def _drop_unspoken(chats: list[Chat], role: RoleOf, source: Source) -> None:
-    """Take out system prompts, tool calls and tools' results."""
+    """Take out system prompts, tool calls and tools' results, and events that are no message."""
 
     def author(turn: Record) -> str:
         return str(turn.get("role") or turn.get("from") or turn.get("message.author.role")).lower()
@@ -54,21 +58,18 @@ def _drop_unspoken(chats: list[Chat], role: RoleOf, source: Source) -> None:
     has_assistant = any(not _ASSISTANTS.isdisjoint(names) for names in authors)
     speaks_later = any(not _PROMPTS.isdisjoint(names[1:]) for names in authors)
     unspoken = _TOOLS | _PROMPTS if has_assistant or not speaks_later else _TOOLS
-    dropped = 0
-    for chat, names in zip(chats, authors, strict=True):
-        kept = [
-            turn
-            for turn, name in zip(chat.turns, names, strict=True)
-            if name not in unspoken and not (has_assistant and _is_wordless(turn, role))
-        ]
-        dropped += len(chat.turns) - len(kept)
-        chat.turns = kept
-    if dropped:
-        source.remarks.append(f"skipped {counted(dropped, 'message')} of prompts or tools")
-
-
-def _is_wordless(turn: Record, role: RoleOf) -> bool:
-    return not any(value for name, value in turn.items() if role(name) in ("text", "act"))
+    fields = {name for chat in chats for turn in chat.turns for name in turn}
+    wanted = {name for name in fields if role(name) in ("text", "act")}
+    for chat, names in zip(chats, authors, strict=True) if wanted else ():
+        turns, chat.turns = chat.turns, []
+        for turn, name in zip(turns, names, strict=True):
+            if name in unspoken or (has_assistant and not any(map(turn.get, wanted))):
+                text = " ".join(cell_text(turn.get(field)) for field in wanted)
+                source.account.skip([text], "message", "of prompts or tools")
+            elif wanted.isdisjoint(turn):
+                source.account.skip([""], "record", "with no text")
+            else:
+                chat.turns.append(turn)
 
 
 def _with_dialogues(chats: list[Chat], role: RoleOf) -> Iterator[Record]:
@@ -101,9 +102,10 @@ def _with_dialogues(chats: list[Chat], role: RoleOf) -> Iterator[Record]:
 
 def _with_plain_acts(turns: Iterable[Record], role: RoleOf, source: Source) -> Iterator[Record]:
     """A list of acts becomes one act, and a label that was rejected in Prodigy becomes none."""
-    combined, rejected = [], 0
+    combined = []
     for turn in turns:
-        is_rejected = turn.get("answer") in ("reject", "ignore")
+        if type(turn.get("annotations")) is list:
+            turn |= _label_studio_choices(turn["annotations"], source)
         if "answer" in turn and type(turn.get("accept")) is list and "label" not in turn:
             turn["label"] = turn.pop("accept")
         for name in [name for name in turn if type(turn[name]) is list]:
@@ -113,36 +115,45 @@ def _with_plain_acts(turns: Iterable[Record], role: RoleOf, source: Source) -> I
                 acts = set(map(cell_text, turn[name]))
                 turn[name] = combined_act(acts)
                 combined += [turn[name]] if len(acts) > 1 else []
-        if is_rejected and cell_text(turn.get("label")):
-            turn["label"], rejected = "", rejected + 1
+        if turn.get("answer") in ("reject", "ignore") and cell_text(turn.get("label")):
+            turn["label"] = ""
+            source.account.skip([""], "rejected label", "from Prodigy")
         yield turn
     if combined:
-        source.remarks.append(
+        source.account.remarks.append(
             f"joined the several acts of {counted(len(combined), 'row')}, as in {combined[0]!r}"
         )
-    if rejected:
-        source.remarks.append(f"left out {counted(rejected, 'rejected label')}")
+
+
+def _label_studio_choices(annotations: list[Any], source: Source) -> Record:
+    """What annotators chose in Label Studio, under each question's name."""
+    answers = defaultdict[str, list[list[str]]](list)
+    for annotation in annotations:
+        match annotation:
+            case {"result": [*results]} if not annotation.get("was_cancelled"):
+                for result in results:
+                    match result:
+                        case {"from_name": str(name), "value": {"choices": [*choices]}}:
+                            answers[name].append(sorted(map(cell_text, choices)))
+    fields: Record = {}
+    for name, given in answers.items():
+        is_agreed = given.count(given[0]) == len(given)
+        fields[name] = combined_act(given[0]) if is_agreed else ""
+        source.account.skip([] if is_agreed else [""], "label", "on which annotators differ")
+    if len(fields) == 1 and not source.finder.chosen.get("act"):  # The only question is the act.
+        return {name if role_of(name) == "act" else "label": act for name, act in fields.items()}
+    return fields
 
 
 def _frame(records: Iterable[Record], source: Source) -> pd.DataFrame:
-    places: dict[str, int] = {}
-
-    def rows() -> Iterator[list[str]]:
-        for record in records:
-            for key in record:
-                places.setdefault(key, len(places))
-            row = [""] * len(places)
-            for key, value in record.items():
-                if type(value) is not bytes:  # such as a recording, in Parquet
-                    row[places[key]] = _whole_characters(cell_text(value))
-            yield row
-
-    # Keys come to light as rows are read, so the columns are named afterwards.
-    frame = frame_of([], rows(), source.path)
-    frame = frame.reindex(columns=[f"column_{n + 1}" for n in places.values()], fill_value="")
-    return frame.set_axis(list(map(_whole_characters, places)), axis=1).astype(object)
+    rows = [record for record in records if any(_cell(v).strip() for v in record.values())]
+    names = dict.fromkeys(chain.from_iterable(rows))
+    check_shape(source.path, len(rows), len(names))
+    columns = {_cell(name): [_cell(row.get(name, "")) for row in rows] for name in names}
+    return pd.DataFrame(columns, dtype=object)
 
 
-def _whole_characters(text: str) -> str:
-    """JSON can hold half of an emoji, which no file or database can."""
+def _cell(value: Any) -> str:
+    """Bytes, such as a recording in Parquet, are no text. Nor is half an emoji in JSON."""
+    text = value if type(value) is str else "" if type(value) is bytes else cell_text(value)
     return text if text.isascii() else _HALF_PAIR.sub("\ufffd", text)

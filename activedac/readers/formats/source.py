@@ -1,7 +1,8 @@
 """What a format's reader is given, and what it returns."""
 
+import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,34 +10,33 @@ from typing import NamedTuple, Self
 
 import pandas as pd
 
+from activedac.readers.accounting import Account
 from activedac.readers.columns import ColumnFinder
 from activedac.readers.decoding import decode
 from activedac.readers.limits import check_shape
 from activedac.readers.options import ReadOptions
 from activedac.readers.times import time_cell
 
-# `str.splitlines` would also break at characters that occur within a text.
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _CODE_FENCE = re.compile(r"\A```\w*|```\s*\Z")  # around text that was copied from a chat
 _OPENING_CHARACTERS = 10_000
 
 
 @dataclass
 class Source:
-    """A file that is being read. `remarks` collects what the summary should say about it."""
+    """A file that is being read. `account` collects what the summary should say about it."""
 
     path: Path
     finder: ColumnFinder
     sheet: str | None = None
     encoding: str | None = None
     remembered_sheet: str | None = None
-    remarks: list[str] = field(default_factory=list)
+    account: Account = field(default_factory=Account)
 
     @classmethod
-    def of(cls, path: Path, options: ReadOptions) -> Self:
+    def of(cls, path: Path, options: ReadOptions, account: Account) -> Self:
         """A file of utterances."""
         finder, sheet = ColumnFinder.of(options), options.recipe.get("sheet")
-        return cls(path, finder, options.sheet, options.encoding, sheet)
+        return cls(path, finder, options.sheet, options.encoding, sheet, account)
 
     @cached_property
     def text(self) -> str:
@@ -45,7 +45,7 @@ class Source:
         text, encoding = decode(content, self.path, self.encoding)
         is_ascii = text.isascii() and len(text) == len(content)
         if not is_ascii and not re.match("utf.?8", encoding, re.IGNORECASE):
-            self.remarks.append(f"encoding {encoding}")
+            self.account.remarks.append(f"encoding {encoding}")
         return _CODE_FENCE.sub("", text) if text.startswith("```") else text
 
     @property
@@ -55,7 +55,12 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """The lines, with their ends."""
-        return (line[0] for line in _LINE.finditer(self.text))
+        # `str.splitlines` would also break at characters that occur within a text.
+        return io.TextIOWrapper(io.BytesIO(self._as_utf8), "utf-8", "surrogatepass", newline="")
+
+    @cached_property
+    def _as_utf8(self) -> bytes:
+        return self.text.encode("utf-8", "surrogatepass")
 
 
 @dataclass
@@ -64,6 +69,9 @@ class Table:
 
     Attributes
     ----------
+    texts
+        The file's texts, listed apart from making the rows, for `Account.check`. A format
+        that copies each row cell by cell lists none.
     is_conversation
         The format says that the rows are one conversation, even if they name no speakers.
     is_in_order
@@ -73,6 +81,7 @@ class Table:
     """
 
     frame: pd.DataFrame
+    texts: Collection[str] = ()
     is_conversation: bool = False
     is_in_order: bool = False
     track_seconds: float | None = None
@@ -87,9 +96,9 @@ class Turn(NamedTuple):
     end: float | str | None = None
 
 
-def conversation(turns: Iterable[Turn]) -> Table:
+def conversation(turns: Iterable[Turn], texts: Collection[str]) -> Table:
     """The table of turns that are in spoken order. It has no column that no turn fills."""
     rows = [(t.speaker, t.text, time_cell(t.start), time_cell(t.end)) for t in turns]
     frame = pd.DataFrame(rows, columns=list(Turn._fields), dtype=object)
     filled = [name for name in frame if name == "text" or any(frame[name])]
-    return Table(frame[filled], is_conversation=True, is_in_order=True)
+    return Table(frame[filled], texts, is_conversation=True, is_in_order=True)

@@ -21,6 +21,17 @@ _SENTENCE_MARK = re.compile(r'[?!¿¡;"“”。，？！।]')
 _MAX_NAME_WORDS = 5
 # A label that opens this many lines is a speaker, even if it does not look like a name.
 _RECURRING = 3
+# Words that head a remark, or a field of a title, in the commonest languages.
+_HEADINGS = """
+    note notes nb n.b. ps p.s. warning caution important reminder update edit example tip hint
+    question answer comment summary error re fwd title date time location subject topic duration
+    participants attendees speakers address phone email link total
+    nota aviso pregunta respuesta ejemplo importante fecha observação pergunta resposta domanda
+    risposta remarque attention réponse exemple objet hinweis anmerkung notiz achtung frage antwort
+    beispiel datum betreff opmerking vraag uwaga pytanie obs примечание внимание вопрос ответ
+    注 注意 备注 问题 備考 質問 참고 ملاحظة
+"""
+_HEADING_WORDS = frozenset(_HEADINGS.split())
 
 
 def split_label(line: str) -> tuple[str, str] | None:
@@ -51,7 +62,20 @@ def is_name(label: str) -> bool:
     return not words[0][0].islower() and not words[-1][0].islower()
 
 
+def is_heading(label: str) -> bool:
+    """Whether the label is a word such as `Note` or `Date`."""
+    return label.casefold() in _HEADING_WORDS
+
+
 def speakers_among(labels: Iterable[str]) -> set[str]:
-    """Those of a file's labels that look like names or recur."""
-    uses = Counter(labels)
-    return {label for label in uses if label and (is_name(label) or uses[label] >= _RECURRING)}
+    """Those of a file's labels that look like names or recur.
+
+    A heading is a speaker only if it has one side of the talk, as `Subject` has in an interview.
+    """
+    uses = Counter(filter(None, labels))
+    one_side = max(1, uses.total() / 3) if len(uses) > 1 else uses.total()
+    return {
+        label
+        for label, count in uses.items()
+        if (count > one_side if is_heading(label) else is_name(label) or count >= _RECURRING)
+    }

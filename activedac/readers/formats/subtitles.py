@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-import webvtt
+lazy import webvtt
 
 from activedac.errors import UserError
 from activedac.readers.formats.source import Source, Table, Turn, conversation
-from activedac.readers.formats.speakers import bare_name, speakers_among, split_label
+from activedac.readers.formats.speakers import bare_name, is_heading, speakers_among, split_label
 from activedac.readers.spacing import join_texts
 
 _SRT_START = re.compile(r"\d+\s*[\r\n]\s*\d+:\d+:\d+[,.]\d+\s*-->")
@@ -54,7 +54,9 @@ def read(source: Source) -> Table:
         turns += (
             Turn(*said, start, end) for said in _speeches(lines[repeated:], speakers, speaker)
         )
-    return conversation(sorted(turns, key=lambda turn: turn.start or 0))
+        source.account.skip([line.text for line in lines[:repeated]], "line", "shown again")
+    texts = [line.text for lines in cues for line in lines]
+    return conversation(sorted(turns, key=lambda turn: turn.start or 0), texts)
 
 
 def _captions(source: Source, kind: str) -> list[webvtt.Caption]:
@@ -119,7 +121,8 @@ def _labelled_speakers(cues: list[list[_Line]]) -> set[str]:
     labels = [bare_name(parts[0]) for line in lines if (parts := split_label(line.text))]
     firsts = [split_label(cue[0].text) for cue in cues if cue]
     if len(firsts) > 1 and all(firsts):  # Zoom names everyone, however they spell themselves.
-        return {bare_name(parts[0]) for parts in firsts if parts} | speakers_among(labels)
+        named = {bare_name(parts[0]) for parts in firsts if parts}
+        return {name for name in named if not is_heading(name)} | speakers_among(labels)
     speakers = speakers_among(labels)
     uses = sum(label in speakers for label in labels)
     opens_with_name = bool(lines) and split_label(lines[0].text) is not None

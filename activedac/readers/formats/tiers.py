@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from activedac.readers.cells import combined_act
@@ -14,9 +15,12 @@ from activedac.wording import listed
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_a-z]+")
 _NOT_SPEECH = re.compile(
-    r"(gesture|gaze|head|hand|nod|comment|note|translation|gloss|pos|word|phone|phoneme|syllable"
-    r"|tone|noise|event|topic|emotion|act|da|tag|label|intent)s?"
+    r"(gesture|gaze|nod|comment|note|translation|ft|gloss|pos|phoneme|syllable|noise|topic|emotion"
+    r"|label|intent)s?"
 )
+# These are also in speakers' names, such as `Head teacher`, so the tier's content must decide.
+_PERHAPS_NOT_SPEECH = re.compile(r"(head|hand|word|phone|tone|event|act|da|tag)s?")
+_SENTENCE = re.compile(r"\S\s+\S+\s+\S|[.?!。？！]$")
 
 
 class Annotation(NamedTuple):
@@ -44,6 +48,10 @@ class Tier:
     parent: str | None = None
     is_coding: bool = False
 
+    @property
+    def texts(self) -> list[str]:
+        return [annotation.text for annotation in self.annotations]
+
 
 def read_tiers(tiers: list[Tier], source: Source) -> Table:
     """The annotations of the speech tiers, merged by time."""
@@ -57,7 +65,8 @@ def read_tiers(tiers: list[Tier], source: Source) -> Table:
         )
     rows = [(tier, annotation) for tier in speech for annotation in tier.annotations]
     rows.sort(key=lambda row: row[1].start)
-    table = conversation(Turn(_speaker(tier), a.text, a.start, a.end) for tier, a in rows)
+    texts = {text for tier in tiers for text in tier.texts}
+    table = conversation((Turn(_speaker(tier), a.text, a.start, a.end) for tier, a in rows), texts)
     row_of = {row: number for number, row in enumerate(rows)}
     columns: dict[str, list[str]] = {}
     left_out = []
@@ -66,14 +75,15 @@ def read_tiers(tiers: list[Tier], source: Source) -> Table:
         name = _column_name(tier, owners, source)
         found = _by_utterance(tier, owners)
         holds_acts = role_of(name) == "act" or name == source.finder.chosen.get("act")
-        if not found or not (holds_acts or all(len(texts) == 1 for texts in found.values())):
-            left_out.append(tier.name)
-            continue
-        cells = columns.setdefault(name, [""] * len(rows))
-        for row, texts in found.items():
-            cells[row_of[row]] = combined_act(texts)
+        if not (holds_acts or all(len(texts) == 1 for texts in found.values())):
+            found = {}
+        for row, labels in found.items():
+            columns.setdefault(name, [""] * len(rows))[row_of[row]] = combined_act(labels)
+        unused = Counter(tier.texts) - Counter(chain.from_iterable(found.values()))
+        source.account.skip(list(unused.elements()), "annotation", "that fit no one utterance")
+        left_out += [] if found else [tier.name]
     if left_out:
-        source.remarks.append(f"left out the tiers {listed(left_out)}")
+        source.account.remarks.append(f"left out the tiers {listed(left_out)}")
     table.frame = table.frame.assign(**columns)
     if chosen and speech[0].name == chosen:
         table.frame = table.frame.rename(columns={"text": chosen})
@@ -85,26 +95,52 @@ def _words(name: str) -> list[str]:
 
 
 def _speech_tiers(tiers: list[Tier]) -> list[Tier]:
+    # In linguists' templates, the top tier only numbers the utterances, and a child has their text.
+    worded = [tier for tier in tiers if not _is_numbering(tier)]
+    names = {tier.name for tier in worded}
     speech: list[Tier] = []
     spans: set[tuple[float, float]] = set()
-    for tier in sorted(tiers, key=lambda tier: role_of(tier.name) != "text"):
-        named_otherwise = any(map(_NOT_SPEECH.fullmatch, _words(f"{tier.name} {tier.kind}")))
+    for tier in sorted(
+        worded or tiers, key=lambda tier: not _is_named_text(tier.name.split("@")[0])
+    ):
         own_spans = {annotation[:2] for annotation in tier.annotations}
         # A tier that only repeats the boundaries of a speech tier describes that speech.
-        if not (tier.parent or tier.is_coding or named_otherwise or own_spans <= spans):
+        describes_speech = own_spans <= spans or tier.parent in names
+        describes_speech |= bool(tier.parent) and tier.parent in [other.parent for other in speech]
+        if not (describes_speech or tier.is_coding or _is_named_otherwise(tier)):
             speech.append(tier)
             spans |= own_spans
-    # In linguists' templates, the top tier only numbers the utterances, and `tx` has their text.
-    texts = {t.parent: t for t in tiers if t.parent and _words(t.name)[:1] == ["tx"]}
-    return [texts.get(tier.name, tier) for tier in speech]
+    return speech
+
+
+def _is_numbering(tier: Tier) -> bool:
+    """Whether the annotations differ only in a number, as `ferry-001` and `ferry-002` do."""
+    stems = {re.sub(r"\d+[a-z]?", "0", text) for text in tier.texts}
+    is_named_so = _words(tier.name)[:1] in (["ref"], ["id"])
+    return all("0" in stem for stem in stems) and (
+        is_named_so or (len(stems) == 1 and " " not in stems.pop())
+    )
+
+
+def _is_named_text(name: str) -> bool:
+    return role_of(name) == "text" or name.lower() in ("tx", "orth", "ortho", "orthography")
+
+
+def _is_named_otherwise(tier: Tier) -> bool:
+    words = _words(f"{tier.name.split('@')[0]} {tier.kind}")
+    has_sentences = sum(bool(_SENTENCE.search(text)) for text in tier.texts) >= len(tier.texts) / 2
+    is_coded = not has_sentences and any(map(_PERHAPS_NOT_SPEECH.fullmatch, words))
+    return is_coded or any(map(_NOT_SPEECH.fullmatch, words))
 
 
 def _speaker(tier: Tier) -> str:
-    return tier.participant or ("" if role_of(tier.name) == "text" else tier.name.split("@")[-1])
+    return tier.participant or ("" if _is_named_text(tier.name) else tier.name.split("@")[-1])
 
 
 def _owners(tier: Tier, speech: list[Tier]) -> list[Tier]:
-    """The speech tiers that a tier describes: its parent, the one in its name, or else all."""
+    """The speech tiers that a tier describes: its kin, the one in its name, or else all."""
+    if children := [owner for owner in speech if owner.parent == tier.name]:
+        return children
     if tier.parent:
         return [owner for owner in speech if tier.parent in (owner.name, owner.parent)]
     words = set(_words(f"{tier.name} {tier.participant}"))

@@ -4,23 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-import pandas as pd
-
 from activedac.readers.formats.headings import STAMP, headed_turns, is_stamp
 from activedac.readers.formats.source import Source, Table, Turn, conversation
 from activedac.readers.formats.speakers import bare_name, speakers_among, split_label
 from activedac.readers.spacing import join_texts
-from activedac.wording import counted
 
 _STAMP_FIRST = re.compile(rf"{STAMP}(?:[\s:-]+|$|(?<=[\])]))")
 _STAMP_LAST = re.compile(rf"\s*{STAMP}$")
 _ZOOM_CHAT = re.compile(r"From\s+(.+?)(?:\s+[Tt]o\s.+)?")
 _DATE_FIRST = re.compile(r"[\[(]?[\d./-]{6,}")
 _TITLE_LINES = 20
-_TITLE_FIELDS = {"title", "date", "time", "location", "participants", "attendees", "subject"}
-_TITLE_FIELDS |= {"duration", "speakers", "topic"}
-_LAST_NOTICE = re.compile(r"Transcribed by https://otter\.ai|[^:]{1,80} stopped transcription")
-_TRANSCRIPTION = re.compile(r"(?i)tran?s[ck]ri|文字起こし|听录|транскри")
+_OTTER_FOOTER = "Transcribed by https://otter.ai"
 
 
 def read(source: Source) -> Table:
@@ -31,26 +25,28 @@ def read_lines(given: Iterable[str], source: Source) -> Table:
     """A line that opens no turn goes on with the turn above it."""
     lines = [line.replace("\xa0", " ").replace("\u202f", " ").strip() for line in given]
     lines = list(filter(None, lines))
-    if lines and _LAST_NOTICE.fullmatch(lines[-1]):
-        lines.pop()
+    texts = lines.copy()
+    if lines and _is_footer(lines):
+        source.account.skip([lines.pop()], "notice", "below the transcript")
     openings = max(_labelled_turns(lines), headed_turns(lines), key=_named_count)
     if not _is_transcript(openings, len(lines)):
-        return Table(pd.DataFrame({"text": lines}, dtype=object), is_in_order=True)
+        return conversation((Turn("", line) for line in lines), texts)
     firsts = sorted(openings)
-    # Teams ends with `Ana stopped transcription` in the meeting's language.
-    names = tuple({f"{turn.speaker} " for turn in openings.values() if turn.speaker})
-    is_notice = lines[-1].startswith(names) and _TRANSCRIPTION.search(lines[-1])
-    if is_notice and len(lines) - firsts[-1] > 2:
-        lines.pop()
-    if firsts[0]:
-        source.remarks.append(f"skipped {counted(firsts[0], 'line')} above the first speaker")
+    source.account.skip(lines[: firsts[0]], "line", "above the first speaker")
     turns = []
     for first, after in zip(firsts, [*firsts[1:], len(lines)], strict=True):
         turn = openings[first]
         text = join_texts([turn.text, *lines[first + 1 : after]])
         if text or turn.speaker:
             turns.append(turn._replace(text=text))
-    return conversation(turns)
+    return conversation(turns, texts)
+
+
+def _is_footer(lines: list[str]) -> bool:
+    """Whether the last line is Otter's own, or Teams' answer to its `Ana started transcription`."""
+    has_started = any(line.endswith(" started transcription") for line in lines[:_TITLE_LINES])
+    has_stopped = re.fullmatch(r"[^:]+ stopped transcription", lines[-1])
+    return lines[-1] == _OTTER_FOOTER or bool(has_started and has_stopped)
 
 
 def _named_count(openings: dict[int, Turn]) -> int:
@@ -66,10 +62,7 @@ def _labelled_turns(lines: list[str]) -> dict[int, Turn]:
     speakers = speakers_among(turn.speaker for turn in labelled if turn)
     openings: dict[int, Turn] = {}
     for number, (stamp, rest, turn) in enumerate(zip(stamps, rests, labelled, strict=True)):
-        in_title = (
-            turn.speaker.lower() in _TITLE_FIELDS if turn else _DATE_FIRST.match(lines[number])
-        )
-        if in_title and not openings:
+        if not openings and not turn and _DATE_FIRST.match(lines[number]):  # a title's date
             continue
         if not turn or turn.speaker not in speakers:
             if not stamp or not (
@@ -103,12 +96,14 @@ def _is_transcript(openings: dict[int, Turn], lines: int) -> bool:
     if not openings or min(openings) > _TITLE_LINES:
         return False
     named = [turn for turn in openings.values() if turn.speaker]
+    if not named:
+        return len(openings) >= lines / 3  # times, each with a line or two of text
     uses = Counter(turn.speaker.lower() for turn in named)
+    if all(turn.start for turn in named):
+        return len(named) > 1 or len(openings) >= lines / 3
+    if len(uses) == 1:
+        return len(named) == lines - min(openings) >= lines / 2
     recurring = sum(count for count in uses.values() if count > 1)
-    all_timed = bool(named) and all(turn.start for turn in named)
     return (
-        len(openings) >= lines / (2 if named else 3)
-        or recurring >= lines / 10
-        or (len(openings) > 1 and (0 in openings or all_timed))
-        or (all_timed and len(openings) >= lines / 10)
+        len(openings) >= lines / 2 or recurring >= lines / 10 or (recurring > 0 and 0 in openings)
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from activedac.readers.formats.source import Source, Table, Turn, conversation
 from activedac.readers.formats.speakers import MAX_NAME_CHARACTERS
 from activedac.readers.spacing import join_texts
-from activedac.wording import counted
 
 _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
 _CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
@@ -18,11 +17,17 @@ _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u2068\
 _SPACES = str.maketrans("\xa0\u202f", "  ")
 # iOS puts a left-to-right mark before whatever the app wrote, in any language.
 _IOS_NOTICE = re.compile(r"(?<=: )\u200e.*|\u200e(<[^<>]*>|\w+ omitted)$")
+# Android marks nothing, so only the app's own wordings are known. Any other stays as a message.
 _PLACEHOLDER = re.compile(
-    r"<[^<>]*\s[^<>]*>|<[^<>\x00-\x7f]+>|null|This message was deleted|You deleted this message"
-    r"|\S+\.\w{3,4} \([^()]+\)"
+    r"<[^<>]*(omit|omis|omess|ausgeschlossen|weggelaten|ocult|pominię|медиафайл|省略)[^<>]*>"
+    r"|(IMG|VID|AUD|PTT|STK|DOC)-\d{8}-WA\d+\.\w* \([^()]+\)"
+    r"|This message was deleted|You deleted this message",
+    re.IGNORECASE,
 )
-_EDITED = "<This message was edited>"
+_EDITED = re.compile(
+    r" <(This message was edited|Se editó este mensaje|Diese Nachricht wurde bearbeitet"
+    r"|Ce message a été modifié|Mensagem editada)\.?>$"
+)
 _TITLE_LINES = 3
 
 
@@ -34,18 +39,17 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Table:
     """The app's own notices, and its placeholders for media, are left out."""
-    turns, notices = [], 0
-    for when, first, more in _messages(source.lines()):
+    lines = [_EDITED.sub("", _plain(_IOS_NOTICE.sub("", line.rstrip()))) for line in source.lines()]
+    turns = []
+    for when, first, more in _messages(lines):
         sent = _SENDER.fullmatch(first)
-        text = (sent[2] or "") if sent else ""
-        text = join_texts(["" if _PLACEHOLDER.fullmatch(text[:200]) else text, *more])
-        if sent and text:
-            turns.append(Turn(sent[1], text.removesuffix(_EDITED).strip(), when))
-        else:
-            notices += 1
-    if notices:
-        source.remarks.append(f"skipped {counted(notices, 'notice')} from WhatsApp")
-    return conversation(turns)
+        is_typed = sent and sent[2] and not _PLACEHOLDER.fullmatch(sent[2][:200])
+        if sent and (text := join_texts([sent[2] if is_typed else "", *more])):
+            turns.append(Turn(sent[1], text, when))
+        if not is_typed:
+            notice = " ".join([when, first, *(() if sent else more)])
+            source.account.skip([notice], "notice", "from WhatsApp")
+    return conversation(turns, lines)
 
 
 def _plain(line: str) -> str:
@@ -56,11 +60,11 @@ def _messages(lines: Iterable[str]) -> Iterator[tuple[str, str, list[str]]]:
     """Each message's time, the rest of its first line, and its further lines."""
     message: tuple[str, str, list[str]] | None = None
     for line in lines:
-        if found := _MESSAGE.match(_plain(_IOS_NOTICE.sub("", line.rstrip()))):
+        if found := _MESSAGE.match(line):
             if message:
                 yield message
             message = found["ios"] or found["android"], found["rest"], []
         elif message:
-            message[2].append(_plain(line))
+            message[2].append(line)
     if message:
         yield message

@@ -24,7 +24,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Table:
     rows = filter(None, _rows(source))
-    return conversation(Turn("", r[3].strip(), int(r[1]) / 1000, int(r[2]) / 1000) for r in rows)
+    turns = [Turn("", row[3].strip(), int(row[1]) / 1000, int(row[2]) / 1000) for row in rows]
+    return conversation(turns, list(source.lines())[1:])
 
 
 def _rows(source: Source) -> list[re.Match[str] | None]:

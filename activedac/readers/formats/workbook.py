@@ -2,16 +2,17 @@
 
 import re
 import warnings
+import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-lazy from openpyxl.cell.text import Text
-lazy from openpyxl.reader.excel import ExcelReader
-lazy from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
-lazy from openpyxl.xml.functions import iterparse
+lazy import openpyxl
+lazy from defusedxml import ElementTree
+lazy from openpyxl.utils import range_boundaries
 
 from activedac.errors import UserError
 from activedac.readers.cells import frame_of
@@ -22,8 +23,10 @@ from activedac.readers.formats.source import Source, Table
 from activedac.readers.limits import check_shape
 from activedac.wording import listed
 
-# The format escapes a character that XML can't hold as _x001B_.
-_ESCAPED = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+# The format writes a control character, which XML can't hold, as _x001B_, and that `_` as _x005F_.
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
+_MERGED_RANGE = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
 def read(source: Source) -> Table:
@@ -45,7 +48,7 @@ def _best_sheet(book: _Workbook, source: Source) -> Table:
         if (index := finder.header_row(first)) is not None:
             is_remembered = title.lower() == str(source.remembered_sheet).lower()
             score = (len(first) > index + 1, is_remembered, finder.score(first[index]))
-            tables[title] = score, first[index], chain(first[index + 1 :], rows)
+            tables[title] = score, first[: index + 1], chain(first[index + 1 :], rows)
     if not tables:
         raise finder.not_found(seen, book.path)
     top = max(score for score, _, _ in tables.values())
@@ -55,9 +58,10 @@ def _best_sheet(book: _Workbook, source: Source) -> Table:
         raise UserError(
             f"{book.path} has data on several sheets: {listed(best)}. Keep it on one{option}."
         )
-    _, header, below = tables[best[0]]
-    if len(titles) > 1:
-        source.remarks.append(f"sheet {best[0]!r}")
+    _, (*above, header), below = tables[best[0]]
+    source.account.skip(list(map(" ".join, above)), "row", "above the header")
+    if others := [title for title in book.all_titles if title != best[0]]:
+        source.account.remarks.append(f"sheet {best[0]!r}, not {listed(others)}")
     return Table(frame_of(header, below, book.path))
 
 
@@ -65,24 +69,11 @@ class _Workbook:
     def __init__(self, path: Path, stack: ExitStack) -> None:
         self.path, self._stack = path, stack
         self._book = self._open(results=False)
+        self.all_titles = self._book.sheetnames
 
     def _open(self, results: bool) -> Any:
-
-        class Reader(ExcelReader):
-            def read_strings(self) -> None:
-                """openpyxl's own undoes one kind of escape, after which we can't undo the rest."""
-                if (part := self.package.find(SHARED_STRINGS)) is None:
-                    return
-                with self.archive.open(part.PartName[1:]) as file:
-                    for _, node in iterparse(file):
-                        if node.tag == f"{{{SHEET_MAIN_NS}}}si":
-                            self.shared_strings.append(Text.from_tree(node).content)
-                            node.clear()
-
         stream = self._stack.enter_context(self.path.open("rb"))
-        reader = Reader(stream, read_only=True, data_only=results, keep_links=False)
-        reader.read()
-        book = reader.wb
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs store a wrong size.
         return self._stack.enter_context(closing(book))
@@ -100,6 +91,8 @@ class _Workbook:
     def rows(self, title: str) -> Iterator[list[str]]:
         """The rows that aren't empty. A formula gives its stored result, or else its own text."""
         results, results_read, cells_read = None, 0, 0
+        merged_from = self._merged_cells(title)
+        merged: dict[int, tuple[int, str]] = {}  # by column: the last row, and the text
         for number, row in enumerate(self._book[title].iter_rows(), 1):
             cells_read += len(row)
             check_shape(self.path, number, cells_read // number)
@@ -110,8 +103,32 @@ class _Workbook:
                 results_read = number
                 values = [_result(*pair) for pair in zip(values, stored, strict=True)]
             texts = [_text(value, cell) for value, cell in zip(values, row, strict=True)]
-            if any(map(str.strip, texts)):
-                yield texts
+            if not any(map(str.strip, texts)):
+                continue
+            for column, last in merged_from.get(number, ()):
+                merged[column] = last, "".join(texts[column : column + 1])
+            merged = {column: cell for column, cell in merged.items() if cell[0] >= number}
+            for column, (_, text) in merged.items():
+                texts += [""] * (column + 1 - len(texts))
+                texts[column] = texts[column] or text
+            yield texts
+
+    def _merged_cells(self, title: str) -> dict[int, list[tuple[int, int]]]:
+        """The column and last row of each merged cell, by its first row.
+
+        openpyxl gives these only if it holds the whole workbook in memory.
+        """
+        with zipfile.ZipFile(self.path) as archive:
+            sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("*/{*}sheet")
+            link = next(sheet.get(_LINK) for sheet in sheets if sheet.get("name") == title)
+            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+            part = next(one.attrib["Target"] for one in links if one.get("Id") == link)
+            content = archive.read(part[1:] if part.startswith("/") else f"xl/{part}")
+        cells = defaultdict(list)
+        for cell_range in _MERGED_RANGE.findall(content):
+            column, first, _, last = range_boundaries(cell_range.decode())
+            cells[first].append((column - 1, last))
+        return cells
 
 
 def _result(formula: Any, stored: Any) -> Any:

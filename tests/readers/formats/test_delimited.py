@@ -57,7 +57,31 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_reads_as_the_clean_file(form, encoding, save, rows):
-    assert rows(load(save("calls.csv", FORMS[form], encoding))) == ROWS
+    options = ReadOptions(encoding="cp1252" if encoding == "cp1252" else None)
+    assert rows(load(save("calls.csv", FORMS[form], encoding), options)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding", "shown"),
+    [
+        ("dialogue;speaker;text\n0;A;¿Cuándo sale?\n0;B;Well, no; never\n", "cp1252", "¿Cuándo"),
+        (
+            "text\n" + "Is there a green light on the front?\n" * 20 + "Dziękuję",
+            "cp1250",
+            "Dziękuję",
+        ),
+    ],
+)
+def test_an_unclear_encoding_shows_a_word_each_way(content, encoding, shown, save):
+    with pytest.raises(UserError, match=f"(?s)'{shown}' in .*`encoding`"):
+        load(save("a.csv", content, encoding))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_a_long_western_file_opens_with_no_question(encoding, save, demo_corpus):
+    texts = [text.replace("'", "’").replace('"', "") for text in demo_corpus.utterances.text[:500]]
+    path = save("a.csv", as_csv([["text"], *([text] for text in texts)]), encoding)
+    assert list(load(path).utterances.text) == texts
 
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs"])), st.sampled_from(UNICODE))

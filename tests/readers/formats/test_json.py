@@ -38,6 +38,17 @@ SHAPES = {
     "in parts": {"contents": [{"role": s, "parts": [{"text": t}]} for s, t in SAID]},
     "with history": [turn | {"history": TURNS * 2} for turn in TURNS],
     "guesses": {"results": [{"speaker": s, "alternatives": [{"transcript": t}]} for s, t in SAID]},
+    "typed messages": {"messages": [turn | {"type": "message"} for turn in TURNS]},
+    "slack": {
+        "messages": [
+            {"type": "message", "user": s, "text": t, "ts": f"170000000{n}.1"}
+            for n, (s, t) in enumerate(SAID)
+        ][::-1]
+    },
+    "a null text": {"conversations": [{"from": s, "value": t, "text": None} for s, t in SAID]},
+    "a null speaker": [{"speaker": None, "role": s, "text": None, "body": t} for s, t in SAID],
+    "a text in either field": [TURNS[0], {"speaker": "B", "text": None, "message": SAID[1][1]}],
+    "beside a preview": [{"sender": "B", "last_message": TURNS[1], "items": TURNS}],
     "newest first": [turn | {"ts": f"170000000{n}.5"} for n, turn in enumerate(TURNS)][::-1],
 }
 
@@ -56,6 +67,8 @@ def test_the_turns_are_found_at_any_depth(shape, read, said):
     corpus = read(SHAPES[shape])
     assert said(corpus) == SAID
     assert len(set(corpus.utterances.dialogue)) == 1
+    has_other_text = shape in ("deep", "with words", "beside the whole text")
+    assert ("skipped" in describe(corpus)) == has_other_text
 
 
 @pytest.mark.parametrize(
@@ -217,3 +230,41 @@ def test_amazon_transcribe_with_no_speakers_gives_sentences(read):
 def test_a_long_pause_ends_a_turn_of_amazon_transcribe(read):
     words = [*items("Hello?", 0, speaker_label="a"), *items("Anyone?", 5, speaker_label="a")]
     assert len(read({"results": {"transcripts": [], "items": words}})) == 2
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"messages": [{"type": "user", "content": "Open?"}, {"type": "bot", "content": "Yes."}]},
+        [{"type": who, "data": {"content": t}} for who, t in [("user", "Open?"), ("bot", "Yes.")]],
+        {
+            "sender_id": "abc",
+            "latest_message": {"text": "Open?"},
+            "events": [
+                {"event": "action", "name": "listen"},
+                {"event": "user", "text": "Open?", "parse_data": {"text": "Open?"}},
+                {"event": "bot", "text": "Yes."},
+            ],
+        },
+    ],
+)
+def test_the_type_of_a_message_can_name_its_speaker(record, read, said):
+    assert said(read(record)) == [("user", "Open?"), ("bot", "Yes.")]
+
+
+@pytest.mark.parametrize("question", ["act", "move"])
+def test_label_studios_choices(question, read):
+    def task(*answers, **fields):
+        results = ([{"from_name": question, "value": {"choices": [a]}}] for a in answers)
+        return {"data": {"text": "hi"}, "annotations": [{"result": r} | fields for r in results]}
+
+    tasks = [task("ask"), task("ask", "ask"), task("ask", "bye"), task("ask", was_cancelled=True)]
+    for options in ({}, {"act_column": question}):
+        corpus = read([*tasks, task()], **options)
+        assert list(corpus.acts) == ["ask", "ask", "", "", ""]
+        assert "1 label on which annotators differ" in describe(corpus)
+
+
+def test_a_named_path_leads_through_lists(read):
+    record = {"text": "hi", "responses": {"move": [{"value": "ask"}]}}
+    assert list(read(record, act_column="responses.move.value").acts) == ["ask"]

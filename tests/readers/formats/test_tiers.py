@@ -133,9 +133,23 @@ def test_elan(save, said):
     assert list(corpus.table["start"]) == ["0", "0.5", "2"]
 
 
-def test_elan_with_the_text_below_a_reference_tier(save, said):
-    tiers = {'TIER_ID="ref@Jo"': [(0, 1, "001")], 'TIER_ID="tx@Jo" PARENT_REF="ref@Jo"': ["Hi"]}
-    assert said(load(save("a.eaf", eaf(tiers)))) == [("Jo", "Hi")]
+@pytest.mark.parametrize("child", ["tx", "orth", "Transkript"])
+@pytest.mark.parametrize(("top", "value"), [("ref", "story 1"), ("seg", "ferry-001"), ("seg", "")])
+def test_elan_with_the_text_below_a_reference_tier(top, value, child, save, said):
+    tiers = {
+        f'TIER_ID="{top}@Jo"': [(0, 1, value)],
+        f'TIER_ID="ft@Jo" PARENT_REF="{top}@Jo"': ["Hello"],
+        f'TIER_ID="{child}@Jo" PARENT_REF="{top}@Jo"': ["Hi"],
+        f'TIER_ID="act@Jo" PARENT_REF="{top}@Jo"': ["greet"],
+    }
+    corpus = load(save("a.eaf", eaf(tiers)))
+    assert (said(corpus), list(corpus.acts)) == ([("Jo", "Hi")], ["greet"])
+
+
+@pytest.mark.parametrize("name", ["Head teacher", "Ana da Silva", "Tone", "Phone caller"])
+def test_a_speaker_may_be_named_like_a_coding_tier(name, save):
+    tiers = {name: [(0, 1, "Is it open?")], "Jo": [(1, 2, "Yes.")], "head": [(2, 3, "tilt")]}
+    assert list(load(save("a.TextGrid", textgrid(tiers))).utterances.speaker) == [name, "Jo"]
 
 
 def test_xml_entities_are_refused(save):

@@ -2,6 +2,8 @@ import zipfile
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from activedac.errors import UserError
 from activedac.readers import describe, load
@@ -32,11 +34,7 @@ LAYOUTS = {
         TEAMS_TITLE + "Ana started transcription\n",
         "\nAna stopped transcription",
     ),
-    "teams in german": written(
-        "{name}   {m}:{s:02}\n{text}\n",
-        "3. Mai 2024, 14:00\n",
-        "李明 hat die Transkription beendet",
-    ),
+    "teams in german": written("{name}   {m}:{s:02}\n{text}\n", "3. Mai 2024, 14:00\n"),
     "older teams": written("0:{m}:{s}.0 --> 0:2:0.0\n{name}\n{text}\n\n"),
     "otter": written(
         "{name}  {m}:{s:02}  \n{text}\n\n", OTTER_TITLE, "Transcribed by https://otter.ai\n"
@@ -184,3 +182,77 @@ def test_whispers_tsv(save, rows):
     in_seconds = load(save("a.tsv", "start\tend\ttext\n0\t2\tHi\n2\t3\tBye\n"))
     assert list(in_seconds.table["end"]) == ["2", "3"]
     assert set(in_seconds.utterances.dialogue) == {"1"}
+
+
+@pytest.mark.parametrize(
+    "last", ["Ana needs the transcript by Friday.", "Jo stopped transcription"]
+)
+def test_a_last_line_is_not_taken_for_a_notice(last, save):
+    content = f"Ana: Hi.\nJo: Hello.\nAna: Good.\nJo: Two things.\nWe are late.\n{last}\n"
+    assert load(save("a.txt", content)).utterances.text[-1].endswith(last)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "Note: we are closed.",
+            "When?",
+            "By card?",
+            "Question: do you deliver?",
+            "Thanks.",
+            "Bye.",
+        ],
+        ["Nota: cerrado.", "¿Cuándo?", "Nota: con tarjeta.", "Gracias."],
+        ["Ferry: late again.", "Why?", "Is it the wind?", "Price: nine euros.", "Fine.", "Bye."],
+        ["Hinweis: geschlossen.", "Achtung: nass."],
+    ],
+)
+def test_a_few_colons_make_no_speakers(lines, save, said):
+    assert said(load(save("a.txt", "\n".join(lines)))) == [("", line) for line in lines]
+
+
+def test_a_note_in_a_transcript_is_no_speaker(save, said):
+    corpus = load(save("a.txt", "Ana: Hi.\nNote: it is late.\nJo: Ho.\nLi: Hey.\nAna: So.\n"))
+    assert list(corpus.utterances.speaker) == ["Ana", "Jo", "Li", "Ana"]
+    assert corpus.utterances.text[0] == "Hi. Note: it is late."
+
+
+@pytest.mark.parametrize("pair", [("Question", "Answer"), ("Interviewer", "Subject")])
+def test_a_heading_with_one_side_of_the_talk_is_a_speaker(pair, save):
+    content = "".join(f"{name}: Well.\n" for name in pair * 2)
+    assert tuple(load(save("a.txt", content)).utterances.speaker) == pair * 2
+
+
+def test_plain_lines_are_one_dialogue_alone_and_in_a_folder(save):
+    path = save("all/a.txt", "Good morning.\nIt is down.\nNo.\n")
+    for data in (path, path.parent):
+        assert len(set(load(data).utterances.dialogue)) == 1
+
+
+@pytest.mark.parametrize("header", ["@UTF8\n@Begin\n", ""])
+def test_chat_transcripts_are_refused_by_name(header, save):
+    with pytest.raises(UserError, match="CHAT"):
+        load(save("a.txt", header + "*MOT:\twhere ?\n%mor:\tpro|where ?\n*CHI:\tthere .\n"))
+
+
+def test_a_text_box_is_counted_and_joins_no_turn(tmp_path, said):
+    made = docx.Document()
+    made.add_paragraph("Ana: How much?")
+    box = "<w:txbxContent><w:p><w:r><w:t>Check this</w:t></w:r></w:p></w:txbxContent>"
+    mc = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+    both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    drawing = f"<mc:AlternateContent {mc} {nsdecls('w')}>{both}</mc:AlternateContent>"
+    made.add_paragraph("Jo: Nine euros.").runs[0].element.append(parse_xml(drawing))
+    made.save(tmp_path / "a.docx")
+    corpus = load(tmp_path / "a.docx")
+    assert said(corpus) == [("Ana", "How much?"), ("Jo", "Nine euros.")]
+    assert "skipped 1 note in text boxes" in describe(corpus)
+
+
+def test_merged_cells_in_a_word_table(tmp_path):
+    cells = [("Speaker", "Text"), ("A", "Hi."), ("", "Open?"), ("", "Hm."), ("B", "Yes.")]
+    made = docx.Document(document(tmp_path / "a.docx", table=cells))
+    made.tables[0].cell(1, 0).merge(made.tables[0].cell(2, 0))
+    made.save(tmp_path / "a.docx")
+    assert list(load(tmp_path / "a.docx").utterances.speaker) == ["A", "A", "", "B"]

@@ -31,3 +31,13 @@ def test_exports_in_any_locale(chat, when, save, said):
     assert said(corpus) == SAID
     assert "skipped 3 notices" in describe(corpus)
     assert corpus.table["start"][0][:4] == when.replace("\u200f", "")[:4]
+
+
+@pytest.mark.parametrize(
+    "text", ["12.500 (con vuelta)", "ferry.com (la web)", "null", "<insert joke here>", "<3"]
+)
+def test_a_message_that_only_looks_like_a_notice_stays(text, save, said):
+    lines = ["PTT-20250328-WA0001.opus (archivo adjunto)", "Sí. <Se editó este mensaje.>", text]
+    corpus = load(save("a.txt", "".join(f"28/3/2025, 9:29 p. m. - Jo: {t}\n" for t in lines)))
+    assert said(corpus) == [("Jo", "Sí."), ("Jo", text)]
+    assert "skipped 1 notice" in describe(corpus)

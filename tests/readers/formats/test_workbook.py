@@ -71,7 +71,7 @@ def test_rounded_ids_are_refused(id_, tmp_path):
 
 def test_escapes_in_shared_strings_are_undone_once(tmp_path):
     plain = workbook(tmp_path / "plain.xlsx", calls=[["text"], [0]])
-    strings = f'<sst xmlns="{MAIN}"><si><t>_x005F_x2019_ and_x000A_x005F_</t></si></sst>'
+    strings = f'<sst xmlns="{MAIN}"><si><t>_x005F_x2019_ and_x000A_so</t></si></sst>'
     kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
     listing = f'<Override PartName="/xl/strings.xml" ContentType="{kind}"/>'
     with zipfile.ZipFile(plain) as old, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as new:
@@ -79,7 +79,7 @@ def test_escapes_in_shared_strings_are_undone_once(tmp_path):
         for name in old.namelist():
             content = old.read(name).decode().replace('t="n"', 't="s"')
             new.writestr(name, content.replace("<Default", listing + "<Default", 1))
-    assert list(load(tmp_path / "a.xlsx").utterances.text) == ["_x2019_ and\nx005F_"]
+    assert list(load(tmp_path / "a.xlsx").utterances.text) == ["_x2019_ and\nso"]
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.docx"])
@@ -88,3 +88,26 @@ def test_a_zip_bomb_is_refused(name, tmp_path):
         archive.writestr("big.xml", b" " * 30_000_000)
     with pytest.raises(UserError, match="unpacks to"):
         load(tmp_path / name)
+
+
+def test_a_merged_cell_fills_its_rows(tmp_path, rows):
+    book = openpyxl.Workbook()
+    book.active.append(["Calls in May"])
+    book.active.append(["dialogue", "speaker", "text"])
+    for row in [
+        ["c", "A", "Hi."],
+        [None, None, "Open?"],
+        [],
+        [None, "B", "Yes."],
+        ["d", None, "Hm."],
+    ]:
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A6", "B3:B5"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    assert [row[:3] for row in rows(load(tmp_path / "a.xlsx"))] == [
+        ("c", "A", "Hi."),
+        ("c", "A", "Open?"),
+        ("c", "B", "Yes."),
+        ("d", "", "Hm."),
+    ]
