@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import fields
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +88,13 @@ def run_curves(
 
     files = [*TABLE_FILES, *curve_report_files(manifest)]
     folder = ResultsFolder.claim(options.out, manifest, files, options)
-    comparison = Comparison(manifest, run_trials(study, options, folder, progress))
+
+    def meanwhile(done: int, total: int) -> None:
+        progress(done, total)
+        if done:  # Matplotlib is slow to import, so do it while the workers are busy.
+            import_module("activedac.report.curves.figures")
+
+    comparison = Comparison(manifest, run_trials(study, options, folder, meanwhile))
     comparison.write_tables(folder)
     write_curve_report(comparison, folder)
     return comparison

@@ -1,5 +1,6 @@
 """Progress and tables in the terminal."""
 
+import math
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -30,22 +31,15 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
         progress.TextColumn("trials,"),
         progress.TimeElapsedColumn(),
         progress.TextColumn("spent,"),
-        progress.TextColumn("{task.fields[left]} left"),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bar:
-        task = bar.add_task(description, total=None, left="-:--:--")
-        resumed: list[int] = []
-
-        def update(done: int, total: int) -> None:
-            # Trials finish in bursts, so the mean pace since the start is the steadiest guide.
-            resumed.append(done)
-            left = "-:--:--"
-            if done > resumed[0]:
-                seconds = (bar.tasks[0].elapsed or 0) * (total - done) / (done - resumed[0])
-                left = str(pd.Timedelta(seconds=round(seconds)).to_pytimedelta())
-            bar.update(task, completed=done, total=total, left=left)
-
-        yield update
+    # Trials finish in bursts, so the time left follows the mean pace since the start.
+    with progress.Progress(
+        *columns, console=Console(stderr=True), refresh_per_second=2, speed_estimate_period=math.inf
+    ) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def print_table(frame: pd.DataFrame, title: str) -> None:

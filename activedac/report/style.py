@@ -1,6 +1,7 @@
 """One look for every figure. Lines differ in dash and marker as well as in colour."""
 
 import io
+import textwrap
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
@@ -17,7 +18,7 @@ _COLOURS = (
 _DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.2)), (0, (9, 2)))
 _MARKERS = "os^Dv*P"
 _RC: Any = {
-    "font.family": [FONT, "sans-serif"],
+    "font.family": FONT,
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -88,20 +89,22 @@ def figure_files(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
 
 
 def stacked_png(figure: Figure) -> bytes | None:
-    """Rearrange the figure for a phone, with one panel below another. None for a single panel."""
-    if len(panels := figure.axes) < 2:
+    """Rearrange the figure in one column, for a phone. None if nothing in it is side by side."""
+    panels = figure.axes
+    if len(panels) + len(figure.legends) < 2:
         return None
-    figure.set_layout_engine("constrained")
-    figure.set_size_inches(_PHONE_INCHES, 1.2 + _PANEL_INCHES * len(panels))
+    height = 1.2 + _PANEL_INCHES * len(panels)
     for axes, place in zip(panels, figure.add_gridspec(len(panels)), strict=True):
         axes.set_subplotspec(place)
         axes.tick_params(labelleft=True)
-    for text in figure.texts:
-        text.set_wrap(text.get_rotation() == 0)
+    if title := figure.get_suptitle():
+        figure.suptitle(textwrap.fill(title.replace("\n", ". "), 54), x=0.01, ha="left", size=10)
     if figure.legends:
         legend = figure.legends.pop()
-        names = [text.get_text() for text in legend.get_texts()]
+        handles, names = legend.legend_handles, [text.get_text() for text in legend.get_texts()]
         with matplotlib.rc_context(_RC):
-            handles = legend.legend_handles
-            panels[-1].legend(handles, names, loc="upper left", bbox_to_anchor=(0, -0.15))
+            panels[0].legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1.1))
+        height += 0.2 * len(names)
+    figure.set_size_inches(_PHONE_INCHES, height)
+    figure.set_layout_engine("constrained")
     return figure_files(figure, ["png"])["png"]

@@ -12,7 +12,7 @@ from typing import Any, Self
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.files import atomic_path, check_output, output
+from activedac.files import atomic_path, check_output
 from activedac.readers import write_table
 from activedac.studies.options import RunOptions
 from activedac.studies.study import Trial, TrialResult
@@ -96,7 +96,7 @@ class ResultsFolder:
                 "Choose another `out`, or replace them with `overwrite=True`."
             )
         for name in outputs:
-            check_output(path / name, _WRITER, options.force or folder._is_unedited(name))
+            folder._check(name)
         if changed or options.overwrite:
             for file in results:
                 file.unlink()
@@ -109,8 +109,9 @@ class ResultsFolder:
 
         Checksums are kept in the manifest, so that they hold when the folder is moved.
         """
-        with output(self.path / name, _WRITER, self.force or self._is_unedited(name)) as partial:
+        with atomic_path(self.path / name) as partial:
             yield partial
+            self._check(name)
             self.manifest["files"][name] = checksum(partial)
             write_json(self.path / MANIFEST, self.manifest, indent=2)
 
@@ -118,6 +119,9 @@ class ResultsFolder:
         """Write `name`.csv."""
         with self.writing(f"{name}.csv") as partial:
             write_table(table, partial, for_excel=False)
+
+    def _check(self, name: str) -> None:
+        check_output(self.path / name, _WRITER, self.force or self._is_unedited(name))
 
     def _is_unedited(self, name: str) -> bool:
         recorded, file = self.manifest["files"].get(name), self.path / name

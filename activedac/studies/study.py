@@ -22,7 +22,7 @@ class Study(Protocol):
     own_parts : list
         The user's own functions and estimators, whose code is sent to the workers.
     work : int
-        Rows times models trained in one trial, which decides whether processes are worth starting.
+        The size of one trial, in rows, which decides whether processes are worth starting.
     worker_bytes : int
         About how much memory a trial takes.
     """

@@ -1,17 +1,20 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 
 import pandas as pd
+import psutil
 import pytest
 
 from activedac.cli import main
 
 RUN = [sys.executable, "-m", "activedac.run", "demo"]
 QUICK = ["--budget", "200", "--max-folds", "2"]
+LONGER = ["--budget", "200", "--max-folds", "4", "--strategy", "margin,bandit,diverse"]
 OWN_PARTS = """
 from sklearn.linear_model import RidgeClassifier
 
@@ -23,10 +26,28 @@ def ridge():
 """
 
 
-def run(*arguments, hash_seed="0", cwd=None):
-    environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-    command = [*RUN, *map(str, arguments)]
-    return subprocess.run(command, env=environment, cwd=cwd, capture_output=True, text=True)
+def start(*arguments):
+    """The command in a process group of its own, as in a terminal, with another hash seed."""
+    return psutil.Popen(
+        [*RUN, *map(str, arguments)],
+        env=os.environ | {"PYTHONHASHSEED": "1"},
+        start_new_session=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def run_here(*arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main(["run", "demo", "--jobs", "1", *map(str, arguments)])
+    return stopped.value.code
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    assert run_here(*LONGER, "--out", folder := tmp_path_factory.mktemp("whole")) == 0
+    return folder
 
 
 def curves(directory):
@@ -60,52 +81,59 @@ def test_writes_every_file(tmp_path, capsys):
     assert "Labels to target" in capsys.readouterr().out
 
 
-def test_workers_and_the_hash_seed_change_nothing(tmp_path):
-    for jobs in ("1", "2"):
-        strategies = ["--strategy", "margin,bandit,diverse"]
-        run(*QUICK, *strategies, "--jobs", jobs, "--out", tmp_path / jobs, hash_seed=jobs)
-    assert curves(tmp_path / "1") == curves(tmp_path / "2")
-
-
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 @pytest.mark.parametrize(("name", "jobs"), [("SIGINT", "2"), ("SIGKILL", "1")])
-def test_an_interrupted_run_resumes(name, jobs, tmp_path):
-    options = ["--budget", "400", "--batch-size", "2", "--jobs", jobs, "--out"]
-    process = subprocess.Popen(
-        [*RUN, *options, tmp_path / "broken"],
-        start_new_session=True,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    wait_for_trials(tmp_path / "broken", 3, process)
+def test_an_interrupted_run_resumes_and_workers_change_nothing(name, jobs, whole, tmp_path):
+    process = start(*LONGER, "--jobs", jobs, "--out", tmp_path)
+    wait_for_trials(tmp_path, 2, process)
     os.killpg(process.pid, getattr(signal, name))
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode != 0
-    saved = {path: path.stat().st_mtime_ns for path in tmp_path.glob("broken/trials/fold*")}
-    assert len(saved) < 30
-    run(*options, tmp_path / "broken")
-    run(*options, tmp_path / "whole")
-    assert curves(tmp_path / "broken") == curves(tmp_path / "whole")
+    saved = {path: path.stat().st_mtime_ns for path in tmp_path.glob("trials/fold*")}
+    assert len(saved) < len(list(whole.glob("trials/fold*")))
+    assert run_here(*LONGER, "--out", tmp_path) == 0
+    assert curves(tmp_path) == curves(whole)
     assert saved == {path: path.stat().st_mtime_ns for path in saved}
 
 
-def test_own_parts_by_name_resume_until_they_are_edited(tmp_path):
-    (tmp_path / "mine.py").write_text(OWN_PARTS)
-    strategies = "mine:last_rows,modAL.uncertainty:margin_sampling"
-    options = [*QUICK, "--strategy", strategies, "--classifier", "mine:ridge", "--out", "out"]
-    for hash_seed in ("1", "2"):
-        assert run(*options, hash_seed=hash_seed, cwd=tmp_path).returncode == 0
-    assert set(pd.read_csv(tmp_path / "out/curves.csv")["strategy"]) == set(strategies.split(","))
-    (tmp_path / "mine.py").write_text(OWN_PARTS.replace("alpha=3", "alpha=30"))
-    assert "other settings" in run(*options, cwd=tmp_path).stderr
+@pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory maps")
+@pytest.mark.parametrize("importing", ["the command", "a worker"])
+def test_ctrl_c_during_imports_prints_nothing(importing, tmp_path):
+    process = start(*QUICK, "--jobs", "2", "--out", tmp_path)
+
+    def has_begun():
+        watched = [process] if importing == "the command" else process.children()
+        workers = (one for one in watched if "resource_tracker" not in " ".join(one.cmdline()))
+        fresh = (one for one in workers if one is process or one.cmdline() != process.cmdline())
+        return any("numpy" in part.path for one in fresh for part in one.memory_maps())
+
+    while not has_begun():
+        assert process.poll() is None
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGINT)
+    assert not re.search(b"Traceback|Interrupt|Warning", b"".join(process.communicate()))
+    assert process.returncode == 130
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_curves(tmp_path):
+def test_own_parts_by_name_resume_until_they_are_edited(tmp_path, monkeypatch, capsys):
+    (tmp_path / "edited.py").write_text(OWN_PARTS)
+    monkeypatch.chdir(tmp_path)
+    strategies = "edited:last_rows,modAL.uncertainty:margin_sampling"
+    options = [*QUICK, "--strategy", strategies, "--classifier", "edited:ridge", "--out", "out"]
+    process = start(*options)
+    process.communicate()
+    assert process.returncode == run_here(*options) == 0
+    assert set(pd.read_csv("out/curves.csv")["strategy"]) == set(strategies.split(","))
+    (tmp_path / "edited.py").write_text(OWN_PARTS.replace("alpha=3", "alpha=30"))
+    assert run_here(*options) == 1
+    assert "other settings" in capsys.readouterr().err
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_curves(tmp_path, monkeypatch):
     from distributed import LocalCluster
 
-    (tmp_path / "mine.py").write_text(OWN_PARTS)  # which the workers can't import
-    options = ["--strategy", "margin,mine:last_rows", "--budget", "400", "--batch-size", "2"]
-    run(*options, "--out", "local", cwd=tmp_path)
+    (tmp_path / "sent.py").write_text(OWN_PARTS)  # which the workers can't import
+    options = ["--strategy", "margin,sent:last_rows", "--budget", "200", "--max-folds", "5"]
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
         address = cluster.scheduler_address
         worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
@@ -116,7 +144,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_curves(tmp_path):
             process = subprocess.Popen(
                 [*RUN, *options, "--scheduler", address, "--out", "far"], cwd=tmp_path
             )
-            wait_for_trials(tmp_path / "far", 5, process)
+            wait_for_trials(tmp_path / "far", 2, process)
             workers[0].kill()
             assert not (tmp_path / "far/curves.csv").exists()
             assert process.wait(180) == 0
@@ -124,6 +152,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_curves(tmp_path):
             for each in workers:
                 each.kill()
                 each.wait()
+    monkeypatch.chdir(tmp_path)
+    assert run_here(*options, "--out", "local") == 0
     assert curves(tmp_path / "far") == curves(tmp_path / "local")
 
 

@@ -18,8 +18,8 @@ X_TITLES = {"labels": "Labelled utterances", "words": "Words read"}
 _MOST_BANDS = 2
 _LONGEST_TITLE = 40
 _BARS_NOTE = (
-    "\nTwo that differ in one setting, and whose bars don't overlap, differ significantly"
-    "\n(paired t-tests with Holm's correction, p < 0.05)"
+    "\nWhere bars don't overlap, changing one setting makes a significant difference"
+    "\nPaired t-tests with Holm's correction, p < 0.05"
 )
 
 

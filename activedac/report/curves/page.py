@@ -3,16 +3,17 @@
 from typing import Any
 
 from activedac.report.acts import confusion_table
-from activedac.report.curves import figures, tables
-from activedac.report.curves.panels import value_labels
+from activedac.report.curves import tables
 from activedac.report.curves.verdict import verdict
 from activedac.report.files import report_files, write_report
-from activedac.report.labels import label_key
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import in_words
 from activedac.studies.curves.sweep import swept_settings
 from activedac.studies.folder import ResultsFolder
 from activedac.studies.metrics import METRICS
+lazy from activedac.report.curves import figures
+lazy from activedac.report.curves.panels import value_labels
+lazy from activedac.report.labels import label_key
 
 
 def _plotted_settings(manifest: dict[str, Any]) -> list[str]:

@@ -24,6 +24,8 @@ from activedac.studies.study import Trial, TrialResult
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "modAL-python")
 _BYTES_PER_ROW, _BYTES_PER_ACT = 4000, 2_500_000
+# However small the data, a round takes about as long as this many more rows would.
+_ROWS_PER_ROUND = 40
 
 
 class CurveStudy:
@@ -48,7 +50,8 @@ class CurveStudy:
         self.builder = FoldBuilder(division.utterances, division.acts, division.fold_of)
         folds_run = list(range(division.folds))[: shared.max_folds]
         self.trials, self.own_parts = sweep.trials(folds_run), sweep.own_parts
-        self.work = len(division.acts)
+        budgets = common_budgets(sweep.fixed["budget"], *division.sizes, corpus.batch_size)
+        self.work = len(division.acts) + _ROWS_PER_ROUND * len(budgets)
         self.worker_bytes = _BYTES_PER_ROW * len(division.acts) + _BYTES_PER_ACT * count
         recorded = sweep.recorded()
         recorded["own_parts"] += pretrained_versions(sweep.models)
@@ -68,7 +71,7 @@ class CurveStudy:
                 "acts": act_names(division.acts),
                 "remarks": division.remarks + overlap_remarks(sweep.models, division.utterances),
             },
-            "budgets": common_budgets(sweep.fixed["budget"], *division.sizes, corpus.batch_size),
+            "budgets": budgets,
             "passive": sweep.passive,
             "target": shared.target,
             "versions": {"python": python_version()} | {name: version(name) for name in _LIBRARIES},
