@@ -76,7 +76,7 @@ def _as_scores(weights: np.ndarray) -> np.ndarray:
 
 
 def _more_cues(before: int, after: int) -> list[Grams | Joint]:
-    """Cues that pay with thousands of labels, though too many for a round of querying."""
+    """Cues that help with thousands of labels, but would slow each round of active learning."""
     tokens, words = Stream.TOKENS, Stream.WORDS
     cues: list[Grams | Joint] = [
         Grams(0.5, SELF, words, 2, skips=3),

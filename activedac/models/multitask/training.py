@@ -76,7 +76,7 @@ def retrain(
     settings: Training,
     seed: Sequence[int],
 ) -> Trained:
-    """Play the same tasks up to the best epoch again, on `rows` that may include validation."""
+    """Repeat the tasks up to the best epoch on `rows`, which may include the validation rows."""
     trainer = _Trainer(matrix, tasks, rows, settings, seed)
     for task in trained.choices[: np.argmax(trained.validation_scores) + 1]:
         trainer.epoch(task)

@@ -1,4 +1,4 @@
-"""A study's findings in sentences. Each figure in them is a cell of one of its tables."""
+"""A study's findings in sentences. Each number in them is also in one of its tables."""
 
 from typing import Any
 

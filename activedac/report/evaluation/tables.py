@@ -111,13 +111,12 @@ def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
         (
             act["Act"],
             act["F1"],
-            act["taken_for"],
-            act["given_to"],
+            act["taken_for"] or act["given_to"],
             _shortened(act["examples"][0]["text"], 60),
         )
         for act in weak_acts(evaluation, _WEAK_ACTS_SHOWN)
     ]
-    return pd.DataFrame(rows, columns=["Act", "F1", "Taken for", "Wrongly given to", "Example"])
+    return pd.DataFrame(rows, columns=["Act", "F1", "Confused with", "Example"])
 
 
 def cues_table(evaluation: Evaluation) -> pd.DataFrame:

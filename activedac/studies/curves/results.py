@@ -77,7 +77,7 @@ class CurveResults:
 
     @property
     def chose_nothing(self) -> bool:
-        """Whether the seed took all the labels, so that no strategy had a say."""
+        """Whether the seed took all the labels, so that no strategy chose any."""
         return all(len(one.budgets) == 1 for one in self.series)
 
     @cached_property

@@ -15,7 +15,7 @@ _RESAMPLES = 500
 
 
 def shared_budgets(series: list[Series]) -> np.ndarray:
-    """The budgets at which all are compared. With seeds of several sizes, the largest's on."""
+    """The budgets at which all are compared. They start at the largest seed size."""
     return reduce(np.intersect1d, (one.budgets for one in series))
 
 

@@ -104,7 +104,7 @@ class MultitaskResults:
 
     @property
     def best_method(self) -> str:
-        """The schedule with the best validation scores. Test scores have no say."""
+        """The schedule with the best validation scores. Test scores are not used."""
         best = self.epochs.groupby(["method", "trial"], sort=False)["validation_score"].max()
         return str(best.groupby("method", sort=False).sum().idxmax())
 

@@ -65,7 +65,7 @@ class Splitter:
             )
 
     def parts(self, trial: int | None) -> Parts:
-        """Trials take turns, so that all rows are tested before any is again. None tests none."""
+        """Every row is tested once before any is again. With `trial` None, no row is tested."""
         test = np.zeros(len(self.rows), dtype=bool)
         if trial is not None:
             test = self._held_out(self.groups, self.labelled, self.split.test_share, trial, [0])

@@ -171,7 +171,7 @@ class MultitaskStudy:
         gold = np.eye(len(self.acts), dtype=np.float32)[self.gold[parts.validation]]
 
         def judge(outputs: np.ndarray) -> float:
-            """Macro-F1 with near ties shared out, which a few flipped rows can't jolt."""
+            """Macro-F1 of soft predictions, which varies less between epochs than the usual one."""
             counts = gold.T @ softmax(_SHARPNESS * outputs, axis=1)
             return float(metrics.per_class(counts)["f1"][gold.any(axis=0)].mean())
 
