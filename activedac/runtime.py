@@ -78,7 +78,7 @@ def starting_children() -> Iterator[None]:
     """
     received: list[int] = []
     with ExitStack() as stack:
-        stack.callback(lambda: received and signal.raise_signal(received[0]))
+        stack.callback(lambda: signal.raise_signal(received[0]) if received else None)
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGINT, signal.SIGTERM):
                 usual = signal.signal(number, lambda number, _frame: received.append(number))

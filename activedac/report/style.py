@@ -94,14 +94,16 @@ def stacked_png(figure: Figure) -> bytes | None:
     if len(panels) + len(figure.legends) < 2:
         return None
     height = 1.2 + _PANEL_INCHES * len(panels)
-    for axes, place in zip(panels, figure.add_gridspec(len(panels)), strict=True):
-        axes.set_subplotspec(place)
+    column = figure.add_gridspec(len(panels))
+    for row, axes in enumerate(panels):
+        axes.set_subplotspec(column[row])
         axes.tick_params(labelleft=True)
     if title := figure.get_suptitle():
         figure.suptitle(textwrap.fill(title.replace("\n", ". "), 54), x=0.01, ha="left", size=10)
     if figure.legends:
         legend = figure.legends.pop()
-        handles, names = legend.legend_handles, [text.get_text() for text in legend.get_texts()]
+        handles = filter(None, legend.legend_handles)
+        names = [text.get_text() for text in legend.get_texts()]
         with matplotlib.rc_context(_RC):
             panels[0].legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1.1))
         height += 0.2 * len(names)
