@@ -33,7 +33,7 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
         raise UserError(f"{data} is a project. Export it as a table, and add that.")
     try:
         return load(
-            data, replace(options, acts=tuple(acts.ids_by_name(db)), recipe=updating.recipe(db))
+            data, replace(options, acts=tuple(acts.ids_by_name(db)), recipe=db.get("recipe"))
         )
     except UserError:
         # A sheet that was cut down to its ids and acts can't be read as data.

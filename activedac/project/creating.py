@@ -17,11 +17,7 @@ from activedac.project.settings import Settings
 from activedac.project.store import acts, appending, log, opening
 from activedac.project.tag_set import act_names
 from activedac.readers import ReadOptions, load
-from activedac.readers.assemble import ROLES
 from activedac.wording import counted
-
-# Options that say what the data means, and so hold for later data too.
-_REMEMBERED = ("tagset", *(f"{role}_column" for role in (*ROLES, "order", "key")))
 
 
 def create(
@@ -46,10 +42,7 @@ def create(
     with opening.new_file(path) as db, db.transaction():
         opening.create_tables(db)
         appending.describe_project(db, corpus, settings)
-        db.set(
-            origin=file_stamp(data) if isinstance(data, str | Path) else None,
-            reading={name: value for name, value in vars(options).items() if name in _REMEMBERED},
-        )
+        db.set(origin=file_stamp(data) if isinstance(data, str | Path) else None)
         if isinstance(data, pd.DataFrame) and not corpus.sentences:
             frame_index.store(db, data.index[corpus.table.index])
             are_integers |= not tags and _has_integer_acts(data, corpus)

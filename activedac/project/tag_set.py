@@ -176,21 +176,26 @@ class TagSet:
 
     def undo(self) -> str:
         """Take back anyone's last edit. An act that it added stays if answers use it."""
-        db, kept = self._db, list[str]()
-
-        def keep_used_acts() -> None:
-            with self._changing() as draft:
-                for act in draft.acts:
-                    if act.id in used and act.counts_as is None:
-                        act.counts_as = draft.active.get(act.name, act).id
-                        kept.extend([act.name] * act.is_active)
-
-        with db.transaction():
-            if (last := undoing.newest_of_kind(db, log.ACTS)) is None:
+        with self._db.transaction():
+            if (last := undoing.newest_of_kind(self._db, log.ACTS)) is None:
                 raise UserError("There is no change to the tag set to undo.")
-            used = acts.ids_in_use(db)
-            undoing.reverse(db, last, self._annotator, self._tab, keep_used_acts)
+            used, kept = acts.ids_in_use(self._db), list[str]()
+            undoing.reverse(
+                self._db, last, self._annotator, self._tab, lambda: kept.extend(self._keep(used))
+            )
         return f"Undid: {last.summary}" + f" Kept {listed(kept)}, which answers use." * bool(kept)
+
+    def _keep(self, used: set[int]) -> list[str]:
+        """Bring back the `used` acts that an undo took out. Each joins any older act of its name."""
+        with self._changing() as draft:
+            kept = [act for act in draft.acts if act.id in used and act.counts_as is None]
+            oldest: dict[str, StoredAct] = {}
+            for act in draft.acts:
+                if act.is_active or act in kept:
+                    act.counts_as = oldest.setdefault(act.name, act).id
+            for act in draft.acts:
+                act.counts_as = act.counts_as and draft.acts[act.counts_as - 1].counts_as
+        return [act.name for act in kept if act.is_active]
 
 
 def act_names(typed: str | Iterable[object]) -> list[str]:

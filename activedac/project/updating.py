@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,16 +32,6 @@ lazy from activedac.project.store.corpus import read_pool
 _QUOTED_CHARACTERS = 40
 
 
-def recipe(db: Database) -> dict[str, Any]:
-    """How the project's first data was read. Formats 1 and 2 kept this in several properties."""
-    if stored := db.get("recipe"):
-        return stored
-    older = {f"{role}_column": name for role, name in db.get("columns").items()}
-    older |= {name: value for name, value in db.get("reading", {}).items() if value}
-    older |= {name: db.get(name) for name in ("sentences", "abbreviations")}
-    return older | {"dense_columns": db.get("dense_names")}
-
-
 def stored_turns(db: Database) -> list[StoredTurn]:
     """The project's turns in spoken order, with all that each has said."""
     (earlier, by_hand), stored = earlier_wordings(db), []
@@ -67,7 +56,7 @@ def match(db: Database, stored: list[StoredTurn], corpus: Corpus) -> list[Match]
         ids = np.full(len(ids), corpus.name, dtype=object)  # the id that a folder would give it
     places = pd.Series(ids).groupby(ids, sort=False).indices
     made_up = set(places)
-    if has_ids and recipe(db).get("dialogue_column", "none") != "none":
+    if has_ids and db.get("recipe").get("dialogue_column", "none") != "none":
         files = set(corpus.table.get("file", ()))
         made_up = {id_ for id_ in places if id_ in files or re.search(r"\bchat \d+$", id_)}
     dialogues = {id_: [said[at] for at in rows] for id_, rows in places.items()}

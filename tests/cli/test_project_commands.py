@@ -240,8 +240,8 @@ def test_several_edits_of_the_tag_set_are_made_together_or_not_at_all(run):
 
 def test_adding_splitting_searching_and_reviewing(run):
     write_table(pd.DataFrame({"dialogue": "new", "text": ["Olé. Is it far?"]}), "more.csv")
-    assert "Added 1 dialogue with 1 utterance." in run("add p more.csv")
-    assert "Skipped 1" in run("add p more.csv")
+    assert "Added 1 dialogue and 1 utterance." in run("add p more.csv")
+    assert "1 known" in run("add p more.csv")
     run("suggest p --search 'ole. is' --out s.csv")
     (id_,) = read_table("s.csv")["id"]
     first, second = run(f"split p {id_} --at Is").splitlines()

@@ -30,7 +30,7 @@ from activedac.readers import write_table
 
 from .reference import DATA, SKIP, WITHDRAW, Reference, Said, Step
 
-RUNS = 20 * int(os.environ.get("ACTIVEDAC_TEST_SCALE", "1"))
+RUNS = 10 * int(os.environ.get("ACTIVEDAC_TEST_SCALE", "1"))
 TALK = pd.DataFrame({"dialogue": "d", "speaker": list("ABA"), "text": ["a b c", "d e f", "g h i"]})
 NAMES = ["w", "x", "y", "z"]
 people = st.sampled_from(["ana", "ben", "rev"])

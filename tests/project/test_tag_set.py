@@ -130,3 +130,12 @@ def test_an_acts_id_means_the_same_act_after_a_colleagues_changes(project):
     project.acts.remove("x")
     with pytest.raises(Conflict):
         project.answer(9, y)
+
+
+def test_splits_of_one_name_unwind_with_the_answers_given_after_each(project):
+    for row in (8, 9):
+        project.acts.split("x", ["x"])
+        project.answer(row, "x")
+    project.acts.undo()
+    project.acts.undo()
+    assert counts(project) == {"x": 4, "y": 1, "z": 1}

@@ -57,9 +57,19 @@ def upgrade(db: Database) -> None:
     except (LookupError, ValueError, TypeError) as error:
         raise db.damaged("its answers and acts don't match") from error
     answers.update_items(db)
-    db.run("DELETE FROM properties WHERE name IN ('fixed_acts', 'imported_as')")
+    db.set(recipe=_recipe(db))
+    db.run("DELETE FROM properties WHERE name IN ('fixed_acts', 'imported_as', 'reading')")
     for table in _REBUILT:
         db.run(f"DROP TABLE old_{table}")
+
+
+def _recipe(db: Database) -> dict[str, Any]:
+    """How the first data was read. Format 1 kept no options, only the columns that they led to."""
+    recipe = {f"{role}_column": name for role, name in db.get("columns").items()}
+    recipe |= {name: value for name, value in db.get("reading", {}).items() if value}
+    recipe |= {name: db.get(name) for name in ("sentences", "abbreviations")}
+    recipe["dense_columns"] = db.get("dense_names")
+    return {name: value for name, value in recipe.items() if value}
 
 
 def _tag_sets(db: Database) -> list[list[tuple[Any, ...]]]:

@@ -164,7 +164,7 @@ def read_corpus(db: Database, pool: Pool) -> Corpus:
         tuple(db.get("dense_names")),
         sentences=db.get("sentences", False),
         abbreviations=tuple(db.get("abbreviations", ())),
-        recipe=db.get("recipe", {}),
+        recipe=db.get("recipe"),
     )
 
 
