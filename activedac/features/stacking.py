@@ -33,18 +33,24 @@ def stack(blocks: Sequence[tuple[Transform | None, int]], rows: np.ndarray) -> s
             else:
                 ends += np.arange(len(ends)) * part.shape[1]
         indptr[start : stop + 1] = ends
-        if start == 0:  # room that is never written to costs no memory
+        if start == 0:  # a generous guess, since memory is only taken up when it is written
             room = ends[-1] + (len(rows) - stop) * min(2 * ends[-1] // stop, _MOST_ROOM_A_ROW)
             indices, data = np.empty(room, dtype=np.int32), np.empty(room, dtype=np.float32)
         elif ends[-1] > len(data):
-            indices, data = (np.resize(array, ends[-1] * 5 // 4) for array in (indices, data))
+            _resize(indices, data, ends[-1] * 5 // 4)
         for part, offset in parts:
             if isinstance(part, SparseRows):
                 _write_sparse(*part, offset, ends, indices, data)
             else:
                 _write_dense(np.ascontiguousarray(part, np.float32), offset, ends, indices, data)
-    arrays = data[: indptr[-1]], indices[: indptr[-1]], indptr
-    return sparse.csr_array(arrays, shape=(len(rows), offsets[-1]))
+    _resize(indices, data, indptr[-1])
+    return sparse.csr_array((data, indices, indptr), shape=(len(rows), offsets[-1]))
+
+
+def _resize(indices: np.ndarray, data: np.ndarray, size: int) -> None:
+    """In place. Given a slice of a much longer array, scipy would make a second copy."""
+    indices.resize(size, refcheck=False)
+    data.resize(size, refcheck=False)
 
 
 def remembering(transform: Transform) -> Transform:

@@ -1,4 +1,5 @@
 import io
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -156,3 +157,18 @@ def test_encoding_piece_by_piece_gives_the_same_tokens(pieces):
     identities = np.frombuffer(tokens.encode(text), np.int64) >> tokens.IDENTITY_SHIFT
     spelled = [tokens.spellings(text)[identity] for identity in identities]
     assert spelled == [token.casefold() for token in tokens.tokenize(text)]
+
+
+def test_stacking_never_holds_a_second_copy_of_the_matrix():
+    def long_rows_first(chunk):
+        length = 150 if chunk[0] == 0 else 100
+        columns = np.tile(np.arange(length, dtype=np.int32), len(chunk))
+        return SparseRows(np.arange(len(chunk) + 1) * length, columns, columns.astype("f4"))
+
+    stack([(long_rows_first, 150)], np.arange(1))  # compiles
+    tracemalloc.start()
+    matrix = stack([(long_rows_first, 150)], np.arange(20_000))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    # Room for three times the matrix is reserved, though only the part in use takes up memory.
+    assert peak < 3.5 * 8 * matrix.nnz
