@@ -12,32 +12,34 @@ from scipy import sparse
 lazy from scipy.linalg import lapack
 lazy from scipy.optimize import minimize
 
-# The noise as a share of the acts' variance. Repeated rows would drive it to 0.
-USUAL_NOISE, _NOISE_SPREAD, _LEAST_NOISE = 0.5, 1.0, 0.05
-_STEPS = 15
+# The noise as a share of the acts' variance. Without a floor, repeated rows would drive it to 0.
+USUAL_NOISE, _LEAST_NOISE = 0.5, 0.05
+# The standard deviation of the prior on the logarithm of each weight. It steadies few labels.
+_SPREAD = 1.5
 
 
 class Group(NamedTuple):
-    """Some labelled rows: their `kernels`, blocks by rows by rows, and one-hot `targets`."""
+    """Some labelled rows: their `kernels`, blocks by rows by rows, and `targets`, rows by acts."""
 
     kernels: np.ndarray
     targets: np.ndarray
 
     @classmethod
     def of(cls, matrix: sparse.csr_array, classes: np.ndarray, blocks: Iterable[slice]) -> Group:
-        """Centre both, and give the targets a total variance of 1."""
+        """Centre both, and give the targets a total variance of 1.
+
+        `classes` has a number for each row, or is a matrix of 0 and 1, rows by acts.
+        """
         kernels = np.array([_inner_products(matrix[:, columns]) for columns in blocks], float)
         kernels -= kernels.mean(axis=1, keepdims=True)
         kernels -= kernels.mean(axis=2, keepdims=True)
-        # Columns are in order of first use, so that the numbering of the acts changes nothing.
-        firsts = np.sort(np.unique(classes, return_index=True)[1])
-        targets = (classes[:, None] == classes[firsts]).astype(float)
-        targets -= targets.mean(axis=0)
+        if classes.ndim == 1:  # in order of first use, so that the acts' numbers change nothing
+            classes = classes[:, None] == list(dict.fromkeys(classes.tolist()))
+        targets = (classes - classes.mean(axis=0))[:, classes.any(axis=0)]
         return cls(kernels, targets / np.sqrt(max(targets.var(axis=0).sum(), 1e-9)))
 
     def misfit(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """The negative log marginal likelihood and its gradient. The last weight is the noise."""
-
         rows, acts = self.targets.shape
         # Centring leaves only noise along the vector of ones, which would reward a small noise.
         covariance = np.tensordot(weights[:-1], self.kernels, 1) + 1 / rows
@@ -61,35 +63,24 @@ def block_variances(groups: list[Group]) -> np.ndarray:
     return np.hstack([np.einsum("bii->bi", group.kernels) for group in groups]).mean(axis=1)
 
 
-def most_probable(
-    groups: list[Group], expected: np.ndarray, spreads: np.ndarray
-) -> tuple[np.ndarray, float]:
+def most_probable(groups: list[Group], expected: np.ndarray) -> tuple[np.ndarray, float]:
     """The blocks' weights and the noise.
 
-    Apart from a free common factor, each weight has a log-normal prior around `expected`.
+    Apart from a free common factor, the weights have a log-normal prior around `expected`. The
+    noise has one around `USUAL_NOISE`.
     """
-
-    start = np.append(
-        expected * (1 - USUAL_NOISE) / (expected @ block_variances(groups)), USUAL_NOISE
-    )
-    spreads = np.append(spreads, _NOISE_SPREAD)
-    is_block = np.arange(len(start)) < len(expected)
-
-    def weights_at(logs: np.ndarray) -> np.ndarray:
-        own, common = logs[:-1], logs[-1]
-        return start * np.exp(own + common * is_block)
+    scale = (1 - USUAL_NOISE) / (expected @ block_variances(groups))
+    start = np.append(scale * expected, USUAL_NOISE)
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        weights, own = weights_at(logs), logs[:-1]
+        weights, shifts = start * np.exp(logs), np.append(logs[:-1] - logs[:-1].mean(), logs[-1])
         values, gradients = zip(*(group.misfit(weights) for group in groups), strict=True)
-        slopes = np.sum(gradients, axis=0) * weights
-        value = sum(values) + np.square(own / spreads).sum() / 2
-        return value, np.append(slopes + own / spreads**2, slopes @ is_block)
+        value = sum(values) + shifts @ shifts / (2 * _SPREAD**2)
+        return value, np.sum(gradients, axis=0) * weights + shifts / _SPREAD**2
 
-    bounds = [(-8.0, 8.0)] * len(expected) + [(np.log(_LEAST_NOISE / USUAL_NOISE), 2), (-8, 2)]
-    options = {"maxiter": _STEPS, "ftol": 1e-4}
-    best = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, options=options)
-    found = weights_at(best.x)
+    bounds = [(-10, 10)] * len(expected) + [(np.log(_LEAST_NOISE / USUAL_NOISE), 2)]
+    best = minimize(loss, np.zeros(len(start)), jac=True, bounds=bounds, options={"ftol": 1e-4})
+    found = start * np.exp(best.x)
     return found[:-1], float(found[-1])
 
 

@@ -8,7 +8,7 @@ from scipy.optimize import approx_fprime
 
 from activedac import DialogueFeatures
 from activedac.dialogue import Utterances
-from activedac.models.block_weights import _PRIORS, describe_shares
+from activedac.models.block_weights import BlockWeigher, describe_shares
 from activedac.models.labels import Labels
 from activedac.models.learner import Learner
 from activedac.models.marginal_likelihood import Group
@@ -80,7 +80,7 @@ def test_vectors_are_boosted_only_for_content(about_content, demo_corpus, rng, m
         return shares["numeric"] / (1 - shares["numeric"])
 
     boosted = odds()
-    monkeypatch.setitem(_PRIORS, "numeric", _PRIORS["numeric"]._replace(content_boost=1))
+    monkeypatch.setattr("activedac.models.block_weights._VECTOR_BOOST", 1)
     assert boosted / odds() == pytest.approx(7 if about_content else 1, rel=0.25)
 
 
@@ -162,6 +162,15 @@ def test_rows_that_are_all_alike_leave_the_matrix_as_it_is():
     blocks, acts = {"a": slice(0, 1), "b": slice(1, 2)}, np.array(["x", "y"] * 15)
     learner = fit(Learner(sparse.csr_matrix(np.ones((30, 2))), None, blocks), np.arange(30), acts)
     assert (learner.scales == 1).all()
+
+
+def test_a_matrix_of_acts_gives_the_weights_that_their_numbers_give(pool, order, demo_corpus):
+    classes = pd.factorize(demo_corpus.acts[order[:80]])[0]
+    by_number, by_matrix = (
+        BlockWeigher(*pool[:2]).weigh(order[:80], acts)
+        for acts in (classes, classes[:, None] == np.arange(50))
+    )
+    assert by_number.scales and by_matrix.scales == pytest.approx(by_number.scales, rel=1e-3)
 
 
 def test_the_gradient_is_that_of_the_likelihood(rng):
