@@ -10,7 +10,7 @@ from activedac.features import tokens
 from activedac.features.tokens import IDENTITY_SHIFT, WORD
 from activedac.svm.compiler import kernel
 
-# No feature looks further back than this, so a live tagger need remember no more.
+# How many utterances back a link or a running mean may go, which bounds a live tagger's memory.
 REACH = 48
 
 

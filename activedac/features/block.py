@@ -69,7 +69,7 @@ class Block(ABC):
     @property
     def history_needed(self) -> int:
         """How many earlier utterances can affect a row."""
-        return 2 * REACH  # a speaker's last utterance but one is two links away
+        return 2 * REACH  # a cue may follow two links
 
     def column_names(self) -> list[str]:
         """A name for each column, unique within the block."""

@@ -21,8 +21,8 @@ from activedac.features.phrases import describe_cues, quoted
 from activedac.svm.compiler import kernel
 
 _LIMIT, _SAMPLE_ROWS = 30_000, 50_000
-# Content matters little in a conversation, and much for texts that stand alone. These lengths of
-# a row are only where the learned weights start from.
+# The Euclidean length of a row, until the block's weight is learned. Content matters little in a
+# conversation, and much for texts that stand alone.
 _LENGTH_IN_DIALOGUE, _LENGTH_ALONE = 0.4, 1.6
 _GRAM = 4
 _SPACE = ord(" ")

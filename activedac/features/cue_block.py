@@ -28,7 +28,7 @@ class Cues(Block):
     name = "cues"
 
     def __init__(
-        self, recipe: Recipe, limit: int | None = 120_000, sample_size: int | None = 250_000
+        self, recipe: Recipe, limit: int | None = 120_000, sample_size: int | None = 60_000
     ) -> None:
         self.recipe, self.limit, self.sample_size = recipe, limit, sample_size
 

@@ -18,7 +18,8 @@ from activedac.features.analysis import (
 )
 from activedac.svm.compiler import kernel
 
-# A cue's source is the utterance that it reads: an offset in the dialogue, or one of these.
+# A cue's source is the utterance that it reads: an offset in the dialogue, or the last utterance by
+# someone else, the speaker's own last, or the one before that.
 SELF, OTHER, OWN, OWN_SECOND_LAST = 0, 1000, 1001, 1002
 _MAX_PARTS = 4
 _SOURCE, _TRAIT = range(2)  # the two numbers of a joint cue's part
@@ -28,8 +29,8 @@ _BOUNDARY = 1
 class Grams(NamedTuple):
     """Every n-gram among the first `limit` items of a stream.
 
-    `scaled` makes them weigh the same in a text of any length. An n-gram's last item may come up
-    to `skips` items late. With `only_if`, they count only for a row that has that trait.
+    `scaled` makes them weigh the same in a text of any length. Up to `skips` items may be skipped
+    before an n-gram's last item. With `only_if`, they count only for a row that has that trait.
     """
 
     weight: float

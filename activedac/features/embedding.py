@@ -6,17 +6,18 @@ from activedac.dialogue import Utterances
 from activedac.features.analysis import REACH, Analysis, sample_stretches
 from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
 from activedac.features.recipes import phrase_recipe, word_recipe
-from activedac.features.spaces import RANK, learn_spaces
+from activedac.features.spaces import RANK, learn_spaces, principal_components
 from activedac.features.surroundings import PARTS, add_vectors, project, standardise, surroundings
 from activedac.features.vocabulary import Vocabulary
 
 _WIDTH = 64
 _CHUNK_ROWS = 4096
 _VOCABULARY_LIMIT = 8000
-_SAMPLE_ROWS, _COMPONENT_ROWS = 250_000, 20_000
+# More rows gain nothing. With half as many, Switchboard loses a third of a point.
+_SAMPLE_ROWS, _COMPONENT_ROWS = 120_000, 20_000
 
-# How much each part of a row's surroundings counts, in the order of `surroundings.PARTS`.
-_PART_WEIGHTS = np.array([0.6, 0.5, 0.25, 0.35, 0.35, 0.3, 0.3, 0.3], dtype=np.float32)
+# The standard deviation of each part of a row's surroundings. The block's is then about 1.
+_PART_SPREAD = 0.42
 # How much of a running mean is left after a step: over the speaker's own utterances, over
 # everyone's, over the topic, and over later utterances.
 _DECAYS = np.array([0.65, 0.85, 0.98, 0.7], dtype=np.float32)
@@ -72,11 +73,9 @@ class Embedding(Block):
         self.centre = parts.mean(axis=0)
         parts -= self.centre
         spread = np.sqrt(parts.var(axis=0).reshape(PARTS, RANK).sum(axis=1))
-        scale = np.repeat(_PART_WEIGHTS / np.maximum(spread, 0.01), RANK)
-        parts *= scale
-        variances, directions = np.linalg.eigh((parts.T @ parts).astype(np.float64))
-        directions = (directions * (variances > 1e-6))[:, : -_WIDTH - 1 : -1]
-        self.components = np.ascontiguousarray(scale[:, None] * directions, dtype=np.float32)
+        scale = np.repeat(_PART_SPREAD / np.maximum(spread, 0.01), RANK)
+        directions, variances = principal_components(parts * scale, _WIDTH)
+        self.components = np.ascontiguousarray(scale[:, None] * directions * (variances > 1e-9))
 
     @property
     def width(self) -> int:

@@ -90,7 +90,7 @@ def distinct_columns(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Keep each row's first entry in each column but -1, overwriting `columns` and `values`."""
     indptr = np.zeros(len(starts), dtype=np.int64)
-    # The place before column 0 is for -1, which is then skipped like a repeat.
+    # Column c has place c + 1. Place 0 is always marked, so that -1 is skipped like a repeat.
     in_row = np.zeros(width + 1, dtype=np.bool_)
     in_row[0] = True
     written = np.uintp(0)

@@ -1,16 +1,11 @@
-"""The cues of each feature set. Weights were chosen on validation dialogues of four corpora."""
+"""The cues of each feature set.
+
+A cue's first number is its value in the matrix. With few labels, equal values lose up to a point
+and a half. A saved model holds its own recipe, so these lists can change freely.
+"""
 
 from activedac.features.analysis import MARK_FLAGS, Stream, Trait
-from activedac.features.cues import (
-    OTHER,
-    OWN,
-    OWN_SECOND_LAST,
-    SELF,
-    Grams,
-    Joint,
-    Recipe,
-    compile_recipe,
-)
+from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, Recipe, compile_recipe
 
 TOKENS, WORDS, FLUENT = Stream
 WH_WORD, QUESTION = Trait.MARKS, Trait.MARKS + 1
@@ -64,7 +59,6 @@ def _own(weight: float, *traits: int) -> Joint:
 def _own_cues() -> list[Grams | Joint]:
     return [
         Grams(1.0, SELF, TOKENS, 1),
-        Grams(0.7, SELF, TOKENS, 2),
         Grams(0.7, SELF, FLUENT, 2),
         Grams(0.4, SELF, FLUENT, 3),
         Grams(0.5, SELF, FLUENT, 1, limit=4),
@@ -95,7 +89,6 @@ def _exchange_cues() -> list[Grams | Joint]:
         Grams(0.45, OTHER, FLUENT, 1),
         Grams(0.5, OTHER, FLUENT, 1, only_if=SHORT_TEXT),
         Grams(0.3, OWN, FLUENT, 1),
-        Grams(0.25, OWN_SECOND_LAST, FLUENT, 1),
         _own(0.3, Trait.POSITION),
         _own(0.2, Trait.ECHO, ROUGH_LENGTH),
         Joint(0.4, [(OWN, ENDING)]),

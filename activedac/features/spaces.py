@@ -13,9 +13,14 @@ from activedac.features.analysis import NEXT, OTHERS_LAST, OWN_LAST, Analysis
 from activedac.svm import operator
 
 RANK = 24
-_CONTEXT_COLUMNS = 1500
+# Only this many of the commonest words or phrases serve as the context of others.
+_CONTEXT_COLUMNS = 500
 _NEARBY = (-2, -1, 1, 2)
+# Added to every count, so that rare phrases, whose counts are mostly chance, get short vectors.
 _SMOOTHING = 20.0
+# A common word's vector is shortened by this power of its count, so that it drowns no others.
+_SHORTENING = 0.25
+# The vectors and rounds of subspace iteration. Two rounds lose over half a point on intents.
 _PROBES, _ITERATIONS = 32, 4
 
 
@@ -33,12 +38,19 @@ def learn_spaces(
     """
     exchange = _correlate(phrases, _neighbours_cues(analysis, rows, phrases))
     dialogues = np.unique(analysis.dialogues[rows], return_inverse=True)[1]
-    topic = _correlate(words, _one_hot(dialogues, dialogues.max() + 1))
+    one_hot = sparse.eye_array(dialogues.max() + 1, dtype=np.float32, format="csr")[dialogues]
+    topic = _correlate(words, one_hot)
     return exchange, np.hstack([_usage(words, sequence), topic])
 
 
-def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
-    return sparse.eye_array(width, dtype=np.float32, format="csr")[columns]
+def principal_components(centred: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `count` leading directions, as columns, and the variance along each.
+
+    scikit-learn's PCA takes longer to import than this to run, and needs `count` rows or more.
+    """
+    variances, directions = np.linalg.eigh((centred.T @ centred).astype(float) / len(centred))
+    leading = np.s_[: -count - 1 : -1]
+    return directions[:, leading].astype(np.float32), variances[leading].astype(np.float32)
 
 
 def _neighbours_cues(
@@ -73,13 +85,16 @@ def _usage(words: sparse.csr_array, sequence: np.ndarray) -> np.ndarray:
     counts = sparse.csr_array(
         (np.sqrt(times, dtype=np.float32), np.divmod(distinct, width)), (words.shape[1], width)
     )
-    vectors = _leading_vectors(operator(counts), _totals(counts, 1) + 1, _totals(counts, 0) + 1)[0]
-    lengths = np.linalg.norm(vectors, axis=1) * (_totals(words, 0) + 200) ** 0.25
+    vectors, _ = _leading_vectors(operator(counts), counts.sum(axis=1) + 1, counts.sum(axis=0) + 1)
+    lengths = np.linalg.norm(vectors, axis=1) * (words.sum(axis=0) + 200) ** _SHORTENING
     return (vectors / np.maximum(lengths, 1e-9)[:, None]).astype(np.float32)
 
 
 def _correlate(cues: sparse.csr_array, context: sparse.csr_array) -> np.ndarray:
-    """Directions in `cues` that best predict `context`: canonical correlation, done diagonally."""
+    """Directions in `cues` that best predict `context`.
+
+    This is canonical correlation analysis, with each side's covariance taken to be diagonal.
+    """
     cue_mass, context_mass = _squared_totals(cues), _squared_totals(context)
     counts = operator(cues).T @ operator(context)
     vectors, singular_values = _leading_vectors(counts, cue_mass, context_mass)
@@ -88,11 +103,7 @@ def _correlate(cues: sparse.csr_array, context: sparse.csr_array) -> np.ndarray:
 
 def _squared_totals(matrix: sparse.csr_array) -> np.ndarray:
     squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
-    return _totals(squares, 0).astype(float) + _SMOOTHING
-
-
-def _totals(matrix: sparse.csr_array, axis: int) -> np.ndarray:
-    return np.asarray(matrix.sum(axis=axis)).ravel()
+    return squares.sum(axis=0).astype(float) + _SMOOTHING
 
 
 def _leading_vectors(

@@ -19,7 +19,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 
-# A token's code is 39 bits of its identity above these flags.
+# A token's code has a 39-bit hash of its spelling in the high bits, and these flags in the low.
 WORD, CAPITAL, WH_WORD, QUESTION, EXCLAMATION, WEAK_MARK = (1 << bit for bit in range(6))
 INFO, DOUBLE_INFO, PLUS, DASHES, BRACE, BRACKET = (1 << bit for bit in range(6, 12))
 CLOSING_BRACE, BROKEN_OFF = 1 << 12, 1 << 13
