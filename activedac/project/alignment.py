@@ -52,7 +52,7 @@ def close_pairs(old: Sequence[str], new: Sequence[str], left: range, right: rang
     # A dialogue that grew at its start has its old turns at the end of the gap.
     last = right[-len(left) - _LOOK_AHEAD :][: 2 * _LOOK_AHEAD]
     for a in left:
-        near = [*range(start, right.stop)[:_LOOK_AHEAD], *(b for b in last if b >= start)]
+        near = {*range(start, right.stop)[:_LOOK_AHEAD], *(b for b in last if b >= start)}
         score, b = max(((similarity(old[a], new[b]), -b) for b in near), default=(0, 0))
         if score >= _CLOSE:
             pairs.append((a, -b))

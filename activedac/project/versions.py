@@ -10,9 +10,11 @@ from activedac.project.alignment import Pair, close_pairs, equal_pairs, gaps, si
 
 # The share of what one speaker says that may change. Chats with a bot differ only in what the
 # user says, so each speaker is judged alone. Without a shared id, little may change.
-MOST_CHANGE, _MOST_CHANGE_WITHOUT_ID = 0.25, 0.05
+MOST_CHANGE, _MOST_CHANGE_NO_ID = 0.25, 0.05
 # Fewer turns than this are often the same by chance.
 _TELLING_TURNS = 3
+# So many equal turns are as good as an id, and then any two speakers may vouch for a version.
+_LONG = 20
 _WORD = regex.compile(r"[\w\p{So}]+")
 
 
@@ -43,17 +45,29 @@ def as_versions(old: Sequence[Said], new: Sequence[Said], same_id: bool) -> Alig
     equal = equal_pairs(before, after)
     if not equal and not (same_id and min(len(old), len(new)) == 1):
         return None
+    differing = list(filter(all, gaps(equal, range(len(old)), range(len(new)))))
+    # Comparing changed turns is slow, so long dialogues that share next to nothing stop here.
+    if sum(min(map(len, gap)) for gap in differing) > max(_LONG, 10 * len(equal)):
+        return None
     found, rewritten = Alignment(equal, [], []), []
-    for left, right in filter(all, gaps(equal, range(len(old)), range(len(new)))):
+    for left, right in differing:
         if " ".join(before[left.start : left.stop]) == " ".join(after[right.start : right.stop]):
             found.recut.extend(right)
             continue
         found.changed.extend(pairs := close_pairs(before, after, left, right))
-        rewritten += filter(all, gaps(pairs, left, right))
+        rewritten += [b for gap in gaps(pairs, left, right) if all(gap) for b in gap[1]]
     if not _share_enough(old, new, found, same_id):
         return None
-    change = _most_change(old, new, found, rewritten)
-    return found if change <= (MOST_CHANGE if same_id else _MOST_CHANGE_WITHOUT_ID) else None
+    changes = dict.fromkeys([*(b for _, b in equal), *found.recut], 0.0)
+    changes |= {b: _change(before[a], after[b]) for a, b in found.changed}
+    changes |= dict.fromkeys(rewritten, 1.0)
+    # Two chats that begin alike and then part for good are not one.
+    if len(changes) > 2 and all(changes[b] > 0.5 for b in sorted(changes)[-2:]):
+        return None
+    by_speaker = _changes_by_speaker(new, changes)
+    if len(equal) >= _LONG:
+        return found if max(by_speaker[:2]) <= MOST_CHANGE else None
+    return found if by_speaker[-1] <= (MOST_CHANGE if same_id else _MOST_CHANGE_NO_ID) else None
 
 
 def _share_enough(
@@ -67,20 +81,14 @@ def _share_enough(
     return shared >= _TELLING_TURNS and len(speakers) >= min(len({t.speaker for t in new}), 2)
 
 
-def _most_change(
-    old: Sequence[Said], new: Sequence[Said], found: Alignment, rewritten: list[tuple[range, range]]
-) -> float:
-    """The largest share of a speaker's letters that changed, where the versions overlap."""
-    sides = [
-        *((new[b], 0.0) for b in [*(b for _, b in found.equal), *found.recut]),
-        *((new[b], _change(old[a].text, new[b].text)) for a, b in found.changed),
-        *((new[b], 1.0) for _, right in rewritten for b in right),
-    ]
+def _changes_by_speaker(new: Sequence[Said], changes: dict[int, float]) -> list[float]:
+    """The share of each speaker's letters that changed, the smallest first."""
     letters, changed = Counter[str](), Counter[str]()
-    for turn, change in sides:
-        letters[turn.speaker] += len(turn.text)
-        changed[turn.speaker] += round(change * len(turn.text))
-    return max(changed[speaker] / max(count, 1) for speaker, count in letters.items())
+    for place, change in changes.items():
+        speaker, text = new[place]
+        letters[speaker] += len(text)
+        changed[speaker] += round(change * len(text))
+    return sorted(changed[speaker] / max(count, 1) for speaker, count in letters.items())
 
 
 def _change(old: str, new: str) -> float:

@@ -96,6 +96,17 @@ def test_a_long_dialogue_may_have_a_turn_rewritten():
     assert outcomes(matched(edited(long, at3="B: [inaudible]"), long)) == "kkkc" + "k" * 16
 
 
+def test_a_long_dialogue_is_not_doubled_for_a_minor_speaker():
+    long = [f"{'AB'[n % 2]}: This is turn number {n}." for n in range(30)]
+    old, new = edited(long, at3="C: Hm."), edited(long, at3="C: Me too!")
+    assert outcomes(matched(old, new, "b.txt", made_up=True)).count("k") == 29
+
+
+def test_chats_that_part_for_good_are_two():
+    old, new = ([*CALL, *end] for end in (["A: Bye.", "B: Bye."], ["A: Oh, wait.", "B: What?"]))
+    assert set(outcomes(matched(old, new))) == {"n"}
+
+
 def test_an_earlier_version_is_known_and_a_persons_correction_stands():
     old = stored({"1": CALL})
     old[4] = StoredTurn(4, "1", said([CALL[4], "B: It is 417."]), is_edited=True)
