@@ -25,6 +25,8 @@ from activedac.dialogue import Corpus
 from activedac.models.estimator import DialogueActClassifier
 from activedac.project import Project, read_corpus
 from activedac.project.feature_cache import cache_path
+from activedac.project.store.answers import update_items
+from activedac.project.store.opening import open_database
 from activedac.readers import load
 
 Json = dict[str, Any]
@@ -90,29 +92,59 @@ def query(path: Path, sql: str) -> list[Any]:
         return database.execute(sql).fetchall()
 
 
+def lengthen_log(path: Path, times: int) -> None:
+    """Repeat every answer's entry, as if people had given each answer this many times."""
+    with closing(open_database(path, verify=False)) as db, db.transaction():
+        entries, answers = db.last_id("entries"), db.last_id("answers")
+        for _ in range(times - 1):
+            shift = db.last_id("entries")
+            db.run(
+                "INSERT INTO entries (id, step, kind, summary, author, time, row) "
+                "SELECT id + ?, step, kind, summary, author, time, row FROM entries "
+                "WHERE id <= ? AND kind = 'answer'",
+                *(shift, entries),
+            )
+            fields = "row, dimension, status, acts, annotator, is_decision, time, via, after_batch"
+            db.run(
+                f"INSERT INTO answers (entry, {fields}) "
+                f"SELECT entry + ?, {fields} FROM answers WHERE id <= ?",
+                *(shift, answers),
+            )
+        update_items(db)
+
+
 def speed(folder: Path, data: str, items: int) -> None:
     corpus = load(data)
     path = unlabelled_project(folder / "speed.project", corpus, overlap=0.1)
     print(f"{data}: {len(corpus):,} utterances. Each answer follows the last at once.")
     chosen = "SELECT count(*) FROM batches WHERE strategy != 'audit'"
     for count in (50, min(20_000, len(corpus) // 2)):
-        answer_offline(path, corpus.acts, count, size=2000 if count > 50 else 10)
+        answer_offline(path, corpus.acts, count, size=4000 if count > 50 else 10)
+        lengthen_log(path, 10 if count > 50 else 1)
+        ((entries,),) = query(path, "SELECT count(*) FROM entries")
         batches, started = query(path, chosen), time.perf_counter()
         with Served(path) as served:
-            item, opening = served.next_item(), time.perf_counter() - started
+            item, opening, early = served.next_item(), time.perf_counter() - started, [0.0]
             while query(path, chosen) == batches:
-                item = served.next_item(served.answer(item, corpus.acts[item["row"]]))
-            warm_up, waits = time.perf_counter() - started, []
+                item = timed_answer(served, item, corpus, early)
+            warm_up, waits = time.perf_counter() - started, list[float]()
             for _ in range(items):
-                started = time.perf_counter()
-                item = served.next_item(served.answer(item, corpus.acts[item["row"]]))
-                waits.append(1000 * (time.perf_counter() - started))
+                item = timed_answer(served, item, corpus, waits)
         median, p95, p99 = np.percentile(waits, [50, 95, 99])
         print(
-            f"{count:,} answers: first item after {opening:.2f} s, model after {warm_up:.1f} s; "
-            f"next item {median:.1f} ms, p95 {p95:.1f}, p99 {p99:.1f}, max {max(waits):.0f}",
+            f"{count:,} answers, {entries:,} entries: first item after {opening:.2f} s, model "
+            f"after {warm_up:.1f} s; next item {median:.1f} ms, p95 {p95:.1f}, p99 {p99:.1f}; "
+            f"slowest {max(waits):.0f} ms, or {max(early):.0f} ms while the model started",
             flush=True,
         )
+
+
+def timed_answer(served: Served, item: Json, corpus: Corpus, waits: list[float]) -> Json:
+    """Answer, add the milliseconds until the next item to `waits`, and return that item."""
+    started = time.perf_counter()
+    item = served.next_item(served.answer(item, corpus.acts[item["row"]]))
+    waits.append(1000 * (time.perf_counter() - started))
+    return item
 
 
 def cache(folder: Path, data: str) -> None:

@@ -1,10 +1,11 @@
 """The figures in docs/quality.md. Simulated annotators label real projects through `Project`.
 
-Usage: python experiments/quality.py [careless] [swaps] [shares]
+Usage: python experiments/quality.py [careless] [swaps] [shares] [skips]
 """
 
 import os
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -12,19 +13,21 @@ from functools import cache
 from itertools import cycle
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from common import DIALOGUES, print_markdown, run_parts
 
 from activedac import DialogueActClassifier, load_corpus
+from activedac.active.skips import SkipModel
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.project import Project
 from activedac.project.quality.review import review_order
 
 MAP_TASK = "files/maptask.csv"
 SEEDS = 10
-MOST_UTTERANCES = 30_000
+MOST_UTTERANCES, SMALL_CORPUS = 30_000, 8000
 SITTING = 20
 # How often each annotator gives the likeliest wrong act.
 SLIPS = {"ann": 0.08, "bo": 0.2, "cy": 0.14}
@@ -50,13 +53,13 @@ def new_project(corpus: Corpus, given: Any = NO_ACT, **settings: Any) -> Iterato
             yield project
 
 
-def label(project: Project, acts: np.ndarray, count: int) -> None:
-    """Give these acts to the next `count` items that the project asks about."""
-    for done in range(0, count, SITTING):
-        items = project.next_items(min(SITTING, count - done))
+def label(project: Project, acts: np.ndarray, count: int, sitting: int = SITTING) -> None:
+    """Give these acts to the next `count` items that the project asks about. `NO_ACT` skips."""
+    for done in range(0, count, sitting):
+        items = project.next_items(min(sitting, count - done))
         with project.transaction():
             for item in items:
-                project.answer(item.row, acts[item.row])
+                project.answer(item, acts[item.row]) if acts[item.row] else project.skip(item)
 
 
 def likeliest_mistakes(corpus: Corpus) -> np.ndarray:
@@ -131,45 +134,85 @@ def swaps() -> None:
     print_markdown("Swaps in the first fifth of the review", ["Corpus", *header], rows)
 
 
-def share_errors(corpus: Corpus, labels: int, seed: int) -> dict[str, float]:
+def some_of(corpus: Corpus, rows: slice) -> Corpus:
+    spoken, table = corpus.utterances.take(rows), corpus.table.iloc[rows]
+    return replace(corpus, utterances=spoken, acts=corpus.acts[rows], table=table)
+
+
+def share_errors(project: Project, corpus: Corpus) -> pd.DataFrame:
+    """For each act: its true share, the estimate's error, and whether the interval held."""
+    found = project.status().shares
+    truth = pd.Series(corpus.acts).value_counts(normalize=True)[found.index]
+    held = truth.between(found["low"] - 1e-9, found["high"] + 1e-9)
+    error, width = (found["share"] - truth).abs(), found["high"] - found["low"]
+    return pd.DataFrame({"truth": truth, "error": error, "held": held, "width": width})
+
+
+def share_trials(corpus: Corpus, seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
     with new_project(corpus, seed=seed) as project:
-        label(project, corpus.acts, labels)
-        status, guesses = project.status(), project.train().predict(corpus.utterances)
-    acts = pd.Series(corpus.acts)
-    truth = acts.value_counts(normalize=True)
-    unlabelled = status.snapshot.labels == NO_ACT
-    counted = acts.mask(unlabelled, guesses).value_counts(normalize=True)
-    by_role = [
-        holds(shares, acts[corpus.utterances.speaker == role])
-        for role, shares in status.shares_by_role.items()
-    ]
-    pairs = pd.crosstab(acts, acts.groupby(corpus.utterances.dialogue).shift(-1), normalize=True)
-    following = status.transitions.div(status.transitions.sum(axis=1), axis=0)
-    estimated_pairs = following.mul(pairs.sum(axis=1), axis=0).fillna(0)
-    recall = (acts == guesses)[unlabelled].groupby(acts).mean()
-    return {
-        "Error of shares": (status.shares["share"] - truth).abs().sum() / 2,
-        "If guesses were counted": counted.sub(truth, fill_value=0).abs().sum() / 2,
-        "Intervals that held": holds(status.shares, acts),
-        "By role": np.mean(by_role) if by_role else np.nan,
-        "Error of next acts": estimated_pairs.sub(pairs, fill_value=0).abs().sum(axis=None) / 2,
-        "Error of recall": (status.recall["recall"] - recall).abs()[truth > 0.01].mean(),
-    }
-
-
-def holds(shares: pd.DataFrame, acts: pd.Series) -> float:
-    """The share of the intervals that hold the act's true share."""
-    truth = acts.value_counts(normalize=True).reindex(shares.index, fill_value=0)
-    return truth.between(shares["low"] - 1e-9, shares["high"] + 1e-9).mean()
+        label(project, corpus.acts, 500, sitting=100)
+        yield "500 answers", share_errors(project, corpus)
+        with project.transaction():
+            for word in ("okay", "yes", "right", "thank", "sorry"):
+                for hit in project.search(word, status="unanswered", limit=None).hits:
+                    project.answer(hit.row, corpus.acts[hit.row])
+        yield "then all hits of five searches", share_errors(project, corpus)
+    is_skipped = np.random.default_rng(seed).random(len(corpus)) < 0.03
+    with new_project(corpus, seed=seed) as project:
+        label(project, np.where(is_skipped, NO_ACT, corpus.acts), 500, sitting=100)
+        yield "3% of them skipped", share_errors(project, corpus)
+    half = np.argmax(corpus.utterances.dialogue == corpus.utterances.dialogue[len(corpus) // 2])
+    with new_project(some_of(corpus, slice(half)), seed=seed) as project:
+        project.acts.extend(sorted(set(corpus.acts)))
+        label(project, corpus.acts, 400, sitting=100)
+        project.add(replace(corpus, acts=np.full(len(corpus), NO_ACT, dtype=object)))
+        label(project, corpus.acts, 100, sitting=100)
+        yield "the data doubled after 400", share_errors(project, corpus)
 
 
 def shares() -> None:
     rows = []
-    for name in ("maptask", "switchboard", "mrda", "dihana", "emotyda"):
-        errors = pd.DataFrame(share_errors(corpus_of(name), 600, seed) for seed in range(SEEDS))
-        rows.append([name, *errors.mean().map("{:.1%}".format, na_action="ignore").fillna("")])
-    print_markdown("Shares from 600 chosen labels", ["Corpus", *errors], rows)
+    for name in ("maptask", "switchboard"):
+        corpus, trials = some_of(corpus_of(name), slice(SMALL_CORPUS)), defaultdict(list)
+        for seed in range(SEEDS):
+            for case, errors in share_trials(corpus, seed):
+                trials[case].append(errors)
+        for case, errors in trials.items():
+            acts = pd.concat(errors)
+            common, rare = acts[acts["truth"] >= 0.02], acts[acts["truth"] < 0.02]
+            figures = [common["held"].mean(), rare["held"].mean(), common["width"].mean()]
+            figures.append(acts["error"].sum() / 2 / SEEDS)
+            rows.append([name, case, *("" if pd.isna(f) else f"{f:.1%}" for f in figures)])
+    header = ["Corpus", "Case", "Held", "Held, acts under 2%", "Width", "Error"]
+    print_markdown(f"Shares and their intervals, in {SEEDS} seeds", header, rows)
+
+
+def after_skips(corpus: Corpus, is_skipped: np.ndarray, seed: int) -> tuple[int, float]:
+    """The skips in 400 items, and the model's accuracy on the kind of row that is answered."""
+    with new_project(corpus, seed=seed) as project:
+        label(project, np.where(is_skipped, NO_ACT, corpus.acts), 400)
+        table = project.export()
+    judged = ~is_skipped & (table["act"] == NO_ACT).to_numpy()
+    right = table["predicted_act"].to_numpy() == corpus.acts
+    return (table["status"] == "skipped").sum(), right[judged].mean()
+
+
+def skips() -> None:
+    corpus = some_of(corpus_of("maptask"), slice(SMALL_CORPUS))
+    spoken, rows = corpus.utterances, []
+    kinds = {
+        "The follower's turns": spoken.speaker == "f",
+        "Turns of up to three words": np.array([len(text.split()) <= 3 for text in spoken.text]),
+        "A fifth, at random": np.random.default_rng(0).random(len(corpus)) < 0.2,
+    }
+    for kind, is_skipped in kinds.items():
+        with patch.object(SkipModel, "without_likely_skips", lambda _, history: history):
+            without = np.mean([after_skips(corpus, is_skipped, seed) for seed in range(3)], axis=0)
+        learned = np.mean([after_skips(corpus, is_skipped, seed) for seed in range(3)], axis=0)
+        rows.append([kind, *(f"{count:.0f}, {right:.1%}" for count, right in (without, learned))])
+    header = ["Skipped", "Without learning", "With learning"]
+    print_markdown("Skips in 400 items of Map Task, and accuracy, in 3 seeds", header, rows)
 
 
 if __name__ == "__main__":
-    run_parts(careless, swaps, shares)
+    run_parts(careless, swaps, shares, skips)
