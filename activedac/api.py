@@ -8,6 +8,7 @@ from typing import Any
 
 from activedac.dialogue import Corpus
 from activedac.readers import ReadOptions, load
+from activedac.readers.python_input import in_given_order
 from activedac.report.curves.comparison import Comparison
 from activedac.studies.curves.results import TABLE_FILES
 from activedac.studies.curves.study import CurveStudy
@@ -66,9 +67,9 @@ def compare(
         jobs, scheduler, None if out is None else Path(out).expanduser(), overwrite, force
     )
     reading = {f.name: settings.pop(f.name) for f in fields(ReadOptions) if f.name in settings}
-    corpus = data if isinstance(data, Corpus) else load_corpus(data, **reading)
-    if not isinstance(test, Corpus | None):
-        test = load_corpus(test, **reading)
+    corpus = load(data, ReadOptions(**reading))
+    if test is not None:
+        test = load(test, ReadOptions(**reading))
     study = CurveStudy(corpus, test, **settings)
     for remark in study.manifest["data"]["remarks"]:
         warnings.warn(remark, stacklevel=2)
@@ -115,14 +116,14 @@ def load_corpus(data: Any, **options: Any) -> Corpus:
     -------
     Corpus
         Its `utterances` carry no labels, `acts` has the label of each, and `table` the source's
-        own columns.
+        own columns. The rows keep the source's order, unless a turn or time column sorts them.
 
     Examples
     --------
     >>> len(load_corpus("demo"))
     1247
     """
-    return load(data, ReadOptions(**options))
+    return in_given_order(load(data, ReadOptions(**options)))
 
 
 def load_results(directory: str | Path) -> Comparison | MultitaskResults:

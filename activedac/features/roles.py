@@ -14,7 +14,7 @@ from activedac.features.speakers import UNKNOWN, SpeakerRoles
 
 _SAMPLE_ROWS, _STRETCH = 8000, 50
 # In a large pool the block takes seconds. It is left out there if the roles talk so much alike
-# that they are only labels, such as Switchboard's A and B.
+# that they are only labels, such as Switchboard's A and B (0.04; a teacher and students have 2.1).
 _LARGE_POOL, _LEAST_SEPARATION = 50_000, 0.5
 _OWN_WEIGHT, _NEIGHBOUR_WEIGHT, _PRODUCT_WEIGHT = 0.45, 0.15, 0.8
 

@@ -18,8 +18,8 @@ _RECIPE = compile_recipe(
 )
 _WORDS = 100
 _FOLDS = 3
-# Splitting a single bell curve in two gives a separation of 1.3. Corpora without roles reach 1.6,
-# and those with roles start at 3 (`experiments/speakers.py separation`).
+# Splitting a single bell curve in two gives a separation of 1.3. Corpora without roles reach 1.5,
+# and those with roles start at 2.9 (`experiments/speakers.py separation`).
 CLEAR_SEPARATION = 2
 _FEWEST_PAIRS = 8
 

@@ -5,11 +5,11 @@ from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
+import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.analysis import Analysis, analyse
 from activedac.features.block import Arrays, Block, Transform, under_prefix, with_prefix
@@ -22,9 +22,10 @@ from activedac.features.numeric import Numeric
 from activedac.features.recipes import default_cues, paper_cues
 from activedac.features.roles import Roles
 from activedac.features.settings import FeatureSettings
+from activedac.features.sklearn_input import read_input, with_input_tags
 from activedac.features.speakers import SpeakerRoles
 from activedac.features.stacking import remembering, stack
-from activedac.readers.python_input import in_spoken_order
+from activedac.readers.python_input import Given
 from activedac.runtime import one_thread
 
 # How the names of arrays in model format 1 start, and how they start now.
@@ -72,6 +73,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
     ----------
     blocks_ : dict of str to Block
         The fitted blocks by name, in the order of their columns.
+    n_features_in_, feature_names_in_
+        The number and the names of the columns of the table that it was fitted to.
 
     Examples
     --------
@@ -79,6 +82,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
     >>> features.fit_transform(["Is it far?", "Not very."]).shape[0]
     2
     """
+
+    _output = "default"
 
     def __init__(
         self,
@@ -124,16 +129,20 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         analysis : Analysis, optional
             `analyse(X)`, to save time when X is used again and again.
         """
-        blocks = self._unfitted_blocks()
-        utterances, analysis, rows = _read(X, analysis, rows)
+        self._fit(read_input(self, X, {}, fitting=True), rows, analysis)
+        return self
+
+    def _fit(self, given: Given, rows: np.ndarray | None, analysis: Analysis | None) -> Analysis:
+        blocks, rows = self._unfitted_blocks(), np.sort(_places(given, rows))
         if not len(rows):
             raise UserError("There are no utterances to learn features from.")
-        rows = np.sort(rows)
+        analysis = analysis or analyse(given.utterances)
         with one_thread():
             for block in blocks:
-                block.fit(utterances, analysis, rows)
+                block.fit(given.utterances, analysis, rows)
         self.blocks_ = {block.name: block for block in blocks if block.width}
-        return self
+        self.recipe_ = given.recipe
+        return analysis
 
     def transform(
         self,
@@ -141,20 +150,31 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         rows: np.ndarray | None = None,
         analysis: Analysis | None = None,
         skip: Collection[str] = (),
-    ) -> sparse.csr_array:
-        """The matrix for `rows` of X (default: all). The other rows still serve as context.
+    ) -> Any:
+        """The sparse matrix for `rows` of X (default: all). The other rows serve as context.
 
         The blocks named in `skip` are not computed, and their columns are empty.
         """
         if not hasattr(self, "blocks_"):  # the full check is too slow for live tagging
             check_is_fitted(self)
-        utterances, analysis, rows = _read(X, analysis, rows)
+        given = read_input(self, X, self.recipe_, fitting=False)
+        return self._transform(given, rows, analysis or analyse(given.utterances), skip)
+
+    def _transform(self, given: Given, rows: Any, analysis: Analysis, skip: Collection[str]) -> Any:
+        utterances, places = given.utterances, _places(given, rows)
         transforms: dict[str, Transform] = {}
         for name, block in self.blocks_.items():
             if name not in skip:
                 earlier = {base: transforms.get(base) for base in block.builds_on}
-                transforms[name] = remembering(block.prepare(utterances, analysis, rows, **earlier))
-        return stack([(transforms.get(name), b.width) for name, b in self.blocks_.items()], rows)
+                prepared = block.prepare(utterances, analysis, places, **earlier)
+                transforms[name] = remembering(prepared)
+        matrix = stack([(transforms.get(n), b.width) for n, b in self.blocks_.items()], places)
+        if self._output == "default":
+            return matrix
+        index = pd.RangeIndex(len(utterances)) if given.index is None else given.index
+        columns = self.get_feature_names_out()
+        frame = pd.DataFrame.sparse.from_spmatrix(matrix, index[given.order[places]], columns)
+        return frame.fillna(0)  # pandas takes an absent entry to be NaN
 
     def fit_transform(
         self,
@@ -162,11 +182,20 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         y: Any = None,
         rows: np.ndarray | None = None,
         analysis: Analysis | None = None,
-    ) -> sparse.csr_array:
+    ) -> Any:
         """Learn from `rows` of X, and return the matrix for all of X."""
-        utterances, analysis, places = _read(X, analysis, None)
-        self.fit(utterances, y, places if rows is None else places[rows], analysis)
-        return self.transform(utterances, places, analysis)
+        given = read_input(self, X, {}, fitting=True)
+        return self._transform(given, None, self._fit(given, rows, analysis), ())
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Choose "default" for a sparse matrix, or "pandas" for a frame of sparse columns."""
+        if transform not in (None, "default", "pandas"):
+            raise UserError(f"The features are sparse. Ask for 'pandas' output, not {transform!r}.")
+        self._output = transform or self._output
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        return super().__sklearn_clone__().set_output(transform=self._output)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Each column's name, as `block__column`. A cue is named by its hash."""
@@ -215,7 +244,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         A block that has no arrays is left out. Raises KeyError or ValueError on damage.
         """
         arrays = {_current_name(name): arrays[name] for name in arrays}
-        self.blocks_ = {}
+        self.blocks_, self.recipe_ = {}, {}
         for block in self._unfitted_blocks():
             if own := under_prefix(block.name, arrays):
                 block.load_arrays(own)
@@ -223,9 +252,8 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
                     self.blocks_[block.name] = block
         return self
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+    def __sklearn_tags__(self) -> Tags:
+        tags = with_input_tags(super().__sklearn_tags__())
         tags.transformer_tags.preserves_dtype = []
         return tags
 
@@ -235,12 +263,9 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return deepcopy([*chosen, *self.extra_blocks])
 
 
-def _read(X: Any, analysis: Analysis | None, rows: Any) -> tuple[Utterances, Analysis, np.ndarray]:
-    """X in spoken order, its analysis, and the places there of `rows` (default: all)."""
-    utterances, order = in_spoken_order(X)
-    places = np.argsort(order, kind="stable")
-    chosen = places if rows is None else places[np.asarray(rows, dtype=np.intp)]
-    return utterances, analysis or analyse(utterances), chosen
+def _places(given: Given, rows: Any) -> np.ndarray:
+    """Where `rows` of X (default: all) are among its utterances."""
+    return given.places if rows is None else given.places[np.asarray(rows, dtype=np.intp)]
 
 
 def _current_name(name: str) -> str:

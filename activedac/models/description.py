@@ -8,6 +8,7 @@ import numpy as np
 from activedac.dialogue import Utterances
 from activedac.models.block_weights import describe_shares
 from activedac.models.model import Model
+from activedac.readers.options import ReadOptions
 from activedac.wording import counted, listed
 
 
@@ -18,7 +19,9 @@ def describe_model(model: Model) -> list[str]:
     shown = [f"{name}={value}" for name, value in settings if value or name in ("before", "after")]
     if model.dense_names:
         shown.append(f"dense columns {listed(model.dense_names)}")
-    if model.sentences:
+    for role, name in ReadOptions(recipe=model.recipe).remembered_columns().items():
+        shown.append(f"{role} column {name!r}")
+    if model.recipe.get("sentences"):
         shown.append("turns split into sentences")
     settings_line = f"Settings: {', '.join(shown)}."
     if record is None:

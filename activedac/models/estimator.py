@@ -7,19 +7,29 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from activedac.dialogue import NO_ACT, Corpus, Utterances
+from activedac.dialogue import NO_ACT, Corpus, as_strings
 from activedac.errors import UserError
+from activedac.features.sklearn_input import NUMBERS_ONLY, read_input, with_input_tags
 from activedac.models.description import describe_differences, describe_model
 from activedac.models.explanation import Explanation, explain
-from activedac.models.inputs import UNLABELLED, as_labels, encode_labels, label_weights
+from activedac.models.inputs import (
+    UNLABELLED,
+    encode_labels,
+    given_labels,
+    label_weights,
+    respelled,
+    without_encoded_gaps,
+)
 from activedac.models.model import Model, Scored
 from activedac.models.settings import ModelSettings
 from activedac.models.storage import read_model, save_model
 from activedac.models.training import train
-from activedac.readers.python_input import in_spoken_order
+from activedac.readers.python_input import Given
 
 
 class DialogueActClassifier(ClassifierMixin, BaseEstimator):
@@ -28,7 +38,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
     `X` is a table with `text` and maybe `dialogue`, `speaker` and the `dense_columns` (a data
     frame, a dict of columns or a list of dicts), a list of texts that each stand alone, or what
     `load_corpus` returns. Each dialogue's rows are in spoken order, unless a turn or time column
-    gives it.
+    gives it. Results are in the order of `X`. A matrix of numbers is taken as dense columns
+    without any text.
 
     Parameters
     ----------
@@ -58,6 +69,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         The acts, sorted.
     coef_, intercept_ : ndarray
         The SVM's weights, acts by features, and its intercepts. Two acts share one row.
+    n_features_in_, feature_names_in_
+        The number and the names of the columns of `X` in `fit`.
     model_ : Model
         Everything that was learned.
 
@@ -101,6 +114,8 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         """A fitted classifier with the settings that `model` was trained with."""
         classifier = cls(**asdict(model.settings), dense_columns=model.dense_names)
         classifier.model_ = model
+        if model.recipe.get(NUMBERS_ONLY):
+            classifier.n_features_in_ = len(model.dense_names)
         return classifier
 
     def fit(
@@ -126,29 +141,31 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         """
         paths = {name: getattr(self, name) for name in ("encoder", "start_from")}
         settings = ModelSettings.of(self, **{n: str(path) for n, path in paths.items() if path})
-        names = self.dense_columns
-        names = (names,) if isinstance(names, str) else tuple(names)
-        corpus = X if isinstance(X, Corpus) else None
-        if corpus:
-            names, y = names or corpus.dense_names, corpus.acts if y is None else y
-        utterances, order = in_spoken_order(X, names)
+        names = [self.dense_columns] if isinstance(self.dense_columns, str) else self.dense_columns
+        given = read_input(self, X, {"dense_columns": list(names)}, fitting=True)
+        utterances, recipe = given.utterances, given.recipe
         if names and (utterances.dense is None or utterances.dense.shape[1] != len(names)):
             raise UserError(f"X lacks the dense columns {', '.join(names)}. Check their names.")
-        labels, weights = as_labels(y, len(utterances)), None
+        if isinstance(y, pd.Series) and y.name in list(getattr(self, "feature_names_in_", ())):
+            recipe = recipe | {"act_column": y.name}
+        if isinstance(X, pd.DataFrame):
+            y = without_encoded_gaps(X, y)
+        known = pd.unique(X.acts[X.acts != NO_ACT]) if isinstance(X, Corpus) else ()
+        labels, weights = given_labels(X, y, given, known), None
         if sample_weight is not None or self.class_weight is not None:
-            weights = label_weights(labels, sample_weight, self.class_weight)
-            labels, weights = np.where(weights > 0, labels, NO_ACT), weights[order]
+            weights = label_weights(labels[given.places], sample_weight, self.class_weight)
+            weights = weights[given.order]
+            labels = np.where(weights > 0, labels, NO_ACT)
         self.model_ = train(
             utterances,
-            labels[order],
+            labels,
             settings,
             seed=self.random_state,
-            dense_names=names,
-            sentences=corpus.sentences if corpus else False,
-            abbreviations=corpus.abbreviations if corpus else (),
-            random_rows=np.flatnonzero(np.isin(order, random_rows)),
+            recipe=recipe,
+            random_rows=np.flatnonzero(np.isin(given.order, random_rows)),
             sample_weight=weights,
         )
+        self._warn_of_gaps(given)
         return self
 
     @property
@@ -173,9 +190,9 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_with_confidence(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """Each row's act and its probability, without ever holding a table of rows by acts."""
-        utterances, places = self._read(X)
-        acts, confidence = self.model_.predict(utterances)
-        return acts[places], confidence[places]
+        given = self._read(X)
+        acts, confidence = self.model_.predict(given.utterances)
+        return acts[given.places], confidence[given.places]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Calibrated probabilities, rows by `classes_`."""
@@ -186,15 +203,19 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         scores = _one_column_for_two(self._by_row(X, lambda scored: scored.scores))
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy on the rows that have a label."""
-        predicted = self.predict(X)
-        acts, classes = encode_labels(y, len(predicted))
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """Accuracy on the rows that have a label. A `Corpus` brings its own."""
+        given, learned = self._read(X), self.classes_
+        labels = given_labels(X, y, given, learned)
+        acts, classes = encode_labels(labels, len(labels))
         known = classes != UNLABELLED
         if not known.any():
             raise UserError("No row has a label, so there is nothing to score.")
-        weights = None if sample_weight is None else np.asarray(sample_weight)[known]
-        return float(np.average(predicted[known] == acts[classes[known]], weights=weights))
+        predicted = self.model_.predict(given.utterances)[0][known]
+        if object in (acts.dtype, learned.dtype):  # the act 1 is the act "1"
+            acts, predicted = respelled(as_strings(acts), learned), as_strings(predicted)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[given.order][known]
+        return float(np.average(predicted == acts[classes[known]], weights=weights))
 
     def explain(self, X: Any, rows: Any = None) -> list[Explanation]:
         """Why each row got its act.
@@ -210,8 +231,9 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         list of Explanation
             `because()` gives the strongest cues in words, and `contributions` has them all.
         """
-        utterances, places = self._read(X)
-        return explain(self.model_, utterances, places if rows is None else places[rows])
+        given = self._read(X)
+        places = given.places if rows is None else given.places[rows]
+        return explain(self.model_, given.utterances, places)
 
     def describe(self) -> str:
         """When and on how many labels it was trained, its settings and its held-out accuracy."""
@@ -221,25 +243,25 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
         """Write the model to exactly `path`, whole or not at all."""
         save_model(self._fitted(), path)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
+    def __sklearn_tags__(self) -> Tags:
+        return with_input_tags(super().__sklearn_tags__())
 
     def _fitted(self) -> Model:
         check_is_fitted(self)
         return self.model_
 
-    def _read(self, X: Any) -> tuple[Utterances, np.ndarray]:
-        """The utterances in spoken order, and where each row of `X` is among them."""
-        utterances, order = in_spoken_order(X, self._fitted().dense_names)
-        for difference in describe_differences(self.model_, utterances):
-            warnings.warn(difference, stacklevel=3)
-        return utterances, np.argsort(order)
+    def _read(self, X: Any) -> Given:
+        given = read_input(self, X, self._fitted().recipe, fitting=False)
+        self._warn_of_gaps(given)
+        return given
+
+    def _warn_of_gaps(self, given: Given) -> None:
+        for difference in describe_differences(self.model_, given.utterances):
+            warnings.warn(difference, skip_file_prefixes=(str(Path(__file__).parent),))
 
     def _by_row(self, X: Any, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
-        utterances, places = self._read(X)
-        return self.model_.by_row(utterances, convert)[places]
+        given = self._read(X)
+        return self.model_.by_row(given.utterances, convert)[given.places]
 
 
 def _one_column_for_two(by_act: np.ndarray) -> np.ndarray:

@@ -1,14 +1,19 @@
 """What the classifier accepts as labels, and as their weights."""
 
+from collections import Counter
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.validation import column_or_1d
 
-from activedac.dialogue import as_strings
+from activedac.dialogue import NO_ACT, Corpus, as_strings
 from activedac.errors import UserError
+from activedac.readers.acts import act_spellings, tidy
+from activedac.readers.python_input import Given
 
 UNLABELLED = -1
 
@@ -18,7 +23,7 @@ def as_labels(labels: Any, rows: int) -> np.ndarray:
     if labels is None:
         raise UserError("This requires y to be passed, but the target y is None. Give the acts.")
     values = np.asarray(labels, dtype=object)
-    values = values[:, 0] if values.shape[1:] == (1,) else values
+    values = column_or_1d(values, warn=True) if values.shape[1:] == (1,) else values
     if values.shape != (rows,):
         raise UserError(f"y needs one act, or None, for each of the {rows:,} utterances.")
     for value in {type(value): value for value in values}.values():
@@ -29,12 +34,74 @@ def as_labels(labels: Any, rows: int) -> np.ndarray:
     return values
 
 
+def given_labels(X: Any, y: Any, given: Given, known: Iterable[Any] = ()) -> np.ndarray:
+    """The act of each of `given.utterances`, spelled as in a file with the `known` acts."""
+    if isinstance(X, Corpus) and y is None:
+        return _own_labels(X)
+    labels = as_labels(y, len(given.order))
+    texts = as_strings(labels)
+    filled = labels[[bool(text.strip()) for text in texts]]
+    # A corpus's own acts are in its order, which a turn column may have changed.
+    order = slice(None) if isinstance(X, Corpus) and (texts == X.acts).all() else given.order
+    if _are_numbers(filled):
+        numbers = filled.astype(float)
+        if not (np.isfinite(numbers) & (numbers == numbers.round())).all():
+            raise UserError(
+                "Unknown label type: continuous. Acts are classes, so give them as text or as "
+                "whole numbers."
+            )
+        return labels[order]
+    return respelled(texts, known)[order]
+
+
+def respelled(texts: np.ndarray, known: Iterable[Any] = ()) -> np.ndarray:
+    """The acts, with one spelling for those that differ only in spaces or letter case."""
+    places, distinct = pd.factorize(texts)
+    names = np.array([tidy(text) for text in distinct], dtype=object)[places]
+    spellings = act_spellings(Counter(names), [str(act) for act in known])
+    return np.array([spellings[name] for name in names], dtype=object)
+
+
+def _own_labels(corpus: Corpus) -> np.ndarray:
+    """Its acts: as numbers if it was read from a table in memory that has whole numbers."""
+    if corpus.index is not None and "act" in corpus.columns:
+        cells, labelled = (
+            corpus.table[corpus.columns["act"]].to_numpy(object),
+            corpus.acts != NO_ACT,
+        )
+        if _are_numbers(cells[labelled]) and not (cells[labelled] % 1).any():
+            return np.where(labelled, cells, None)
+    return corpus.acts
+
+
+def _are_numbers(values: np.ndarray) -> bool:
+    return all(isinstance(value, Real | np.bool_) for value in values)
+
+
+def without_encoded_gaps(table: pd.DataFrame, y: Any) -> Any:
+    """`y`, with None for the number that stands for "unlabelled" after `LabelEncoder`.
+
+    `cross_val_predict` numbers the acts before it calls `fit`, and gives the empty cells the first
+    or the last number. That shows if `table` has the column that the numbers were made from.
+    """
+    if not (isinstance(y, np.ndarray) and y.dtype.kind == "i" and y.shape == (len(table),)):
+        return y
+    for _, column in table.items():
+        gaps = (column.isna() | column.isin([NO_ACT])).to_numpy()
+        if 0 < gaps.sum() < len(y) and column[~gaps].nunique() == len(set(y[~gaps])) > 1:
+            ranks = pd.factorize(column[~gaps].to_numpy(), sort=True)[0]
+            same_acts = (ranks == pd.factorize(y[~gaps], sort=True)[0]).all()
+            if same_acts and not np.isin(y[gaps], y[~gaps]).any():
+                return np.where(gaps, None, y)
+    return y
+
+
 def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """The sorted acts, and each row's position among them, or `UNLABELLED`."""
     values = as_labels(labels, rows)
     texts = as_strings(values)
     known = np.array([bool(text.strip()) for text in texts], dtype=bool)
-    if all(isinstance(value, Real | np.bool_) for value in values[known]):
+    if _are_numbers(values[known]):
         given = np.array(values[known].tolist())
         # A column of integers with gaps has become floats.
         if given.dtype.kind == "f" and (given % 1 == 0).all():

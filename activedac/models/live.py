@@ -24,6 +24,8 @@ class Tag(NamedTuple):
 class LiveTagger:
     """Follows one conversation, and gives each utterance the act that batch prediction would.
 
+    The two differ only while the talk so far has not yet shown that speakers' names are swapped.
+
     Parameters
     ----------
     model : DialogueActClassifier, str or Path
@@ -66,7 +68,7 @@ class LiveTagger:
         ----------
         text : str
         speaker : optional
-            Who said it, named as in the training data if the speakers there had roles.
+            Who said it. Any name will do, though a role's name in the training data is best.
         dense : mapping or sequence of float, optional
             Its numeric values, by name or in the model's order.
         """

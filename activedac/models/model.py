@@ -1,8 +1,8 @@
 """Everything that prediction needs, however it was trained."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields
-from typing import NamedTuple
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from activedac.models.network import Network
 from activedac.models.record import TrainingRecord
 from activedac.models.sequence import corrected
 from activedac.models.settings import ModelSettings
+from activedac.readers.options import ReadOptions
 from activedac.svm import best_classes, linear_scores, padded
 
 _CHUNK_ROWS = 8192
@@ -39,12 +40,8 @@ class Model:
         Fitted, from `settings`.
     weights : ndarray
         A row for each feature, then the intercept, and a column for each of `acts`.
-    dense_names : tuple of str
-        The names of the numeric columns that it was trained with.
-    sentences : bool
-        Whether its training data was split into sentences.
-    abbreviations : tuple of str
-        What the splitter learned from that data, and needs to split new data alike.
+    recipe : dict
+        How its training data was read (see `readers.recipe`), so that new data is read alike.
     second_stage : Network, optional
         Corrects the scores by those of the neighbours.
     known_words, record, fingerprints : optional
@@ -58,10 +55,8 @@ class Model:
     weights: np.ndarray
     acts: np.ndarray
     calibration: Calibration
-    dense_names: tuple[str, ...]
     settings: ModelSettings
-    sentences: bool = False
-    abbreviations: tuple[str, ...] = ()
+    recipe: dict[str, Any]
     second_stage: Network | None = None
     known_words: KnownWords | None = None
     record: TrainingRecord | None = None
@@ -81,6 +76,16 @@ class Model:
     def __reduce__(self) -> tuple[type, tuple]:
         """A copy lays its weights out for the kernels anew."""
         return Model, tuple(getattr(self, part.name) for part in fields(self))
+
+    @property
+    def dense_names(self) -> tuple[str, ...]:
+        """The names of the numeric columns that it was trained with."""
+        return tuple(self.recipe.get("dense_columns", ()))
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """Options that read new data as the model's own was read, except as `options` say."""
+        acts = options.acts or tuple(map(str, self.acts))
+        return replace(options, recipe=self.recipe, acts=acts)
 
     @property
     def history_needed(self) -> int:

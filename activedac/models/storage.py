@@ -79,9 +79,7 @@ def _header(model: Model) -> dict[str, Any]:
         "version": FORMAT_VERSION,
         "settings": asdict(model.settings),
         "acts": model.acts.tolist(),
-        "dense_names": model.dense_names,
-        "sentences": model.sentences,
-        "abbreviations": model.abbreviations,
+        "recipe": model.recipe,
         "had_speakers": model.had_speakers,
         "record": model.record and asdict(model.record),
     }
@@ -109,13 +107,20 @@ def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
         )
     if header["version"] == 1:
         settings = header["features"] | {"cost": header["cost"], "solver": header["solver"]}
-        return header | {
-            "settings": settings,
-            "sentences": False,
-            "abbreviations": (),
-            "record": None,
-        }
+        header = header | {"settings": settings, "record": None}
+    if header["version"] < 3:
+        recipe = {name: header[name] for name in ("sentences", "abbreviations") if name in header}
+        header = header | {"recipe": recipe | {"dense_columns": header["dense_names"]}}
     return header
+
+
+def _checked_recipe(recipe: dict[str, Any]) -> dict[str, Any]:
+    for name, value in recipe.items():
+        is_list = name in ("dense_columns", "abbreviations", "not_acts")
+        kind = bool if name in ("sentences", "numbers_only") else str
+        if not all(isinstance(part, kind) for part in (value if is_list else [value])):
+            raise ValueError(f"the option {name} is malformed")
+    return recipe
 
 
 def _features(settings: ModelSettings, arrays: Mapping[str, np.ndarray]) -> DialogueFeatures:
@@ -141,10 +146,8 @@ def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model
         arrays["weights"],
         np.array(acts, dtype=object if isinstance(acts[0], str) else None),
         Calibration(arrays["knots"], arrays["heights"]).checked(),
-        tuple(map(str, header["dense_names"])),
         settings,
-        bool(header["sentences"]),
-        tuple(map(str, header["abbreviations"])),
+        _checked_recipe(header["recipe"]),
         Network(**layers) if layers else None,
         KnownWords(arrays["known_words"]) if "known_words" in arrays else None,
         header["record"] and TrainingRecord(**header["record"]),

@@ -1,6 +1,6 @@
 """From utterances and their acts to a calibrated model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -36,9 +36,7 @@ def train(
     settings: ModelSettings,
     *,
     seed: int = 0,
-    dense_names: Sequence[str] = (),
-    sentences: bool = False,
-    abbreviations: Sequence[str] = (),
+    recipe: Mapping[str, Any] | None = None,
     random_rows: Sequence[int] | np.ndarray = (),
     sample_weight: np.ndarray | None = None,
     features: DialogueFeatures | None = None,
@@ -54,8 +52,8 @@ def train(
     settings : ModelSettings
     seed : int
         Decides the order of training and the folds.
-    dense_names, sentences, abbreviations
-        The model remembers these, so that new data can be read alike.
+    recipe : mapping, optional
+        How the data was read. The model remembers it.
     random_rows : sequence of int
         Rows that are known to have been drawn at random, such as a project's audit sample.
     sample_weight : ndarray, optional
@@ -90,10 +88,8 @@ def train(
         fitted.learner.weights[:, : len(acts)],
         acts,
         fitted.held_out.calibration,
-        dense_names=tuple(dense_names),
-        settings=settings,
-        sentences=sentences,
-        abbreviations=tuple(abbreviations),
+        settings,
+        dict(recipe or {}),
         second_stage=fitted.second_stage.network if fitted.second_stage else None,
         known_words=known_words,
         had_speakers=any(utterances.speaker),

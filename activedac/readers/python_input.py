@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,8 @@ from scipy import sparse
 
 from activedac.dialogue import Corpus, Utterances, as_strings
 from activedac.errors import UserError
+from activedac.readers.acts import tidy
+from activedac.readers.column_names import role_of
 from activedac.readers.columns import named_column
 from activedac.readers.dense import as_numbers
 from activedac.readers.options import ReadOptions
@@ -43,45 +45,96 @@ def as_frame(data: Any) -> pd.DataFrame:
         return _from_array(data)
     if not _is_sequence(data):
         raise UserError(f"Expected utterances in order, got {_kind(data)}. {_ACCEPTED}")
-    return _from_rows(list(data))
+    frame = _from_rows(list(data))
+    return frame.set_axis(data.index) if isinstance(data, pd.Series) else frame
 
 
-def as_utterances(data: Any, dense_names: Sequence[str] = ()) -> Utterances:
-    """The rows of `data` in their own order, with the named dense columns where it has them.
+class Given(NamedTuple):
+    """Data as a model needs it, and the way back to the rows as they were given.
 
-    `data` is `Utterances`, a `Corpus` or anything that `as_frame` takes. Columns are found, and
-    missing dialogue ids are understood, as in a file.
+    Attributes
+    ----------
+    utterances : Utterances
+        Each dialogue's rows are in spoken order.
+    order : ndarray
+        Each utterance's position among the rows that were given.
+    recipe : dict
+        How the data was read.
+    index : pandas.Index, optional
+        The index of the rows that were given, if they were a table.
     """
+
+    utterances: Utterances
+    order: np.ndarray
+    recipe: dict[str, Any]
+    index: pd.Index | None = None
+
+    @property
+    def places(self) -> np.ndarray:
+        """Each given row's position among the utterances."""
+        return np.argsort(self.order, kind="stable")
+
+
+def read_given(data: Any, recipe: Mapping[str, Any]) -> Given:
+    """Read `Utterances`, a `Corpus` or anything that `as_frame` takes, by a model's recipe.
+
+    As in a file, columns are found by name, and a turn or time column gives the order.
+    """
+    names = recipe.get("dense_columns", ())
     if isinstance(data, Utterances):
-        return data
+        return Given(data, np.arange(len(data)), dict(recipe))
     if isinstance(data, Corpus):
-        if not dense_names:
-            return data.utterances
-        ready = data.utterances.dense
-        columns = {} if ready is None else dict(zip(data.dense_names, ready.T, strict=True))
-        return replace(data.utterances, dense=_dense(data.table, columns, dense_names, data.name))
+        corpus = with_remembered_columns(data, recipe)
+        order = np.arange(len(data)) if data.index is None else data.table.index.to_numpy()
+        read_by = corpus.recipe | {"dense_columns": list(names or corpus.dense_names)}
+        return Given(as_utterances(corpus, names), order, read_by, data.index)
     frame = as_frame(data).rename(columns=str)
-    found = choose_columns(frame, ReadOptions(act_column="none"), _SOURCE)
+    options = ReadOptions(act_column="none", recipe=recipe)
+    found = choose_columns(frame, options, _SOURCE)
     check_cells(frame, found)
-    given = {role: as_strings(frame[column]) for role, column in found.items()}
-    if any(given.get("dialogue", ())):
-        given["dialogue"] = pd.Series(given["dialogue"]).replace("", None).ffill()
-    elif is_one_conversation(frame, given.get("speaker", np.empty(0))):
-        given["dialogue"] = np.full(len(frame), "", dtype=object)
+    cells = {role: as_strings(frame[column]) for role, column in found.items()}
+    if any(cells.get("dialogue", ())):
+        cells["dialogue"] = pd.Series(cells["dialogue"]).replace("", None).ffill()
+    elif is_one_conversation(frame, cells.get("speaker", np.empty(0))):
+        cells["dialogue"] = np.full(len(frame), "", dtype=object)
     else:
-        given.pop("dialogue", None)
-    return Utterances.of(**given, dense=_dense(frame, {}, dense_names, _SOURCE))
+        cells.pop("dialogue", None)
+    utterances = Utterances.of(**cells, dense=_dense(frame, {}, names, _SOURCE))
+    order_column = options.order_column_in(frame.columns)
+    order = spoken_order(frame, utterances.dialogue, order_column, _SOURCE)[0]
+    read_by = {**recipe, **{f"{role}_column": column for role, column in found.items()}}
+    return Given(utterances.take(order), order, read_by, frame.index)
 
 
-def in_spoken_order(data: Any, dense_names: Sequence[str] = ()) -> tuple[Utterances, np.ndarray]:
-    """As `as_utterances`, sorted by any turn or time column, and each row's position in `data`."""
-    table = data if isinstance(data, Utterances | Corpus) else as_frame(data).rename(columns=str)
-    utterances = as_utterances(table, dense_names)
-    if isinstance(table, pd.DataFrame):
-        order, sorted_by = spoken_order(table, utterances.dialogue, None, _SOURCE)
-        if sorted_by:
-            return utterances.take(order), order
-    return utterances, np.arange(len(utterances))
+def as_utterances(corpus: Corpus, dense_names: Sequence[str]) -> Utterances:
+    """The corpus's utterances, with the named dense columns if it has them."""
+    if not dense_names:
+        return corpus.utterances
+    ready = corpus.utterances.dense
+    columns = {} if ready is None else dict(zip(corpus.dense_names, ready.T, strict=True))
+    return replace(corpus.utterances, dense=_dense(corpus.table, columns, dense_names, corpus.name))
+
+
+def with_remembered_columns(corpus: Corpus, recipe: Mapping[str, Any]) -> Corpus:
+    """The corpus with a model's columns, wherever it has them and only took the usual ones."""
+    cells = {
+        role: np.array([tidy(cell) for cell in as_strings(corpus.table[name])], dtype=object)
+        for role, name in ReadOptions(recipe=recipe).remembered_columns().items()
+        if name in corpus.table and name != corpus.columns.get(role)
+        if role_of(corpus.columns.get(role, role)) == role
+        if not (corpus.sentences and role == "text")  # the other column was not split
+    }
+    acts = cells.pop("act", corpus.acts)
+    return replace(corpus, utterances=replace(corpus.utterances, **cells), acts=acts)
+
+
+def in_given_order(corpus: Corpus) -> Corpus:
+    """The corpus in its source's order, unless that would put a dialogue out of spoken order."""
+    dialogues, positions = corpus.utterances.dialogue, corpus.table.index.to_numpy()
+    falls = np.diff(positions) < 0
+    if not falls.any() or (falls & (dialogues[1:] == dialogues[:-1])).any():
+        return corpus
+    return corpus.take(np.argsort(positions))
 
 
 def check_cells(frame: pd.DataFrame, columns: Mapping[str, str]) -> None:

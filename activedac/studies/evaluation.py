@@ -40,6 +40,8 @@ class Evaluation:
         For each of `rows`, a position in `acts`.
     confidence : ndarray
         For each of `rows`, the probability that the model gave its prediction.
+    index : pandas.Index
+        For each utterance, its label in the data frame that was given, or its row in the source.
     """
 
     model: Model
@@ -50,12 +52,13 @@ class Evaluation:
     gold: np.ndarray
     predicted: np.ndarray
     confidence: np.ndarray
+    index: pd.Index
 
     @classmethod
     def of(cls, model: Model, corpus: Corpus) -> Evaluation:
         """Predict the corpus. Its unlabelled rows are context, and are not scored."""
-        if model.sentences:
-            corpus = split_sentences(corpus, model.abbreviations)
+        if model.recipe.get("sentences"):
+            corpus = split_sentences(corpus, model.recipe.get("abbreviations", ()))
         rows = np.flatnonzero(corpus.acts != NO_ACT)
         if not len(rows):
             raise UserError(
@@ -76,7 +79,9 @@ class Evaluation:
         names, confidence = model.predict(utterances)
         gold = pd.Index(acts).get_indexer(given)[places]
         predicted = pd.Index(model.acts).get_indexer(names[rows])
-        return cls(model, corpus.name, utterances, rows, acts, gold, predicted, confidence[rows])
+        index = corpus.table.index if corpus.index is None else corpus.index[corpus.table.index]
+        results = gold, predicted, confidence[rows]
+        return cls(model, corpus.name, utterances, rows, acts, *results, index)
 
     @cached_property
     def correct(self) -> np.ndarray:
@@ -128,7 +133,7 @@ class Evaluation:
     @property
     def per_act(self) -> pd.DataFrame:
         """Each act's `precision`, `recall`, `f1` and `support`, the weakest first."""
-        table = pd.DataFrame({"act": self.acts, **metrics.per_class(self.confusion)})
+        table = pd.DataFrame({"act": self._labels.tolist(), **metrics.per_class(self.confusion)})
         return table.iloc[metrics.weakest_first(self.confusion)]
 
     @property
@@ -142,8 +147,13 @@ class Evaluation:
 
     @cached_property
     def mistakes(self) -> pd.DataFrame:
-        """The rows that the model got wrong, the surest first, by position in `utterances`."""
-        names, spoken = np.array(self.acts, dtype=object), self.utterances.take(self.rows)
+        """The rows that the model got wrong, the surest first, with the data's own index."""
+        return self.mistakes_by_position.set_axis(self.index[self.mistakes_by_position.index])
+
+    @cached_property
+    def mistakes_by_position(self) -> pd.DataFrame:
+        """`mistakes`, by position in `utterances`."""
+        names, spoken = self._labels, self.utterances.take(self.rows)
         columns = {"dialogue": spoken.dialogue, "speaker": spoken.speaker, "text": spoken.text}
         acts = {"act": names[self.gold], "predicted_act": names[self.predicted]}
         table = pd.DataFrame({**columns, **acts, "confidence": self.confidence}, self.rows)
@@ -154,6 +164,11 @@ class Evaluation:
         """Whether the model was trained on each row, or None if its file doesn't say."""
         known = self.model.fingerprints
         return None if known is None else seen_in_training(known, self.utterances, self.rows)
+
+    @property
+    def _labels(self) -> np.ndarray:
+        """`acts`, as numbers where the model's are."""
+        return np.array([*self.model.acts.tolist(), *self.acts[len(self.model.acts) :]], object)
 
     @cached_property
     def _groups(self) -> np.ndarray:

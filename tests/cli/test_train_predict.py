@@ -40,6 +40,29 @@ def test_predictions_follow_the_inputs_columns_and_rows(talk):
     assert np.allclose(out["confidence"], confidence, atol=1e-4)
 
 
+def test_a_model_remembers_its_column_options(talk, capsys):
+    talk.assign(clean=talk["text"], text="x", mine=talk["act"], act="other").to_csv("own.csv")
+    assert activedac("train own.csv --text-column clean --act-column mine --out model") == 0
+    for number, data in enumerate(["own.csv", "talk.csv", "own.csv --text-column text"]):
+        assert activedac(f"predict model {data} --out {number}.csv") == 0
+    right = [
+        np.mean(pd.read_csv(f"{n}.csv")["predicted_act"] == talk["act"].to_numpy())
+        for n in range(3)
+    ]
+    assert right[0] == right[1] > 0.9 > right[2]
+    assert activedac("evaluate model own.csv") == 0
+    assert f"Accuracy: {right[0]:.1%}" in capsys.readouterr().out
+
+
+def test_missing_speakers_and_empty_dense_columns_are_named(talk, capsys):
+    talk.assign(pitch=np.nan).to_csv("empty.csv")
+    assert activedac("train empty.csv --dense pitch --out model") == 0
+    assert "columns 'pitch' are empty" in capsys.readouterr().out
+    assert activedac("predict model empty.csv --speaker-column none --out out.csv") == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "columns 'pitch' are empty" in said and "names no speakers" in said
+
+
 def test_dense_columns_are_found_by_name(capsys):
     pitch = np.tile([-1.0, 1.0], 100)
     voiced = pd.DataFrame({"text": "so", "act": np.where(pitch > 0, "ask", "tell")})
@@ -146,7 +169,7 @@ def test_a_model_of_sentences_splits_new_turns_alike():
     turn.to_csv("turn.csv", index=False)
     assert activedac("init turn.project --data turn.csv") == 0
     assert activedac("train parts.csv --sentences --out model") == 0
-    assert "qu" in load_model("model").model_.abbreviations
+    assert "qu" in load_model("model").model_.recipe["abbreviations"]
     for data in ("turn.csv", "turn.project"):
         assert activedac(f"predict model {data} --out out.csv") == 0
         out = pd.read_csv("out.csv")

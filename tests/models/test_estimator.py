@@ -11,7 +11,7 @@ from activedac import DialogueActClassifier, UserError
 from activedac.models import model
 from activedac.models.settings import ModelSettings
 from activedac.models.training import train
-from activedac.readers.python_input import as_utterances
+from activedac.readers.python_input import read_given
 
 
 def test_cross_validation_beats_the_commonest_act(talk):
@@ -43,7 +43,7 @@ def test_every_way_to_predict_agrees(talk, trained):
 def test_chunks_and_interleaving_change_nothing(talk, monkeypatch, after):
     long = talk.assign(dialogue=talk.index // 300)
     classifier = DialogueActClassifier(after=after).fit(long, long["act"])
-    whole = classifier.model_.score(as_utterances(long), np.arange(len(long))).scores
+    whole = classifier.model_.score(read_given(long, {}).utterances, np.arange(len(long))).scores
     monkeypatch.setattr(model, "_CHUNK_ROWS", 37)
     order = np.argsort(long.index % 300, kind="stable")
     assert np.allclose(classifier.decision_function(long.iloc[order]), whole[order], atol=1e-5)
@@ -64,7 +64,6 @@ def test_unlabelled_rows_are_no_act_and_integers_stay_integers(gap):
     assert (classifier.decision_function(["yes", "why?"]) > 0).tolist() == [True, False]
 
 
-@pytest.mark.filterwarnings("ignore:The model knows no role")
 @pytest.mark.parametrize("seed", range(12))
 def test_any_tiny_data_gives_sound_probabilities(talk, seed):
     rng = np.random.default_rng(seed)
@@ -90,7 +89,8 @@ def test_any_tiny_data_gives_sound_probabilities(talk, seed):
         (["a", "b"], ["x"], "each of the 2"),
         (["a", "b"], [["x"], ["x", "y"]], "holds list"),
         ("ab", ["x", "y"], "one string"),
-        (np.zeros((2, 2)), ["x", "y"], "dimensions"),
+        (np.full((2, 2), "a"), ["x", "y"], "dimensions"),
+        (["a", "b"], [0.5, 1.25], "continuous"),
         (["a"] * 1001, range(1001), "limit"),
     ],
 )
@@ -100,24 +100,13 @@ def test_bad_input_names_its_cause(X, y, cause):
 
 
 def test_cached_features_give_the_same_predictions(talk):
-    utterances, labels = as_utterances(talk), talk["act"].where(talk.index % 200 < 40)
+    utterances, labels = read_given(talk, {}).utterances, talk["act"].where(talk.index % 200 < 40)
     plain = train(utterances, labels, ModelSettings())
     matrix = plain.features.transform(utterances)
     cached = train(utterances, labels, ModelSettings(), features=plain.features, matrix=matrix)
     acts, confidence = cached.predict(utterances)
     assert acts.tolist() == plain.predict(utterances)[0].tolist()
     assert np.allclose(confidence, plain.predict(utterances)[1], atol=1e-4)
-
-
-def test_speakers_without_a_known_role_earn_a_warning(recwarn):
-    turns = [("agent", "Can I help?", "offer"), ("caller", "Yes please.", "accept")]
-    rows = [(number, *turn) for number in range(20) for turn in turns]
-    talk = pd.DataFrame(rows, columns=["dialogue", "speaker", "text", "act"])
-    trained = DialogueActClassifier().fit(talk, talk["act"])
-    trained.predict(talk)
-    assert not recwarn
-    with pytest.warns(UserWarning, match="no role for the speakers 'Ann'"):
-        trained.predict(talk.assign(speaker="Ann"))
 
 
 def test_a_turn_column_gives_the_order_and_results_follow_the_input(talk, rng):

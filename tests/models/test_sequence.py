@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from activedac import DialogueActClassifier, LiveTagger, load_model
+from activedac.dialogue import Utterances
 from activedac.features.analysis import analyse
 from activedac.models import model
 from activedac.models.building import make_features
@@ -12,7 +13,7 @@ from activedac.models.neighbours import Neighbours
 from activedac.models.network import Network, averaged
 from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
-from activedac.readers.python_input import as_utterances
+from activedac.readers.python_input import read_given
 
 
 def exchanges(seed, count=300):
@@ -78,7 +79,7 @@ def test_it_is_left_out_where_it_does_not_help(rng, dialogue):
 
 def test_neighbours_stay_in_their_dialogue_and_look_ahead_only_if_asked():
     talk = {"text": list("uvwxyz"), "dialogue": list("112111"), "speaker": list("abaaab")}
-    analysis, rows = analyse(as_utterances(talk)), np.array([3, 2])
+    analysis, rows = analyse(Utterances.of(**talk)), np.array([3, 2])
     behind, around = (Neighbours.of(analysis, rows, ahead) for ahead in (False, True))
     assert behind.rows.tolist() == [[3, 1, 0, 0, -1, 1], [2, -1, -1, -1, -1, -1]]
     assert around.rows[:, 6:].tolist() == [[4, 5, 4], [-1, -1, -1]]
@@ -87,7 +88,10 @@ def test_neighbours_stay_in_their_dialogue_and_look_ahead_only_if_asked():
 
 @pytest.mark.parametrize("test", [np.arange(100), np.arange(1, 600, 14)], ids=["whole", "single"])
 def test_a_study_gets_the_corrected_acts_of_its_test_rows(test):
-    utterances, settings = as_utterances(SEEN), ModelSettings("paper", before=0, sequence=True)
+    utterances, settings = (
+        read_given(SEEN, {}).utterances,
+        ModelSettings("paper", before=0, sequence=True),
+    )
     order = np.r_[np.delete(np.arange(len(SEEN)), test), test]
     pool = Pool(make_features(settings).fit_transform(utterances)[order], {}, utterances, order)
     labels = Labels.of(SEEN["act"].to_numpy(object)[order[: -len(test)]])

@@ -1,52 +1,57 @@
 import numpy as np
 import pytest
-from sklearn.utils import get_tags
+from sklearn.base import clone
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.utils.estimator_checks import check_estimator
 
-from activedac import DialogueActClassifier, UserError
-
-ABOUT_NUMERIC_MATRICES = """
-    check_complex_data check_estimator_sparse_array check_estimator_sparse_matrix
-    check_estimator_sparse_tag check_estimators_empty_data_messages check_estimators_nan_inf
-    check_fit1d check_fit2d_predict1d check_n_features_in check_n_features_in_after_fitting
-    check_classifiers_train
-"""
-NOT_FOR_TEXT = dict.fromkeys(ABOUT_NUMERIC_MATRICES.split(), "X is text") | {
-    "check_classifiers_regression_target": "Codes such as 1.1 can be acts",
-    "check_supervised_y_2d": "A table of one column is a plain way to give acts",
-    "check_sample_weight_equivalence_on_dense_data": "Repeated rows change the features and folds",
-}
+from activedac import DialogueActClassifier, DialogueFeatures, UserError, load_model
 
 
-class OnNumbers(DialogueActClassifier):
-    """scikit-learn's checks pass only numbers. This spells each row of them out as a text."""
-
-    def fit(self, X, y=None, sample_weight=None):
-        return super().fit(spelled(X), y, sample_weight)
-
-    def _read(self, X):
-        return super()._read(spelled(X))
-
-    def __sklearn_tags__(self):
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = False, True
-        return tags
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize("estimator", [DialogueActClassifier("paper"), DialogueFeatures("paper")])
+def test_scikit_learns_own_checks(estimator):
+    expected = {"check_sample_weight_equivalence_on_dense_data": "repeated rows change the folds"}
+    results = check_estimator(estimator, expected_failed_checks=expected, on_fail=None)
+    assert not {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+    assert sum(result["status"] == "passed" for result in results) >= 40
 
 
-def spelled(X):
-    rows = np.asarray(X, dtype=float) * 2
-    return [" ".join(f"c{c}v{v + 50:.0f}" for c, v in enumerate(row)) for row in rows]
+def test_a_fitted_estimator_names_its_columns(talk, trained):
+    for fitted in (trained, DialogueFeatures("paper").fit(talk[:20])):
+        assert fitted.feature_names_in_.tolist() == list(talk) and fitted.n_features_in_ == 4
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_scikit_learns_own_checks():
-    results = check_estimator(OnNumbers("paper", before=0), expected_failed_checks=NOT_FOR_TEXT)
-    assert sum(result["status"] == "passed" for result in results) >= 35
+def test_a_model_of_texts_refuses_numbers(trained):
+    with pytest.raises(UserError, match="got numbers"):
+        trained.predict(np.zeros((3, 4)))
 
 
-def test_the_tags_say_that_it_takes_text():
-    tags = get_tags(DialogueActClassifier()).input_tags
-    assert tags.string and not tags.two_d_array and not tags.sparse
+def test_a_model_of_numbers_alone_can_be_saved(tmp_path, rng):
+    X = rng.normal(size=(60, 2))
+    DialogueActClassifier().fit(X, X[:, 0] > 0).save(tmp_path / "model")
+    assert load_model(tmp_path / "model").score(X, X[:, 0] > 0) > 0.85
+
+
+def test_pandas_output_has_the_index_and_survives_cloning(talk):
+    frame = talk[:30].set_axis(range(130, 100, -1))
+    features = clone(DialogueFeatures("paper").set_output(transform="pandas"))
+    table = features.fit_transform(frame)
+    assert table.index.equals(frame.index)
+    assert table.columns.tolist() == features.get_feature_names_out().tolist()
+    matrix = features.set_output(transform="default").transform(frame)
+    assert np.array_equal(table.to_numpy(), matrix.toarray())
+
+
+@pytest.mark.filterwarnings("ignore:Number of classes in training fold")
+@pytest.mark.parametrize(("gap", "column"), [("", 0), (None, -1), (np.nan, -1)])
+def test_cross_val_predict_learns_no_act_from_empty_cells(talk, gap, column):
+    part = talk[:200].assign(act=talk["act"].astype(object).where(talk.index % 2 == 0, gap))
+    classifier = DialogueActClassifier("paper")
+    probabilities = cross_val_predict(
+        classifier, part, part["act"], cv=KFold(2), method="predict_proba"
+    )
+    assert probabilities.shape[1] == part["act"].nunique(dropna=False)
+    assert not probabilities[:, column].any()
 
 
 @pytest.mark.parametrize("two_acts", [False, True])

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from activedac import DialogueActClassifier, UserError, load_model
-from activedac.models.storage import model_from_bytes
 
 
 @pytest.fixture
@@ -95,8 +94,12 @@ def test_a_huge_declared_array_is_refused_before_it_is_made(saved, shape):
 def test_a_file_may_be_compressed_but_not_unpack_far_beyond_its_size(talk, trained, saved):
     packed = rewritten(saved, None, None, zipfile.ZIP_DEFLATED)
     assert np.array_equal(load_model(packed).predict(talk), trained.predict(talk))
+    inner = np.frombuffer(packed.read_bytes(), np.uint8)
+    DialogueActClassifier(start_from=saved).fit(talk[:60], talk["act"][:60]).save(
+        outer := saved.with_name("outer")
+    )
     with pytest.raises(UserError, match="far beyond its size"):
-        model_from_bytes(packed.read_bytes())
+        load_model(rewritten(outer, "features.start_from.model.npy", on_array(lambda _: inner)))
     zeros = array_header((25_000_000,)) + bytes(100_000_000)
     with pytest.raises(UserError, match="far beyond its size"):
         load_model(rewritten(saved, "weights.npy", lambda _: zeros, zipfile.ZIP_DEFLATED))
@@ -104,7 +107,14 @@ def test_a_file_may_be_compressed_but_not_unpack_far_beyond_its_size(talk, train
         load_model(rewritten(saved, None, None, zipfile.ZIP_BZIP2))
 
 
-@pytest.mark.parametrize("change", [(b'"before": 2', b'"before": 99'), (b"1247,", b'"many",')])
+@pytest.mark.parametrize(
+    "change",
+    [
+        (b'"before": 2', b'"before": 99'),
+        (b"1247,", b'"many",'),
+        (b'_column": "text"', b'_column": 1'),
+    ],
+)
 def test_an_impossible_header_is_damage(saved, change):
     broken = rewritten(saved, "model.json", lambda text: text.replace(*change))
     with pytest.raises(UserError, match="damaged"):

@@ -7,7 +7,12 @@ import pytest
 from scipy import sparse
 
 from activedac import UserError
-from activedac.readers.python_input import as_utterances
+from activedac.readers.python_input import read_given
+
+
+def as_utterances(data, dense_names=()):
+    return read_given(data, {"dense_columns": dense_names}).utterances
+
 
 COLUMNS = {
     "Conversation ID": [7, 7, 8],

@@ -23,7 +23,7 @@ lazy from activedac.studies.evaluation import Evaluation
     "--out",
     type=options.path,
     metavar="DIR",
-    help="A folder for scores.json, acts.csv and report.html.",
+    help="A folder for report.html, scores.json, tables and figures.",
 )
 @options.force
 @options.from_settings(ReadOptions)
@@ -40,8 +40,8 @@ def command(model: Path, data: str, out: Path | None, force: bool, **given: Any)
     for line in (*describe_model(evaluation.model), ""):
         say(line)
     for title, table in {
-        "Acts, in percent": tables.acts_table(evaluation),
-        "The commonest confusions": tables.confusions_table(evaluation),
+        "Acts, the weakest first, in percent": tables.acts_table(evaluation),
+        "The weakest acts": tables.confusions_table(evaluation),
         "By confidence, in percent": tables.coverage_table(evaluation),
     }.items():
         if not table.empty:
@@ -50,6 +50,6 @@ def command(model: Path, data: str, out: Path | None, force: bool, **given: Any)
         say(line)
     if out:
         page.write_evaluation(evaluation, out, invocation(), force)
-        say(f"Wrote {', '.join(page.FILES)} in {out}.")
+        say(f"Results are in {out}; open {out / 'report.html'}")
     else:
         say("Add --out DIR for a report with the surest mistakes and each act's strongest cues.")

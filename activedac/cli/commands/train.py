@@ -1,5 +1,6 @@
 """`activedac train`"""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -40,18 +41,20 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
     check_model_path(out, force, data, reading.side_table, settings.get("start_from"))
     corpus = load_data_or_project(data, reading)
     classifier = DialogueActClassifier(**settings, random_state=seed)
-    if not names_project(data):
-        classifier.fit(corpus)
-    else:
-        with Project.open(options.path(data)) as project:
-            if settings or seed:
-                classifier.set_params(**project.settings.for_model() | settings)
-                classifier.fit(corpus, random_rows=project.random_rows())
-            else:
-                classifier = project.train()  # from the features that it has cached
+    with warnings.catch_warnings(record=True) as caught:
+        if not names_project(data):
+            classifier.fit(corpus)
+        else:
+            with Project.open(options.path(data)) as project:
+                if settings or seed:
+                    classifier.set_params(**project.settings.for_model() | settings)
+                    classifier.fit(corpus, random_rows=project.random_rows())
+                else:
+                    classifier = project.train()  # from the features that it has cached
     classifier.save(out)
     remarks = overlap_remarks([classifier.model_.settings], corpus.utterances)
-    for line in (*describe_results(classifier.model_), *remarks):
+    notes = [str(warning.message) for warning in caught]
+    for line in (*notes, *describe_results(classifier.model_), *remarks):
         say(line)
     labels = counted(sum(map(bool, corpus.acts)), "label")
     say(f"Trained on {labels} of {len(classifier.classes_)} acts. Saved {out}.")

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from activedac.dialogue import Corpus
 from activedac.models.estimator import DialogueActClassifier, load_model
 from activedac.readers import ReadOptions, load
+from activedac.readers.python_input import with_remembered_columns
 from activedac.report.evaluation import page, tables
 from activedac.studies.evaluation import Evaluation
 
@@ -34,7 +35,7 @@ def evaluate(
     force : bool
         Replace those files, whatever they hold.
     **options
-        How to read the data, as for `load_corpus`.
+        How to read the data, as for `load_corpus`. By default, as the model's own was read.
 
     Returns
     -------
@@ -49,7 +50,9 @@ def evaluate(
     """
     classifier = load_model(model) if isinstance(model, str | Path) else model
     check_is_fitted(classifier)
-    corpus = data if isinstance(data, Corpus) else load(data, ReadOptions(**options))
+    if isinstance(data, Corpus):
+        data = with_remembered_columns(data, classifier.model_.recipe)
+    corpus = load(data, classifier.model_.reading(ReadOptions(**options)))
     evaluation = Evaluation.of(classifier.model_, corpus)
     if overlap := tables.overlap_sentence(evaluation):
         warnings.warn(overlap, stacklevel=2)

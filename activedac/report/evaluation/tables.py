@@ -123,7 +123,7 @@ def cues_table(evaluation: Evaluation) -> pd.DataFrame:
     """For each act that is predicted, the cues that favoured it most in this data."""
     sample = sample_stretches(np.arange(len(evaluation.utterances)), _ROWS_FOR_CUES)
     found = strongest_cues(evaluation.model, evaluation.utterances.take(sample))
-    cues = {str(act): "; ".join(phrases) for act, phrases in found.items()}
+    cues = {act: "; ".join(phrases) for act, phrases in found.items()}
     rows = [(act, cues[act]) for act in evaluation.per_act["act"] if act in cues]
     return pd.DataFrame(rows, columns=["Act", "Strongest cues"])
 
@@ -143,7 +143,7 @@ def surest_mistakes(evaluation: Evaluation) -> list[dict[str, Any]]:
 
 
 def _distinct_mistakes(evaluation: Evaluation) -> pd.DataFrame:
-    return evaluation.mistakes.drop_duplicates(["text", "act", "predicted_act"])
+    return evaluation.mistakes_by_position.drop_duplicates(["text", "act", "predicted_act"])
 
 
 def _in_context(evaluation: Evaluation, mistakes: pd.DataFrame) -> list[dict[str, Any]]:

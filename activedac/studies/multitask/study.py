@@ -153,10 +153,9 @@ class MultitaskStudy:
             inputs.model_weights(weights),
             np.array(self.acts, dtype=object),
             calibration,
-            self.corpus.dense_names,
             self.model_settings,
-            sentences=self.corpus.sentences,
-            abbreviations=self.corpus.abbreviations,
+            self.corpus.recipe,
+            had_speakers=any(utterances.speaker),
             known_words=KnownWords.learn(analyse(utterances)),
             record=TrainingRecord(
                 date.today().isoformat(), __version__, *sizes, accuracy, len(held_out)
