@@ -108,9 +108,10 @@ def without_roles() -> None:
             by_names = DialogueActClassifier().fit(train, labels).score(test, acts)
         started = time.process_time()
         classifier = DialogueActClassifier().fit(train, labels)
-        fitted = time.process_time()
-        SpeakerRoles.learn(train)
-        share = (time.process_time() - fitted) / (fitted - started)
+        seconds, analysis = time.process_time() - started, analyse(train)
+        started = time.process_time()
+        SpeakerRoles.learn(train, analysis)
+        share = (time.process_time() - started) / seconds
         rows.append([name, *(f"{x:.1%}" for x in (by_names, classifier.score(test, acts), share))])
     header = ["Corpus", "Names alone decide", "Names and words", "Share of training's time"]
     print_markdown("Corpora without roles", header, rows)
@@ -121,8 +122,9 @@ def separation() -> None:
     for name in (*WITH_ROLES, *WITHOUT_ROLES):
         spoken = read(name)[0]
         analysis = analyse(spoken.take(pd.factorize(spoken.dialogue)[0] < 200))
-        speakers = Participants.find(analysis)
-        profiles = speakers.means(common_words(analysis)[1])[speakers.main_pairs()]
+        speakers = Participants.find(analysis.dialogues, analysis.speakers)
+        matrix = common_words(analysis, np.arange(len(analysis.speakers)))[1]
+        profiles = speakers.means(matrix)[speakers.main_pairs()]
         styles = SpeakerRoles.learn(spoken).styles
         named = f"{styles.separation:.2f}" if styles else ""
         rows.append([name, f"{sort_pairs(profiles)[1]:.1f}", named])

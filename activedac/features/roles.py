@@ -47,7 +47,7 @@ class Roles(Block):
         self.offsets = np.array([*range(-before, 0), *range(1, after + 1)], dtype=np.int64)
 
     def fit(self, utterances: Utterances, analysis: Analysis, rows: np.ndarray) -> None:
-        roles = self.given or SpeakerRoles.learn(utterances.take(rows))
+        roles = self.given or SpeakerRoles.learn(utterances, analysis, rows)
         self._set(roles, np.zeros((0, 0)))
         if not roles.styles:
             return

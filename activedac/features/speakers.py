@@ -53,10 +53,12 @@ class SpeakerRoles:
     name_log_odds: float = 0.0
 
     @classmethod
-    def learn(cls, utterances: Utterances) -> Self:
-        """Find the roles and how they talk. No label is needed."""
+    def learn(
+        cls, utterances: Utterances, analysis: Analysis | None = None, rows: Any = slice(None)
+    ) -> Self:
+        """Find the roles in `rows`, and how they talk. Giving the `analysis` saves time."""
         speakers = speaker_keys(utterances.speaker)
-        named = np.flatnonzero(speakers)
+        named = np.arange(len(speakers))[rows][speakers[rows] != 0]
         dialogues = pd.factorize(utterances.dialogue[named])[0]
         if not dialogues.any():  # probably many dialogues that have no ids
             dialogues = np.arange(len(named)) // _STRETCH_ROWS
@@ -66,12 +68,18 @@ class SpeakerRoles:
         if by_name.count < 2:
             return by_name
         sampled = _sample(dialogues)
-        sample = replace(utterances.take(named[sampled]), dialogue=dialogues[sampled])
-        return by_name._with_styles(sample)
+        rows = named[sampled]
+        sample = utterances.take(rows)
+        if analysis is None:
+            analysis, rows = analyse(sample), np.arange(len(rows))
+        participants = Participants.find(
+            *(pd.factorize(ids)[0] for ids in (dialogues[sampled], speakers[named[sampled]]))
+        )
+        return by_name._with_styles(sample, participants, *common_words(analysis, rows))
 
-    def _with_styles(self, sample: Utterances) -> Self:
-        analysis = analyse(sample)
-        participants, (words, matrix) = Participants.find(analysis), common_words(analysis)
+    def _with_styles(
+        self, sample: Utterances, participants: Participants, words: np.ndarray, matrix: np.ndarray
+    ) -> Self:
         roles, learned = self._by_name(sample, participants), self
         pairs = participants.main_pairs()
         reverse, separation = sort_pairs(participants.means(matrix)[pairs])
@@ -98,7 +106,7 @@ class SpeakerRoles:
         Speakers keep the roles of their names unless their words outweigh them. Otherwise a
         dialogue's speakers get different roles, as far as there are enough.
         """
-        participants = Participants.find(analysis)
+        participants = Participants.find(analysis.dialogues, analysis.speakers)
         roles = self._by_name(utterances, participants)
         if self.styles is None:
             return roles[participants.of_row]

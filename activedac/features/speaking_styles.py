@@ -33,11 +33,11 @@ class Participants(NamedTuple):
     sizes: np.ndarray
 
     @classmethod
-    def find(cls, analysis: Analysis) -> Self:
-        """Number the participants, dialogue by dialogue."""
-        pairs = analysis.dialogues * len(analysis.speakers) + analysis.speakers
+    def find(cls, dialogues: np.ndarray, speakers: np.ndarray) -> Self:
+        """From the numbers of each row's dialogue and speaker. They come dialogue by dialogue."""
+        pairs = dialogues << 32 | speakers
         _, first_rows, of_row, sizes = np.unique_all(pairs)
-        return cls(of_row, first_rows, analysis.dialogues[first_rows], sizes)
+        return cls(of_row, first_rows, dialogues[first_rows], sizes)
 
     def means(self, values: np.ndarray) -> np.ndarray:
         """The mean of `values`, which has a row an utterance, for each participant."""
@@ -51,9 +51,8 @@ class Participants(NamedTuple):
         return order[firsts[counts > 1, None] + [0, 1]]
 
 
-def common_words(analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
-    """The keys of the commonest words, and the dense matrix of utterances by those words."""
-    rows = np.arange(len(analysis.speakers))
+def common_words(analysis: Analysis, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The keys of the commonest words, and the dense matrix of `rows` by those words."""
     vocabulary = Vocabulary.learn(_RECIPE, analysis, rows, _WORDS)
     return vocabulary.keys, vocabulary.matrix(analysis, rows).toarray()
 

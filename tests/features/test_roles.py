@@ -99,6 +99,11 @@ def test_names_decide_where_the_roles_talk_alike():
     assert (role_names(spoken) == spoken.speaker).all()
 
 
+def test_three_roles_with_their_own_names_stay_three():
+    spoken, _ = calls(lambda call: ("bot" if call % 3 else "agent", "user"))
+    assert (role_names(spoken) == spoken.speaker).all()
+
+
 def test_a_third_speaker_takes_the_likelier_role():
     real = calls()[0]
     names = np.where(real.speaker == "agent", "S1", np.where(np.arange(640) % 16 < 8, "S0", "S2"))
