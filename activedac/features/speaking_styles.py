@@ -48,7 +48,8 @@ class Participants(NamedTuple):
         """The two participants who speak most in each dialogue that has two."""
         order = np.lexsort([-self.sizes, self.dialogues])
         _, firsts, counts = np.unique(self.dialogues, return_index=True, return_counts=True)
-        return order[firsts[counts > 1, None] + [0, 1]]
+        firsts = firsts[counts > 1]
+        return np.column_stack([order[firsts], order[firsts + 1]])
 
 
 def common_words(analysis: Analysis, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

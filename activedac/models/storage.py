@@ -115,6 +115,7 @@ def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _checked_recipe(recipe: dict[str, Any]) -> dict[str, Any]:
+    recipe = {name: value for name, value in recipe.items() if value}
     for name, value in recipe.items():
         is_list = name in ("dense_columns", "abbreviations", "not_acts")
         kind = bool if name in ("sentences", "numbers_only") else str

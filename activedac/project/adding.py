@@ -27,8 +27,6 @@ _ROWS_CHECKED_FOR_IDS = 100
 
 def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
     """Read more data as the first was read, wherever `options` and the data allow."""
-    if isinstance(data, Corpus):
-        return data
     if isinstance(data, str | Path) and is_project(data):
         raise UserError(f"{data} is a project. Export it as a table, and add that.")
     try:

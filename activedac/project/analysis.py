@@ -29,11 +29,7 @@ def trained_model(db: Database, engine: Engine, as_given: Callable[[str], object
         pool.utterances,
         np.array(list(map(as_given, corpus.standing_answers(db, pool)["act"])), dtype=object),
         ModelSettings.of(engine.settings),
-        recipe={
-            "dense_columns": db.get("dense_names"),
-            "sentences": db.get("sentences", False),
-            "abbreviations": db.get("abbreviations", []),
-        },
+        recipe=db.get("recipe"),
         random_rows=pool.present(audit.sample(db)[1]),
         features=engine.features.transformer(),
         matrix=engine.features.pool.matrix,
