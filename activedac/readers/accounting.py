@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import chain
 
 import pandas as pd
 
@@ -13,7 +12,6 @@ from activedac.wording import counted, listed
 
 # A run of letters, or one Chinese or Japanese character, since those are joined with no space.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
-_ESCAPE = re.compile(r"\\[nrt]")  # in a cell that holds JSON
 _REMARKS_SHOWN = 12
 
 
@@ -39,8 +37,9 @@ class Account:
         In a set of `texts`, each may stand for several copies.
         """
         skipped, self._skipped = self._skipped, []
-        if not texts or not (lost := _lost(texts, [*rows.to_numpy(object).ravel(), *skipped])):
-            return
+        cells = rows.to_numpy(object).ravel() if texts else ()
+        # A text that lies in a cell only as part of a list of records is in no row.
+        lost = _lost(texts, [cell for cell in cells if not cell.startswith('[{"')] + skipped)
         if may_stop and len(lost) > len(rows):
             raise UserError(
                 f"{source} gave {counted(len(rows), 'row')}, which would leave out "
@@ -63,18 +62,21 @@ class Account:
 def _lost(texts: Collection[str], kept: list[str]) -> list[str]:
     """The texts whose words are not among those kept. Cells may join texts, or divide them."""
     has_copies = isinstance(texts, set)
-    wanted = sorted(set(texts).difference(kept)) if has_copies else texts
-    left = Counter(chain.from_iterable(map(_words, kept)) if wanted else ())
-    lost = []
-    for text in wanted:
+    cells, others = Counter(kept), []
+    for text in texts:
         # What stands before a colon may be a label or a time, which rows hold in another form.
-        words = _words(text.rpartition(":")[2])
+        cell = text if cells.get(text) else text.rpartition(":")[2].strip()
+        if cells.get(cell):
+            cells[cell] -= not has_copies
+        else:
+            others.append((text, _WORD.findall(cell)))
+    left = Counter[str]()
+    for cell, count in cells.items() if others else ():
+        left.update(_WORD.findall(cell) * count if count else ())
+    lost = []
+    for text, words in sorted(others) if has_copies else others:
         if any(left[word] <= 0 for word in words):
             lost.append(text)
         elif not has_copies:
             left.subtract(words)
     return lost
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(_ESCAPE.sub(" ", text) if "\\" in text else text)

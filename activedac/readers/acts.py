@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from activedac.dialogue import NO_ACT
@@ -71,8 +71,13 @@ def act_spellings(counts: Mapping[str, int], known: Sequence[str] = ()) -> dict[
 
 
 def _groups(counts: Mapping[str, int]) -> list[list[str]]:
-    """The spellings of each act, the commonest first."""
+    """The spellings of each act, the commonest first, and of those the plainest."""
     groups = defaultdict(list)
-    for name, _ in Counter(counts).most_common():
+
+    def oddness(name: str) -> tuple[int, bool, bool]:
+        is_shouted = name.isupper() and len(name) > _CODE_LENGTH
+        return -counts[name], name.casefold() != _folded(name), is_shouted
+
+    for name in sorted(counts, key=oddness):
         groups[_folded(name)].append(name)
     return list(groups.values())

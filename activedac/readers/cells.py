@@ -4,7 +4,7 @@ import datetime
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,16 @@ def cell_text(value: Any) -> str:
 
 def column_text(column: pd.Series) -> np.ndarray:
     """The `cell_text` of each cell."""
+    cells = column.to_numpy(object, copy=True)
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return cells
     return np.array([v if type(v) is str else cell_text(v) for v in column.tolist()], dtype=object)
+
+
+def map_distinct(values: np.ndarray, change: Callable[[str], str]) -> np.ndarray:
+    """Apply `change` to each value, calling it once for each distinct one."""
+    codes, distinct = pd.factorize(values)
+    return np.array(list(map(change, distinct)), dtype=object)[codes]
 
 
 def escape_formula(text: str) -> str:
@@ -84,14 +93,16 @@ def frame_of(header: Sequence[str], rows: Iterable[list[str]], source: object) -
     """A frame of the rows. Short ones are padded; empty ones and empty unnamed columns go."""
     filled, width = [], len(header)
     for row in rows:
-        if any(map(str.strip, row)):
+        if "".join(row).strip():
             filled.append(tuple(row))  # The garbage collector soon stops following a tuple.
             if len(row) > width or not len(filled) % 1024:
                 check_shape(source, len(filled), width := max(width, len(row)))
     check_shape(source, len(filled), width)
-    padded = [row + ("",) * (width - len(row)) for row in filled]
+    cells = np.array([row + ("",) * (width - len(row)) for row in filled], dtype=object)
     header = [*header, *[""] * (width - len(header))]
-    frame = pd.DataFrame(padded, columns=unique_names(header), dtype=object)
+    frame = pd.DataFrame(
+        cells.reshape(len(filled), width), columns=unique_names(header), dtype=object
+    )
     named = zip(frame, header, strict=True)
     return frame[
         [name for name, given in named if given.strip() or any(map(str.strip, frame[name]))]

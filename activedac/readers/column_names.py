@@ -65,7 +65,7 @@ def name_rank(role: str, name: str) -> int | None:
     """
     ranks = _RANKS.get(role) or {column_key(role): 0}
     key = column_key(name)
-    rank = ranks.get(key, ranks.get(key.removesuffix("s")))
+    rank = ranks.get(key, None if "." in name[:-2] else ranks.get(key.removesuffix("s")))
     if rank is None and role in ("text", "dialogue", "speaker") and (path := _path(name))[1:]:
         if path[0].startswith(("last", "latest", "first")):
             return None  # `last_message.text` is a dialogue's preview.

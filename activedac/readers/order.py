@@ -1,5 +1,7 @@
 """Spoken order. Rows keep the source's order, unless a column is named or leaves no doubt."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -20,12 +22,10 @@ _OTHER_NUMBERS = [
     *["turnid", "utteranceid", "uttid", "segmentid", "order", "sequence", "seq"],
     *(name + end for name in ("segment", "sentence", "line") for end in _NUMBER),
 ]
-_TIMES = [
-    *["start", "starttime", "begin", "begintime", "onset", "startms", "startsec", "startseconds"],
-    *["timestamp", "datetime", "time", "ts", "timestampms", "createdat", "created", "sentat"],
-    *["createtime", "createddatetime", "date"],
-    "inputtime",  # what an export calls the data's own `time`
-]
+_TIME = re.compile(
+    r"(start|begin|onset)(time|ms|sec|seconds)?|ts|inputtime"  # an export's name for `time`
+    r"|(message|event)?(date|time|timestamp|created?|creation|sent|send|posted)+(at|on|utc|ms)?"
+)
 # Beside an annotator, these say when a row was labelled.
 _LABELLING_TIMES = ("time", "createdat", "created")
 
@@ -90,6 +90,11 @@ class _Dialogues:
         backwards = np.isin(self.codes, np.setdiff1d(codes[steps < 0], codes[steps > 0]))
         return np.lexsort([np.arange(len(key)) * np.where(backwards, -1, 1), key, self.codes])
 
+    def counts_each_speaker(self, key: np.ndarray) -> bool:
+        """Whether the rows already take turns, and each speaker's own rows follow the key."""
+        own_steps = pd.Series(key).groupby([self.codes, self.speakers]).diff()
+        return not (own_steps < 0).any() and not self.are_tracks(key)
+
     def are_tracks(self, key: np.ndarray) -> bool:
         """Whether each speaker's rows stand together and in order, and the key interleaves them."""
         speakers = self.speakers
@@ -105,7 +110,10 @@ def _candidates(table: pd.DataFrame) -> list[str]:
     # Labelling tools start their own fields, such as `_timestamp`, with an underscore.
     names = {column_key(name): name for name in table if not name.startswith("_")}
     ignored = _LABELLING_TIMES if "annotator" in names else ()
-    keys = _TURN_NUMBERS + _OTHER_NUMBERS + _TIMES
+    # A column of dates comes last, since it is joined to any column of times.
+    keys = (
+        _TURN_NUMBERS + _OTHER_NUMBERS + sorted(filter(_TIME.fullmatch, names), key="date".__eq__)
+    )
     return [names[key] for key in keys if key in names and key not in ignored]
 
 
@@ -127,10 +135,12 @@ def _sure_key(
         if (rows.steps(key) >= 0).all():
             return key
     key, kind = readings[0], column_key(name)
-    if kind not in _TIMES:
+    if not _TIME.fullmatch(kind):
         gaps = rows.steps(key[rows.sorted_by(key)])
         # A count that starts again, as for each speaker, has a number twice.
-        counts_rows = (gaps > 0).all() if kind in _TURN_NUMBERS else (gaps == 1).all()
+        counts_rows = (gaps == 1).all() or (
+            kind in _TURN_NUMBERS and (gaps > 0).all() and not rows.counts_each_speaker(key)
+        )
         starts_at_one = kind != "order" or key.min() <= 1
         return key if counts_rows and starts_at_one and (key % 1 == 0).all() else None
     if is_full := are_full_timestamps(cells):

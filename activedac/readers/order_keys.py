@@ -12,7 +12,8 @@ _DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d\d|\d{4})(?:,? +(.+))?")
 _ISO_DATE = re.compile(r"\d{4}[./-]\d\d?[./-]\d")
 _WORDY_DATE = re.compile(r"(?=.*\b\d{4}\b).*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
 # Seconds since 1970, or thousandths, millionths or billionths of them, for the years 2001 to 2033.
-_UNIX_TIME = re.compile(r"1\d{9}(\d{3}){0,3}(\.\d+)?")
+# Or a spreadsheet's days since 1900, with the time of day as a fraction.
+_COUNTED_TIME = re.compile(r"1\d{9}(\d{3}){0,3}(\.\d+)?|4\d{4}[.,]\d{4,}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _SECONDS_A_DAY = 86_400
 
@@ -22,8 +23,11 @@ def sort_keys(cells: np.ndarray) -> list[np.ndarray]:
 
     There is no way for a column of other text, and there are two for dates such as 01/02/2024.
     """
-    codes, distinct = pd.factorize(np.array([cell.strip() or None for cell in cells], dtype=object))
-    values = distinct.tolist()
+    codes, distinct = pd.factorize(cells)
+    places, values = pd.factorize(
+        np.array([cell.strip() or None for cell in distinct], dtype=object)
+    )
+    codes, values = places[codes], values.tolist()
     for parse in (_numbers, _clocks, _short_dates, _long_dates, _numbered_names):
         with suppress(ValueError, OverflowError):
             if values and (readings := parse(values)):
@@ -37,7 +41,7 @@ def are_full_timestamps(cells: np.ndarray) -> bool:
     has_date = (
         _DATE.fullmatch(first) or _ISO_DATE.match(first) or _WORDY_DATE.match(first[:60].lower())
     )
-    return bool(_UNIX_TIME.fullmatch(first) or (has_date and re.search(r"\d:\d\d", first)))
+    return bool(_COUNTED_TIME.fullmatch(first) or (has_date and re.search(r"\d:\d\d", first)))
 
 
 def _numbers(values: list[str]) -> list[np.ndarray]:

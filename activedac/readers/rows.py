@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,7 +12,7 @@ import pandas as pd
 from activedac.errors import UserError
 from activedac.readers.accounting import Account
 from activedac.readers.acts import act_spellings, commonest_spellings, tidy
-from activedac.readers.cells import column_text
+from activedac.readers.cells import column_text, map_distinct
 from activedac.readers.column_names import role_of
 from activedac.readers.formats.source import Table
 from activedac.readers.options import ROLES, ReadOptions
@@ -57,7 +56,7 @@ class Rows:
         values = dict.fromkeys(ROLES, np.full(len(frame), "", dtype=object))
         for role, column in columns.items():
             cells = column_text(frame[column])
-            values[role] = _texts(cells) if role == "text" else _map_distinct(cells, tidy)
+            values[role] = _texts(cells) if role == "text" else map_distinct(cells, tidy)
         order = np.arange(len(frame))
         return cls(frame, columns, values, order, source, table.is_conversation, table.is_in_order)
 
@@ -149,17 +148,12 @@ def settle_spellings(rows: Rows, options: ReadOptions, account: Account) -> None
             if old != new
         ]
         if changed:
-            rows.values[role] = _map_distinct(rows.values[role], spellings.__getitem__)
+            rows.values[role] = map_distinct(rows.values[role], spellings.__getitem__)
             more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
             account.remarks.append(f"read the {role} {', '.join(changed[:3])}{more}")
     folded = Counter(act.casefold() for act in set(acts.values()))
     if apart := sorted({act for act in acts.values() if folded[act.casefold()] > 1}):
         account.remarks.append(f"letter case tells apart the acts {listed(apart)}")
-
-
-def _map_distinct(values: np.ndarray, change: Callable[[str], str]) -> np.ndarray:
-    codes, distinct = pd.factorize(values)
-    return np.array(list(map(change, distinct)), dtype=object)[codes]
 
 
 def _texts(cells: np.ndarray) -> np.ndarray:

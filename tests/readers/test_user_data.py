@@ -75,3 +75,8 @@ def test_a_known_tag_set_settles_case():
 def test_na_is_unlabelled_unless_the_tag_set_names_it(known, expected):
     corpus = load({"text": ["a", "b", "c"], "act": ["NA", "n/a", "na"]}, ReadOptions(acts=known))
     assert list(corpus.acts) == expected
+
+
+@pytest.mark.parametrize("odd", ["QUESTION", "question.", "ｑｕｅｓｔｉｏｎ"])
+def test_of_two_spellings_that_are_as_common_the_plainer_wins(odd):
+    assert set(load({"text": ["a", "b"], "act": [odd, "question"]}).acts) == {"question"}

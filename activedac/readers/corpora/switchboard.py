@@ -4,11 +4,15 @@ import io
 import re
 import zipfile
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.readers.assemble import assemble
+from activedac.readers.cells import map_distinct
 from activedac.readers.corpora.download import corpus_files, data_directory
 from activedac.readers.corpora.published import read_columns, reporting_damage
 from activedac.readers.limits import check_archive
@@ -61,15 +65,17 @@ def read_switchboard(options: ReadOptions, source: Path | None = None) -> Corpus
         if not calls:
             raise UserError(f"{source} holds no {_CALL} files. Replace it with the real swda.zip.")
         # One parse of all the calls is several times faster than one for each.
-        header = calls[0].partition(b"\n")[0]
-        joined = b"\n".join([header, *(call.partition(b"\n")[2] for call in calls)])
+        joined = b"\n".join([calls[0], *(call.partition(b"\n")[2] for call in calls[1:])])
+        del calls
         table = read_columns(io.BytesIO(joined), _COLUMNS)
-    table["text"] = [without_comments(text) for text in table["text"].tolist()]
-    table["act"] = table["act"].map({raw: cluster_tag(raw) for raw in table["act"].unique()})
+    texts = [without_comments(text) for text in table["text"].tolist()]
+    # As objects, since pandas would copy the strings to Arrow and we would copy them back.
+    table["text"] = pd.Series(texts, dtype=object)
+    table["act"] = pd.Series(map_distinct(table["act"].to_numpy(), cluster_tag), dtype=object)
     corpus = assemble("switchboard", table if keep_continuations else table[table["act"] != "+"])
     held_out = {call: part for part, ids in _USUAL_CALLS.items() for call in ids.split()}
-    parts = corpus.table["dialogue"].map(held_out).fillna("train")
-    return replace(corpus, parts=parts.to_numpy(object) if parts.nunique() > 1 else None)
+    parts = map_distinct(corpus.utterances.dialogue, lambda call: held_out.get(call, "train"))
+    return replace(corpus, parts=parts if len(set(parts)) > 1 else None)
 
 
 def _find(options: ReadOptions) -> Path:
@@ -88,6 +94,6 @@ def _call_files(source: Path) -> list[bytes]:
         return [paths[name].read_bytes() for name in sorted(paths)]
     with zipfile.ZipFile(source) as archive:
         check_archive(source, archive)
-        members = {PurePosixPath(member).name: member for member in archive.namelist()}
-        calls = sorted(name for name in members if PurePosixPath(name).match(_CALL))
+        members = {member.rpartition("/")[2]: member for member in archive.namelist()}
+        calls = sorted(name for name in members if fnmatchcase(name, _CALL))
         return [archive.read(members[name]) for name in calls]

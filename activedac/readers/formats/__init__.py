@@ -86,7 +86,7 @@ def read_file(source: Source) -> Table:
         raise _not_read(path, "Save it as CSV, or as a .txt transcript") from error
     header = list(table.frame.columns)
     if source.finder.wants_text and not source.finder.score(header):
-        raise source.finder.not_found([header], path)
+        raise source.finder.not_found([header] if header else [], path)
     source.account.check(table.texts, table.frame, path, "text" not in source.finder.chosen)
     return table
 

@@ -29,7 +29,7 @@ def read(source: Source) -> Table:
     """Fields after the third, such as finer tag sets, are `column_4` and so on."""
     separator = "|" if source.opening.count("|") >= source.opening.count("\t") else "\t"
     sample = _sample(source, separator)
-    title = next((n for n, row in enumerate(sample) if row[1:] and row[1]), 0)
+    title = next((n for n, row in enumerate(sample) if any(row[1:2]) and row[0][:1] != "#"), 0)
     if not _fits(sample[title:]):
         raise MissingColumn(
             f"{source.path} has no header, and its lines are not speaker|text|act. "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from activedac.readers.column_names import column_key, is_timed
@@ -16,10 +17,10 @@ _TURN_LISTS |= {"chunks", "sentences", "events"}
 # These lists have texts too, but of parts of a turn or of what was said about it.
 _OTHER_LISTS = {"words", "wordsegments", "tokens", "spans", "entities", "textentities", "options"}
 _OTHER_LISTS |= {"annotations", "predictions", "attachments", "tools", "toolcalls"}
+_NO_OWN_TEXTS = _OTHER_LISTS | {"history", "context"}
 # Speech recognisers list their guesses at a text, the best first.
 _GUESSES = {"alternatives", "nBest"}
 _NESTED = (list, dict)
-# LangChain and Rasa name the speaker in a message's `type` or `event`.
 _PARTIES = ("human", "ai", "user", "bot", "assistant", "agent", "customer", "system", "tool")
 
 
@@ -41,11 +42,11 @@ class TurnSearch:
 
     def texts(self, value: Any) -> Iterator[str]:
         """Every text at any depth, whether or not it is in a list of turns."""
-        for key, item in value.items() if type(value) is dict else (("", item) for item in value):
+        for key, item in value.items() if type(value) is dict else zip(repeat(""), value):
             if type(item) is str:
                 if key and self._role(key) == "text":
                     yield item
-            elif type(item) not in _NESTED or column_key(key) in _OTHER_LISTS:
+            elif type(item) not in _NESTED or column_key(key) in _NO_OWN_TEXTS:
                 continue
             elif self._is_text(key, item):
                 yield _spoken(item)
@@ -105,23 +106,25 @@ class TurnSearch:
         if "from" in record and "value" in record and not record.get("text"):  # ShareGPT
             record = record | {"text": record["value"]}
             del record["value"]
-        party = record.get("type") or record.get("event")
-        if not path and party in _PARTIES and "speaker" not in map(self._role, record):
+        if not path and (party := _party(record)) and "speaker" not in map(self._role, record):
             record = record | {"role": party}
         if not path and not any(type(value) in _NESTED for value in record.values()):
             return record
         flat = {}
         for key, value in record.items():
-            is_on_path = any(name.startswith(f"{path}{key}.") for name in self._chosen_paths)
-            if type(value) is list and value and (key in _GUESSES or is_on_path):
+            if type(value) is list and value and (key in _GUESSES or self._is_named(path + key)):
                 value = value[0]
             if type(value) in _NESTED and self._is_text(key, value):
                 flat[path + ("text" if key == "parts" else key)] = _spoken(value)
             elif type(value) is dict:
                 flat |= self._flat(value, f"{path}{key}.")
-            else:
+            elif value or not flat.get(path + key):
                 flat[path + key] = value
         return flat
+
+    def _is_named(self, path: str) -> bool:
+        """Whether the user named a field below this path."""
+        return any(name.startswith(f"{path}.") for name in self._chosen_paths)
 
     def _is_text(self, key: str, value: Any) -> bool:
         """Whether this is one message in parts, such as text and images."""
@@ -132,7 +135,7 @@ class TurnSearch:
             return False
         if type(value) is dict:
             return "parts" in value or "text" in value
-        if parts and column_key(key) in _TURN_LISTS:
+        if parts and (column_key(key) in _TURN_LISTS or all(map(_party, parts))):
             return False
         return key in ("content", "parts") or all("type" in part for part in parts)
 
@@ -176,10 +179,19 @@ class TurnSearch:
         return record
 
 
+def _party(record: Record) -> str | None:
+    """The speaker that LangChain and Rasa give as a message's `type` or `event`."""
+    kind = record.get("type") or record.get("event")
+    name = column_key(kind).removesuffix("message") if type(kind) is str else None
+    return name if name in _PARTIES else None
+
+
 def _spoken(value: Any) -> str:
     """The words among a message's parts. Images, tool calls and their results have none."""
     if type(value) is dict:
-        return _spoken(value.get("parts") or value.get("text") or value.get("refusal"))
+        return _spoken(
+            next(filter(None, map(value.get, ("parts", "text", "value", "refusal"))), "")
+        )
     if type(value) is list:
         return join_texts(map(_spoken, value))
     return value.strip() if type(value) is str else ""

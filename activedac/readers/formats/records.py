@@ -1,7 +1,7 @@
 """From the records of JSON or Parquet to a table with a row for each turn."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -10,8 +10,8 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.readers.cells import cell_text, combined_act
-from activedac.readers.column_names import role_of
 from activedac.readers.columns import MissingColumn
+from activedac.readers.formats import label_studio
 from activedac.readers.formats.nesting import Chat, Record, TurnSearch
 from activedac.readers.formats.source import Source, Table
 from activedac.readers.limits import check_shape
@@ -36,6 +36,8 @@ def read_records(records: list[Any], source: Source) -> Table:
         if not all(isinstance(record, dict) for record in records):
             raise UserError(f"{source.path} is no table. It needs a JSON object for each row.")
         return Table(_frame(records, source))
+    for record in records:
+        label_studio.copy_labels(record, source)
     search = TurnSearch(source.finder)
     try:
         chats, texts = search.chats(records), set(search.texts(records))
@@ -104,8 +106,6 @@ def _with_plain_acts(turns: Iterable[Record], role: RoleOf, source: Source) -> I
     """A list of acts becomes one act, and a label that was rejected in Prodigy becomes none."""
     combined = []
     for turn in turns:
-        if type(turn.get("annotations")) is list:
-            turn |= _label_studio_choices(turn["annotations"], source)
         if "answer" in turn and type(turn.get("accept")) is list and "label" not in turn:
             turn["label"] = turn.pop("accept")
         for name in [name for name in turn if type(turn[name]) is list]:
@@ -123,26 +123,6 @@ def _with_plain_acts(turns: Iterable[Record], role: RoleOf, source: Source) -> I
         source.account.remarks.append(
             f"joined the several acts of {counted(len(combined), 'row')}, as in {combined[0]!r}"
         )
-
-
-def _label_studio_choices(annotations: list[Any], source: Source) -> Record:
-    """What annotators chose in Label Studio, under each question's name."""
-    answers = defaultdict[str, list[list[str]]](list)
-    for annotation in annotations:
-        match annotation:
-            case {"result": [*results]} if not annotation.get("was_cancelled"):
-                for result in results:
-                    match result:
-                        case {"from_name": str(name), "value": {"choices": [*choices]}}:
-                            answers[name].append(sorted(map(cell_text, choices)))
-    fields: Record = {}
-    for name, given in answers.items():
-        is_agreed = given.count(given[0]) == len(given)
-        fields[name] = combined_act(given[0]) if is_agreed else ""
-        source.account.skip([] if is_agreed else [""], "label", "on which annotators differ")
-    if len(fields) == 1 and not source.finder.chosen.get("act"):  # The only question is the act.
-        return {name if role_of(name) == "act" else "label": act for name, act in fields.items()}
-    return fields
 
 
 def _frame(records: Iterable[Record], source: Source) -> pd.DataFrame:

@@ -101,9 +101,9 @@ def _is_transcript(openings: dict[int, Turn], lines: int) -> bool:
     uses = Counter(turn.speaker.lower() for turn in named)
     if all(turn.start for turn in named):
         return len(named) > 1 or len(openings) >= lines / 3
-    if len(uses) == 1:
-        return len(named) == lines - min(openings) >= lines / 2
     recurring = sum(count for count in uses.values() if count > 1)
-    return (
-        len(openings) >= lines / 2 or recurring >= lines / 10 or (recurring > 0 and 0 in openings)
-    )
+    if recurring and len(uses) > 1:
+        return recurring >= lines / 10 or 0 in openings
+    # With no exchange between speakers, nearly every line must have a name, or stand below one.
+    covered = len(openings) + sum(not turn.text for turn in named)
+    return covered >= lines / 2 and covered > (lines - min(openings)) * 2 / 3

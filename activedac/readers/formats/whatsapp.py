@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from unicodedata import normalize
 
 from activedac.readers.formats.source import Source, Table, Turn, conversation
 from activedac.readers.formats.speakers import MAX_NAME_CHARACTERS
@@ -12,7 +13,10 @@ _CLOCK = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 # Around the clock stand words such as `klo`, `p. m.` or `下午`.
 _WHEN = rf"{_DATE}[^\d\]]{{1,12}}{_CLOCK}[^\d\]:]{{0,16}}?|{_CLOCK}[^\d\]]{{1,8}}{_DATE}"
 _MESSAGE = re.compile(rf"(?:\[(?P<ios>{_WHEN})\]|(?P<android>{_WHEN}) [-–]) (?P<rest>.*)")
-_SENDER = re.compile(rf'(?:~ ?)?([^"“”]{{1,{MAX_NAME_CHARACTERS}}}?):(?: (.*)|$)')
+# A colon within quotes, as in a notice of a new subject, ends no name.
+_SENDER = re.compile(
+    rf'(?:~ ?)?((?:[^"“”]|"[^"]*"|“[^”]*”){{1,{MAX_NAME_CHARACTERS}}}?):(?: (.*)|$)'
+)
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u2068\u2069"))
 _SPACES = str.maketrans("\xa0\u202f", "  ")
 # iOS puts a left-to-right mark before whatever the app wrote, in any language.
@@ -53,7 +57,7 @@ def read(source: Source) -> Table:
 
 
 def _plain(line: str) -> str:
-    return line.translate(_DIRECTION_MARKS).translate(_SPACES).strip()
+    return normalize("NFC", line).translate(_DIRECTION_MARKS).translate(_SPACES).strip()
 
 
 def _messages(lines: Iterable[str]) -> Iterator[tuple[str, str, list[str]]]:

@@ -45,6 +45,11 @@ SHAPES = {
             for n, (s, t) in enumerate(SAID)
         ][::-1]
     },
+    "discord": {"messages": [{"author": {"name": s, "roles": []}, "content": t} for s, t in SAID]},
+    "values in parts": [
+        {"role": s, "content": [{"type": "text", "text": {"value": t}}]} for s, t in SAID
+    ],
+    "parts and a null text": [{"role": s, "parts": [{"text": t}], "text": None} for s, t in SAID],
     "a null text": {"conversations": [{"from": s, "value": t, "text": None} for s, t in SAID]},
     "a null speaker": [{"speaker": None, "role": s, "text": None, "body": t} for s, t in SAID],
     "a text in either field": [TURNS[0], {"speaker": "B", "text": None, "message": SAID[1][1]}],
@@ -67,7 +72,7 @@ def test_the_turns_are_found_at_any_depth(shape, read, said):
     corpus = read(SHAPES[shape])
     assert said(corpus) == SAID
     assert len(set(corpus.utterances.dialogue)) == 1
-    has_other_text = shape in ("deep", "with words", "beside the whole text")
+    has_other_text = shape in ("deep", "label studio", "with words", "beside the whole text")
     assert ("skipped" in describe(corpus)) == has_other_text
 
 
@@ -236,6 +241,7 @@ def test_a_long_pause_ends_a_turn_of_amazon_transcribe(read):
     "record",
     [
         {"messages": [{"type": "user", "content": "Open?"}, {"type": "bot", "content": "Yes."}]},
+        {"content": [{"type": "UserMessage", "text": "Open?"}, {"type": "bot", "text": "Yes."}]},
         [{"type": who, "data": {"content": t}} for who, t in [("user", "Open?"), ("bot", "Yes.")]],
         {
             "sender_id": "abc",
@@ -263,6 +269,25 @@ def test_label_studios_choices(question, read):
         corpus = read([*tasks, task()], **options)
         assert list(corpus.acts) == ["ask", "ask", "", "", ""]
         assert "1 label on which annotators differ" in describe(corpus)
+
+
+def test_label_studios_labels_on_turns(read):
+    value = {"start": "1", "end": "1", "paragraphlabels": ["answer"]}
+    results = [
+        {"from_name": "move", "value": value},
+        {"from_name": "stars", "value": {"rating": 4}},
+    ]
+    corpus = read([{"data": {"dialogue": TURNS}, "annotations": [{"result": results}]}])
+    assert list(corpus.acts) == ["", "answer"]
+    assert "skipped 1 annotation" in describe(corpus)
+
+
+def test_replies_that_are_not_read_are_counted(read):
+    posts = [
+        {"author": "A", "body": "Open?", "replies": [TURNS[1]]},
+        {"author": "B", "body": "Hm."},
+    ]
+    assert "skipped 1 text" in describe(read(posts))
 
 
 def test_a_named_path_leads_through_lists(read):

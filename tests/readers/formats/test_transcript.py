@@ -205,6 +205,7 @@ def test_a_last_line_is_not_taken_for_a_notice(last, save):
         ],
         ["Nota: cerrado.", "¿Cuándo?", "Nota: con tarjeta.", "Gracias."],
         ["Ferry: late again.", "Why?", "Is it the wind?", "Price: nine euros.", "Fine.", "Bye."],
+        ["Ferry: late.", "What time?", "Price: nine.", "Thanks."],
         ["Hinweis: geschlossen.", "Achtung: nass."],
     ],
 )

@@ -41,3 +41,8 @@ def test_a_message_that_only_looks_like_a_notice_stays(text, save, said):
     corpus = load(save("a.txt", "".join(f"28/3/2025, 9:29 p. m. - Jo: {t}\n" for t in lines)))
     assert said(corpus) == [("Jo", "Sí."), ("Jo", text)]
     assert "skipped 1 notice" in describe(corpus)
+
+
+def test_a_name_may_hold_quotes(save, said):
+    corpus = load(save("a.txt", '1/2/24, 9:00 - Ana: Hi\n1/2/24, 9:01 - Jo "JJ" Lee: Ho\n'))
+    assert said(corpus) == [("Ana", "Hi"), ('Jo "JJ" Lee', "Ho")]
