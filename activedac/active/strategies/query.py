@@ -117,7 +117,7 @@ class Query:
             How many rows to return. The default is `size`.
         shortlist : str, optional
             Without it, every candidate is scored. With a name, the best rows are remembered under
-            it, and compete with one slice of the pool each round. That is much faster on a large pool.
+            it, and compete with one slice of the pool each round. On a large pool that is faster.
             Use a name for one measure only, which must mean the same in every round.
 
         Examples
