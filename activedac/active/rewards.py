@@ -36,8 +36,12 @@ class _Tally:
 
         Centred, so that an arm never played, whose mean is zero, counts as an average one.
         """
-        answers = zip(map(history.act_of, batch.rows), batch.guesses, strict=True)
-        wrong = [act != guess for act, guess in answers if act is not None]
+        wrong = [
+            act != guess
+            for row, guesses in zip(batch.rows, batch.guesses, strict=True)
+            for dimension, guess in enumerate(guesses.split("\t"))
+            if (act := history.act_of(row, dimension)) is not None
+        ]
         if not wrong:
             return None
         share = sum(wrong) / len(wrong)

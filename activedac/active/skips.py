@@ -34,7 +34,7 @@ class SkipModel:
         if len(history.skipped) < _FOLDS:
             return history
         # The random sample counts too: it shows when people start to answer a kind of row again.
-        answered = np.r_[history.labelled(validation=True)[0], history.labelled()[0]]
+        answered = history.answered_rows()
         skipped = np.array(sorted(history.skipped))
         counts = np.array([len(answered), len(skipped)])
         if ((counts < self._counts) | (counts > _GROWTH * self._counts)).any():

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-lazy from scipy.sparse import csr_array
+lazy import pandas as pd
 
-lazy from activedac.models.learner import Learner
-lazy from activedac.svm import best_classes, margins
+lazy from activedac.models.fitting import Fit
 
 STABLE_PREDICTIONS, FALLING_UNCERTAINTY = "stable predictions", "falling uncertainty"
 WATCHED_ROWS = 2000
@@ -47,23 +46,23 @@ class Monitor:
     def __init__(self, pool_size: int, seed: int = 0) -> None:
         drawn = np.random.default_rng(seed).choice(pool_size, min(WATCHED_ROWS, pool_size), False)
         self._rows = np.sort(drawn)
-        self._matrix: csr_array | None = None
         self._predictions: np.ndarray | None = None
         self._labels = 0
 
-    def read(self, learner: Learner) -> Reading | None:
+    def read(self, model: Fit) -> Reading | None:
         """A new reading, if there have been `SPACING` labels since the last."""
-
-        labels = int(learner.counts.sum())
-        if labels < self._labels + SPACING or not learner.can_discriminate:
+        labels, choice = len(model.labels), model.choice
+        if labels < self._labels + SPACING or not model.can_discriminate:
             return None
-        if self._matrix is None:  # Rows that lie together are quicker to score.
-            self._matrix = learner.matrix[self._rows]
-        scores = learner.scores(np.arange(len(self._rows)), self._matrix)
-        predictions = best_classes(scores)
+        scores = model.scores(
+            self._rows if model.applies is None else self._rows[model.applies[self._rows]]
+        )
+        if not len(scores):
+            return None
+        predictions = choice.answers(choice.decide(scores), model.acts)
         kappa = None if self._predictions is None else _kappa(self._predictions, predictions)
         self._predictions, self._labels = predictions, labels
-        return Reading(labels, kappa, float(np.mean(margins(scores) < CLOSE_MARGIN)))
+        return Reading(labels, kappa, float(np.mean(choice.margins(scores) < CLOSE_MARGIN)))
 
 
 def _kappa(first: np.ndarray, second: np.ndarray) -> float:
@@ -71,7 +70,8 @@ def _kappa(first: np.ndarray, second: np.ndarray) -> float:
 
     scikit-learn's takes 2 ms, which would add a tenth to the time of a learning curve.
     """
-    size = max(first.max(), second.max()) + 1
+    codes, answers = pd.factorize(np.r_[first, second])
+    (first, second), size = np.split(codes, 2), len(answers)
     pairs = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
     chance = pairs / len(first) ** 2
     return float((np.mean(first == second) - chance) / (1 - chance)) if chance < 1 else 0.0

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 lazy from scipy.optimize import minimize
 
-from activedac.svm import margins
-
 MAX_SCORES = 1_000_000
+# The usual slope of the log-odds against an SVM's scores.
+LOGITS_PER_SCORE = 4.0
 # An SVM's scores crowd between -1 and 0, where the curve therefore bends most often.
 _KNOTS = np.array([-20, -1.5, -1.1, -0.9, -0.7, -0.4, 0, 0.5, 1, 20])
 _SLOPE_RANGE = (0.05, 50.0)
@@ -27,10 +28,19 @@ _FEW_ROWS = 30
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """A rising, piecewise linear curve from a score to its log-odds, which a softmax follows."""
+    """A rising, piecewise linear curve from a score to its log-odds.
+
+    The probabilities of a row add up to 1, unless it can have `several` acts.
+    """
 
     knots: np.ndarray
     heights: np.ndarray
+    several: bool = False
+
+    @classmethod
+    def plain(cls, several: bool) -> Calibration:
+        """For scores that are log-odds already, apart from their scale."""
+        return cls(_KNOTS[[0, -1]], _KNOTS[[0, -1]] * LOGITS_PER_SCORE, several)
 
     @classmethod
     def learn(
@@ -45,8 +55,8 @@ class Calibration:
         Labels that a strategy chose mislead in two ways. Each was asked for because the others
         left it in doubt, so held out it scores its act too low. And the few with a high score are
         the exceptions, so they make high scores seem unreliable. Both are corrected according to
-        the `selectivity`. Rows that are marked `is_random` need no correction, and have the last
-        word.
+        the `selectivity`. Rows that were drawn at random (`is_random`) have neither fault, so the
+        corrected curve is then fitted once more to them alone.
         """
         is_random = np.zeros(len(classes), dtype=bool) if is_random is None else is_random
         raised = scores.copy()
@@ -70,6 +80,8 @@ class Calibration:
         """Rows by acts. A row's `trust` below 1 moves its probabilities towards equal ones."""
         # The curve is flat beyond its ends, where the small term keeps the scores in order.
         odds = np.interp(scores, self.knots, self.heights) + 1e-4 * scores
+        if self.several:
+            return expit(odds)
         odds -= odds.max(axis=1, keepdims=True)
         odds *= np.reshape(trust, (-1, 1))
         np.exp(odds, out=odds)
@@ -78,13 +90,13 @@ class Calibration:
 
 
 def selectivity_of(labelled: np.ndarray, unlabelled: np.ndarray) -> float:
-    """How strongly hard rows were chosen for labelling, from 0 (at random) to 1, given scores.
+    """How strongly hard rows were chosen for labelling, from 0 (at random) to 1, given margins.
 
     At random, half of the labelled rows have a wider margin than the median unlabelled row.
     """
     if min(len(labelled), len(unlabelled)) < _FEW_ROWS:
         return 0.0
-    easy_share = np.mean(margins(labelled) >= np.median(margins(unlabelled)))
+    easy_share = np.mean(labelled >= np.median(unlabelled))
     return max(1 - 2 * float(easy_share), 0.0)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 lazy from sklearn.base import clone
 lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.multiclass import OneVsRestClassifier
 
 from activedac.errors import UserError
 
@@ -33,21 +34,28 @@ class ExternalClassifier:
         seed: int,
         sample_weight: np.ndarray | None = None,
     ) -> ExternalClassifier:
-        """Learn that row `i` is `acts[classes[i]]`."""
-
+        """Learn that row `i` is `acts[classes[i]]`, or has the acts that `classes[i]` marks."""
         self._labels = len(classes)
         self.estimator.set_params(**self._needed_parameters(seed))
-        # Classes are numbered by name, so the order in which answers came changes nothing.
-        by_name = np.argsort(self._acts)
-        self._columns = by_name[np.isin(by_name, classes)]
-        numbers = np.zeros(len(self._acts), dtype=np.intp)
-        numbers[self._columns] = np.arange(len(self._columns))
+        if classes.ndim == 2:
+            self.estimator = OneVsRestClassifier(self.estimator)
+            self._columns = np.flatnonzero(classes.any(axis=0))
+            targets = classes[:, self._columns]
+        else:
+            # Classes are numbered by name, so the order in which answers came changes nothing.
+            by_name = np.argsort(self._acts)
+            self._columns = by_name[np.isin(by_name, classes)]
+            numbers = np.zeros(len(self._acts), dtype=np.intp)
+            numbers[self._columns] = np.arange(len(self._columns))
+            targets = numbers[classes]
         weighting = {} if sample_weight is None else {"sample_weight": sample_weight}
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
+            warnings.filterwarnings(
+                "ignore", "The number of unique classes|Label .* is present in all"
+            )
             try:
-                self.estimator.fit(matrix, numbers[classes], **weighting)
+                self.estimator.fit(matrix, targets, **weighting)
             except (TypeError, ValueError) as error:
                 raise self._explained(error) from error
         return self
@@ -85,13 +93,21 @@ class ExternalClassifier:
 
     def linear_weights(self) -> np.ndarray:
         """A linear model's weights by acts, with the intercepts as the last row."""
-        return self._by_act(np.vstack([self.estimator.coef_.T, self.estimator.intercept_]))
+        parts = getattr(self.estimator, "estimators_", [self.estimator])
+        # An act that every labelled row has gets no classifier, only a high intercept.
+        always = np.r_[np.zeros(self.estimator.n_features_in_), 1][:, None]
+        tables = [
+            np.vstack([p.coef_.T, p.intercept_]) if hasattr(p, "coef_") else always for p in parts
+        ]
+        return self._by_act(np.hstack(tables))
 
     def _by_act(self, values: np.ndarray) -> np.ndarray:
         """Move the estimator's columns to those of the acts. Of two it may give only one."""
         values = values.reshape(len(values), -1)
         table = np.zeros((len(values), len(self._acts)), dtype=np.float32)
-        table[:, self._columns] = np.hstack([-values, values]) if values.shape[1] == 1 else values
+        table[:, self._columns] = (
+            values if values.shape[1] == len(self._columns) else np.hstack([-values, values])
+        )
         return table
 
     def _explained(self, error: Exception) -> UserError:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from activedac.models.calibration import Calibration
 from activedac.models.labels import Labels
@@ -15,7 +16,7 @@ ENOUGH_HELD_OUT = 10_000
 # With fewer dialogues than this, whole ones would leave too little to learn from.
 _FEW_DIALOGUES = 4
 # What an SVM gives an act of which it has seen only counter-examples.
-_UNSEEN_SCORE = -1.0
+UNSEEN_SCORE = -1.0
 
 
 class HeldOut(NamedTuple):
@@ -57,8 +58,8 @@ def out_of_fold_scores(
     Returns
     -------
     places, scores : ndarray
-        Ascending positions in `labels`, and their scores. A fold is left out if the others have
-        fewer than two acts.
+        Ascending positions in `labels`, and their scores. A fold is left out if the others all have
+        the same answer.
     """
     places, scores = [np.empty(0, dtype=np.intp)], [np.empty((0, len(learner.acts)), np.float32)]
     for held_out in fold_masks(groups, folds, rng):
@@ -73,17 +74,19 @@ def out_of_fold_scores(
     return np.concatenate(places)[order], np.vstack(scores)[order]
 
 
-def known_scores(learner: Learner, rows: np.ndarray) -> np.ndarray:
+def known_scores(
+    learner: Learner, rows: np.ndarray, matrix: sparse.csr_array | None = None
+) -> np.ndarray:
     """The learner's scores, in which an act that it has no example of is merely unlikely."""
-    scores = learner.scores(rows)
-    return np.where(scores == ABSENT, _UNSEEN_SCORE, scores)
+    scores = learner.scores(rows, matrix)
+    return np.where(scores == ABSENT, UNSEEN_SCORE, scores)
 
 
 def fold_masks(groups: np.ndarray, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Each fold's rows: whole groups or, where a few groups hold it all, stretches of talk."""
     groups = pd.factorize(groups)[0]
-    if np.bincount(groups).max() * _FEW_DIALOGUES > len(groups):
-        folds = np.argsort(np.argsort(groups, kind="stable")) * count // len(groups)
+    if np.bincount(groups).max(initial=1) * _FEW_DIALOGUES > len(groups):
+        folds = np.argsort(np.argsort(groups, kind="stable")) * count // max(len(groups), 1)
     else:
         folds = rng.permutation(groups.max() + 1)[groups] % count
     return (folds == fold for fold in np.unique(folds))

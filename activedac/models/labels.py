@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT
+from activedac.guesses import indicator_table
+from activedac.scheme import split_acts
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +17,9 @@ class Labels:
 
     Attributes
     ----------
-    rows, classes : ndarray of int
+    rows : ndarray of int
+    classes : ndarray
+        Where a row can have several acts, a table of rows by acts that marks them.
     acts : sequence of str
         The columns of a model's scores. An act may have no row.
     random_rows : sequence of int
@@ -31,11 +35,38 @@ class Labels:
     weights: np.ndarray | None = None
 
     @classmethod
-    def of(cls, acts: np.ndarray, random_rows: Sequence[int] | np.ndarray = ()) -> Labels:
-        """From each row's act, which is `NO_ACT` or None where it has none. Acts are sorted."""
-        rows = np.flatnonzero(pd.notna(acts) & (acts != NO_ACT))
-        classes, names = pd.factorize(acts[rows], sort=True)
-        return cls(rows, classes, names.tolist(), random_rows)
+    def of(
+        cls,
+        answers: np.ndarray,
+        random_rows: Sequence[int] | np.ndarray = (),
+        several: bool = False,
+    ) -> Labels:
+        """From each row's answer, which is `NO_ACT` or None where it has none. Acts are sorted."""
+        rows = np.flatnonzero(pd.notna(answers) & (answers != NO_ACT))
+        classes, names = pd.factorize(answers[rows], sort=True)
+        labels = cls(rows, classes, names.tolist(), random_rows)
+        if not several:
+            return labels
+        split = labels.split()
+        order = np.argsort(split.acts)
+        return replace(split, classes=split.classes[:, order], acts=sorted(split.acts))
+
+    def split(self) -> Labels:
+        """The same labels, if each of `acts` is a cell that holds several."""
+        acts, table = indicator_table([split_acts(answer) for answer in self.acts])
+        return replace(self, classes=table[self.classes], acts=acts)
+
+    @property
+    def several(self) -> bool:
+        """Whether a row can have any number of acts."""
+        return self.classes.ndim == 2
+
+    @property
+    def counts(self) -> np.ndarray:
+        """The number of rows that have each act."""
+        if self.several:
+            return self.classes.sum(axis=0)
+        return np.bincount(self.classes, minlength=len(self.acts))
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -9,6 +9,7 @@ lazy from sklearn.svm import LinearSVC
 
 from activedac.errors import UserError
 from activedac.models.block_weights import USUAL_COST, BlockWeigher, BlockWeights
+from activedac.models.calibration import LOGITS_PER_SCORE
 from activedac.models.external import ExternalClassifier
 from activedac.models.labels import Labels
 from activedac.models.settings import ModelSettings
@@ -17,7 +18,6 @@ from activedac.svm import WarmSVM, best_classes, linear_scores, padded
 MAX_ACTS = 1000
 # The score of an act that has no labelled row just now.
 ABSENT = -1e4
-_SOFTMAX_SCALE = np.float32(4)
 
 
 def default_cost(features: str, labels: int, learned: float = USUAL_COST) -> float:
@@ -55,6 +55,8 @@ class Learner:
         Column `k` of any scores belongs to `acts[k]`.
     counts : ndarray
         The number of labelled rows of each act.
+    can_discriminate : bool
+        Whether the labels hold two different answers.
     scales : ndarray
         The factor on each column of `matrix`, from its block's weight.
     cost : float
@@ -75,6 +77,7 @@ class Learner:
         self.is_warm = self.settings.solver == "warm" and estimator is None
         self.acts: list[str] = []
         self.counts = np.zeros(0, dtype=np.intp)
+        self.can_discriminate = False
         self.scales = np.ones(matrix.shape[1], dtype=np.float32)
         self.cost = self.settings.cost or default_cost(self.settings.features, 0)
         self.weights = np.zeros((0, 0), dtype=np.float32)
@@ -92,11 +95,6 @@ class Learner:
         return other
 
     @property
-    def can_discriminate(self) -> bool:
-        """Whether it has examples of at least two acts."""
-        return bool(np.count_nonzero(self.counts) > 1)
-
-    @property
     def block_shares(self) -> dict[str, float]:
         """Each block's share of the weighted variance; empty if no weights were learned."""
         return dict(self._block_weights.shares)
@@ -106,7 +104,7 @@ class Learner:
         rows, classes, weights = labels.rows, labels.classes, labels.weights
         check_act_count(len(labels.acts))
         self.acts = list(labels.acts)
-        self.counts = np.bincount(classes, minlength=len(self.acts))
+        self.counts, self.can_discriminate = labels.counts, bool((classes != classes[:1]).any())
         counted = slice(None) if weights is None else weights > 0
         self._weigh_blocks(rows[counted], classes[counted])
         self.cost = self.settings.cost or default_cost(
@@ -164,7 +162,7 @@ class Learner:
         """Rough probabilities, good for ranking rows. They are not calibrated."""
         if self._external and self._external.gives_probabilities:
             return np.maximum(scores, 0)
-        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) * _SOFTMAX_SCALE)
+        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) * LOGITS_PER_SCORE)
         return odds / odds.sum(axis=1, keepdims=True)
 
     def predict(self, rows: np.ndarray, matrix: sparse.csr_array | None = None) -> np.ndarray:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from activedac.models.calibration import LOGITS_PER_SCORE
+
 # Chosen on Switchboard's validation dialogues.
 _HIDDEN_UNITS = 256
 _EPOCHS = 6
@@ -13,7 +15,6 @@ _FEWEST_STEPS = 300
 _BATCH_ROWS = 256
 _LEARNING_RATE = 0.004
 _WEIGHT_DECAY = 0.05
-_LOGITS_PER_SCORE = 4.0
 
 
 class Network(NamedTuple):
@@ -24,7 +25,7 @@ class Network(NamedTuple):
 
     def correction(self, inputs: np.ndarray) -> np.ndarray:
         """What to add to the scores of the rows that have these `inputs`."""
-        return self._forward(inputs)[1] / _LOGITS_PER_SCORE
+        return self._forward(inputs)[1] / LOGITS_PER_SCORE
 
     def _forward(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         units = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
@@ -35,7 +36,7 @@ class Network(NamedTuple):
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each layer, the gradient of the corrected scores' mean cross-entropy."""
         units, logits = self._forward(inputs)
-        errors = softmax(logits + _LOGITS_PER_SCORE * scores, axis=1)
+        errors = softmax(logits + LOGITS_PER_SCORE * scores, axis=1)
         errors[np.arange(len(classes)), classes] -= 1
         errors /= len(classes)
         unit_errors = (errors @ self.output[:-1].T) * (units > 0)

@@ -41,7 +41,7 @@ class Pool:
 
     def groups(self, rows: np.ndarray) -> np.ndarray:
         """A number for each of `rows`. Rows with the same number are held out together."""
-        if self.utterances is None:
+        if self.utterances is None or not len(rows):
             return rows
         talk, places = dialogues_of(self.utterances, self._sources[rows])
         return holdout_groups(talk)[places]
@@ -59,7 +59,11 @@ class Pool:
         return analyse(self.utterances or Utterances.of([""] * len(self)))
 
 
-def unlabelled_sample(size: int, labelled: np.ndarray) -> np.ndarray:
-    """A few thousand of the other rows, evenly spaced, from a pool of this size."""
-    others = np.delete(np.arange(size), labelled)
+def unlabelled_sample(
+    size: int, labelled: np.ndarray, among: np.ndarray | None = None
+) -> np.ndarray:
+    """A few thousand of a pool's other rows, evenly spaced. `among` is a mask of those allowed."""
+    is_other = np.ones(size, dtype=bool) if among is None else among.copy()
+    is_other[labelled] = False
+    others = np.flatnonzero(is_other)
     return others[:: max(1, -(-len(others) // _SAMPLE_SIZE))]

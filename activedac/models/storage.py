@@ -86,7 +86,8 @@ def _header(model: Model) -> dict[str, Any]:
 
 
 def _arrays(model: Model) -> dict[str, np.ndarray]:
-    arrays = {"weights": model.weights, **vars(model.calibration)}
+    arrays = {"weights": model.weights, "knots": model.calibration.knots}
+    arrays["heights"] = model.calibration.heights
     if model.second_stage:
         arrays |= with_prefix("second_stage", model.second_stage._asdict())
     if model.known_words:

@@ -159,6 +159,6 @@ class Engine:
         monitor = Monitor(len(self.pool), self.settings.seed)
         if last:  # The earlier model is fitted again, so that none needs to be stored.
             earlier = labels.without(self._replay.catch_up().labelled()[0][last:])
-            monitor.read(fit(model.pool, earlier, self._model_settings).learner)
-        reading = monitor.read(model.learner)
+            monitor.read(fit(model.pool, earlier, self._model_settings))
+        reading = monitor.read(model)
         return [*readings, reading] if reading else readings

@@ -13,7 +13,7 @@ class Problem(NamedTuple):
     """What is being fitted. An example is a position in `rows`, `classes` and `costs`."""
 
     rows: np.ndarray
-    classes: np.ndarray
+    classes: np.ndarray  # each example's classes, padded with -1
     costs: np.ndarray  # C times the example's weight, above 0
     class_count: int
     squared_scales: np.ndarray  # one for each column
@@ -32,6 +32,13 @@ def _scale_row(
         out[entry - np.uintp(start)] = scaled
         norm += data[entry] * scaled
     return norm
+
+
+@kernel(inline="always")
+def _mark(signs: np.ndarray, classes: np.ndarray, example: int, sign: int) -> None:
+    for place in range(classes.shape[1]):
+        if classes[example, place] >= 0:
+            signs[classes[example, place]] = sign
 
 
 @kernel(nogil=True)
@@ -83,7 +90,7 @@ def descend(
         ridge = np.float32(0.5) / costs[example]
         curvature = one + ridge + _scale_row(matrix, start, stop, squared_scales, scaled)
         rate, size = one / curvature, step_sizes[position]
-        signs[classes[example]] = 1
+        _mark(signs, classes, example, 1)
         row_gap = row_objective = zero
         for column in range(np.uintp(width)):
             sign = signs[column]
@@ -95,7 +102,7 @@ def descend(
             row_objective += loss + dual * margin
             steps[column] = max((slack - dual * ridge) * rate * size, -dual) * sign
             duals[example, column] += steps[column]
-        signs[classes[example]] = -1
+        _mark(signs, classes, example, -1)
         gap += float(row_gap)
         objective += float(row_objective)
         add_row(indices[start:stop], scaled, weights, steps)

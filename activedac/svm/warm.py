@@ -40,7 +40,7 @@ class WarmSVM:
         self._scales: np.ndarray | None = None
         self._ones = np.ones(matrix.shape[1], dtype=np.float32)
         nothing = np.empty(0, dtype=np.intp)
-        self._problem = Problem(nothing, nothing, self._ones[:0], 0, self._ones, 0)
+        self._problem = Problem(nothing, nothing[:, None], self._ones[:0], 0, self._ones, 0)
         self._average: RunningAverage | None = None
 
     def fit(
@@ -58,8 +58,11 @@ class WarmSVM:
 
         Parameters
         ----------
-        rows, classes : array of int
-            Distinct rows of the matrix, and the class of each, from 0 to `class_count` - 1.
+        rows : array of int
+            Distinct rows of the matrix.
+        classes : array
+            Each one's class, from 0 to `class_count` - 1, or a table of rows by classes that
+            marks any number of them.
         cost : float
             The SVM's C.
         tolerance : float, optional
@@ -75,7 +78,10 @@ class WarmSVM:
         if example_weights is not None:
             costs *= example_weights
         counted = costs > _LEAST_COST
-        rows, classes = rows[counted].astype(np.intp), classes[counted].astype(np.intp)
+        rows, classes = (
+            rows[counted].astype(np.intp),
+            _listed(classes[counted], self._problem.classes.shape[1]),
+        )
         squares = self._problem.squared_scales
         if scales is not self._scales:
             self._scales = scales
@@ -141,12 +147,14 @@ class WarmSVM:
         self._make_room(len(new.rows), new.class_count)
         known = len(old.rows)
         before = now = np.arange(known)
+        wider = (0, 0), (0, new.classes.shape[1] - old.classes.shape[1])
+        old_classes = np.pad(old.classes, wider, constant_values=-1)
         if not (
             np.array_equal(new.rows[:known], old.rows)
-            and np.array_equal(new.classes[:known], old.classes)
+            and np.array_equal(new.classes[:known], old_classes)
         ):
             _, before, now = np.intersect1d(old.rows, new.rows, True, return_indices=True)
-            same = old.classes[before] == new.classes[now]
+            same = (old_classes[before] == new.classes[now]).all(axis=1)
             before, now = before[same], now[same]
             gone = np.delete(np.arange(known), before)
             add_examples(self._matrix, old, gone, self.weights, -self._duals[gone])
@@ -168,3 +176,14 @@ class WarmSVM:
             grown = padded_zeros(max(examples, 2 * len(self._duals)), self.weights.shape[1])
             grown[: len(self._duals)] = self._duals
             self._duals = grown
+
+
+def _listed(classes: np.ndarray, width: int) -> np.ndarray:
+    """Each example's classes in a row of at least `width`, padded with -1."""
+    if classes.ndim == 1:
+        return classes.astype(np.intp).reshape(-1, 1)
+    examples, columns = np.nonzero(classes)
+    places = np.arange(len(examples)) - examples.searchsorted(examples)
+    listed = np.full((len(classes), max(width, places.max(initial=0) + 1)), -1, dtype=np.intp)
+    listed[examples, places] = columns
+    return listed

@@ -29,7 +29,7 @@ def simulate(matrix, acts, learner=None, restarting=False, **settings):
         if loop is None or restarting:
             loop = Loop(Pool(matrix), LoopSettings(**SMALL | settings), **learner or {})
         if not (batch := loop.propose(history)):
-            return history, loop.model(history)
+            return history, loop.models(history)[0]
         SimulatedOracle(acts).answer(batch, history)
 
 
@@ -96,14 +96,14 @@ class TestAwkwardLabels:
         def after_answering(first_row, act):
             for row in range(first_row, 15, 3):
                 history.answer(row, act)
-            return names(loop.model(history), [15, 16, 17])
+            return names(loop.models(history)[0], [15, 16, 17])
 
         assert after_answering(0, "zzz") == ["zzz"] * 3
         assert after_answering(1, "mmm")[:2] == ["zzz", "mmm"]
         assert after_answering(2, "aaa") == ["zzz", "mmm", "aaa"]
         assert after_answering(0, None)[1:] == ["mmm", "aaa"]
-        assert names(loop.model(history), [15]) != ["zzz"]
-        assert loop.model(history).acts == ["zzz", "mmm", "aaa"]
+        assert names(loop.models(history)[0], [15]) != ["zzz"]
+        assert loop.models(history)[0].acts == ["zzz", "mmm", "aaa"]
 
     def test_one_text_with_three_acts_and_an_empty_utterance(self, learner):
         matrix = DialogueFeatures().fit_transform(["Yeah.", "Yeah.", "Yeah.", "", "Why?"])

@@ -4,8 +4,10 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from activedac.active.stopping import Monitor, Reading, stopping_points
+from activedac.models.fitting import fit
 from activedac.models.labels import Labels
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
+from activedac.models.settings import ModelSettings
 
 
 def readings(kappas, uncertainties):
@@ -40,13 +42,12 @@ def test_having_no_close_calls_is_not_enough(kappas, uncertainties):
 
 def test_readings_are_spaced_and_use_cohens_kappa(demo_matrix, demo_corpus, rng):
     classes, acts = pd.factorize(demo_corpus.acts)
-    learner, monitor = Learner(demo_matrix), Monitor(len(classes))
+    monitor = Monitor(len(classes))
     found, predictions = [], []
     for count in (100, 150, 200):
-        found.append(
-            monitor.read(learner.fit(Labels(np.arange(count), classes[:count], acts), rng))
-        )
-        predictions.append(learner.predict(np.arange(len(classes))))
+        labels = Labels(np.arange(count), classes[:count], acts)
+        found.append(monitor.read(model := fit(Pool(demo_matrix), labels, ModelSettings())))
+        predictions.append(model.predict(np.arange(len(classes))))
     assert found[0].kappa is None
     assert found[1] is None
     assert found[2].kappa == pytest.approx(cohen_kappa_score(predictions[0], predictions[2]))

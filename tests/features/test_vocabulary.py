@@ -14,4 +14,6 @@ from activedac.features.vocabulary import Vocabulary
 def test_the_commonest_cues_fill_the_limit_despite_ties(words, limit):
     analysis, rows = analyse(Utterances.of(words)), np.arange(len(words))
     matrix = Vocabulary.learn(word_recipe(), analysis, rows, limit).matrix(analysis, rows)
-    assert matrix.count_nonzero(axis=0).tolist() == [n for _, n in Counter(words).most_common(limit)]
+    assert matrix.count_nonzero(axis=0).tolist() == [
+        n for _, n in Counter(words).most_common(limit)
+    ]

@@ -33,7 +33,7 @@ def test_calibration_error_weighs_each_bin_by_its_rows():
 
 
 def test_selectivity_is_how_much_harder_the_labels_are_than_the_pool(rng):
-    pool = rng.normal(size=(400, 3))
+    pool = rng.random(400)
     assert selectivity_of(pool, pool) == selectivity_of(pool * 10, pool) == 0
     assert selectivity_of(pool / 100, pool) == 1
     assert selectivity_of(pool[:5] / 100, pool) == 0

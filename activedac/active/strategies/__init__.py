@@ -1,5 +1,8 @@
 """Query strategies: plain functions from a `Query` to pool rows."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from activedac.active.naming import (
     CHOOSERS,
     Named,
@@ -20,6 +23,7 @@ from activedac.active.strategies.query import Query, Strategy
 from activedac.active.strategies.rare import rare
 from activedac.active.strategies.varied import varied
 from activedac.errors import UserError
+from activedac.scheme import Dimension
 
 STRATEGIES: dict[str, Strategy] = {
     "margin": uncertainty.margin,
@@ -39,6 +43,8 @@ SEED_STRATEGIES: dict[str, Strategy] = {
     "random": lambda query: query.sample(query.size),
     "varied": varied,
 }
+# These rest on probabilities that add up to 1, or on one act that wins.
+_FOR_ONE_ACT = ("hyperplane", "least-confidence", "entropy", "rare", "badge")
 
 __all__ = ["STRATEGIES", "Query", "Strategy", "named", "resolve", "strategy_name"]
 
@@ -67,4 +73,20 @@ def resolve(spec: StrategySpec) -> Strategy:
     function = load_plugin(spec)
     if not callable(function):
         raise UserError(f"The strategy {spec!r} is not a function. Name one that takes a Query.")
-    return from_modal(function) if len(required_parameters(function)) > 1 else function
+    return from_modal(function) if _is_modal(function) else function
+
+
+def check_scheme(specs: Sequence[StrategySpec], dimensions: Sequence[Dimension]) -> None:
+    """Refuse a strategy that can't serve these dimensions."""
+    for spec in specs if any(dimension.several for dimension in dimensions) else ():
+        source = without_name(spec)
+        if source in _FOR_ONE_ACT if is_built_in(source) else _is_modal(load_plugin(source)):
+            usable = ", ".join(name for name in STRATEGIES if name not in _FOR_ONE_ACT)
+            raise UserError(
+                f"The strategy {strategy_name(spec)!r} needs one act an utterance. "
+                f"With several, use one of {usable}."
+            )
+
+
+def _is_modal(function: Callable[..., Any]) -> bool:
+    return len(required_parameters(function)) > 1

@@ -18,7 +18,7 @@ def badge(query: Query) -> np.ndarray:
     no gradient is ever built.
     """
     rows = query.sample(max(_FEWEST_CANDIDATES, _CANDIDATES_PER_ROW * query.size))
-    vectors, errors = sketch(query.learner, rows), query.probabilities(rows)
+    vectors, errors = sketch(query.model.learner, rows), query.probabilities(rows)
     errors[np.arange(len(rows)), errors.argmax(axis=1)] -= 1
     norms = np.square(errors).sum(axis=1) * np.square(vectors).sum(axis=1)
     distances, chosen = np.full(len(rows), np.inf), [int(norms.argmax())]

@@ -13,7 +13,7 @@ _FEWEST_CANDIDATES, _CANDIDATES_PER_ROW = 2000, 4
 def core_set(query: Query) -> np.ndarray:
     """From a random sample, one by one the row that is farthest from all labelled or chosen."""
     rows = query.sample(max(_FEWEST_CANDIDATES, _CANDIDATES_PER_ROW * query.size))
-    vectors = sketch(query.learner, rows)
+    vectors = sketch(query.model.learner, rows)
     norms = np.square(vectors).sum(axis=1)
 
     def to_nearest(centres: np.ndarray) -> np.ndarray:
@@ -22,7 +22,7 @@ def core_set(query: Query) -> np.ndarray:
     distances, chosen = np.full(len(rows), np.inf), []
     with one_thread():
         for labelled in chunks(query.history.labelled()[0], 1024):
-            distances = np.minimum(distances, to_nearest(sketch(query.learner, labelled)))
+            distances = np.minimum(distances, to_nearest(sketch(query.model.learner, labelled)))
         for _ in range(query.size):
             chosen.append(farthest := int(distances.argmax()))
             distances = np.minimum(distances, to_nearest(vectors[[farthest]]))

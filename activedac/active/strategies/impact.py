@@ -12,7 +12,6 @@ from activedac.active.strategies.query import Query
 from activedac.active.strategies.shortlist import lowest
 from activedac.active.strategies.similarity import inner_products
 from activedac.runtime import one_thread
-from activedac.svm import margins
 from activedac.svm.compiler import kernel
 
 # These were chosen on validation dialogues. They also bound every matrix, whatever the pool's size.
@@ -56,7 +55,7 @@ def _candidates(query: Query, closest: np.ndarray, taken: np.ndarray, count: int
     first = _without(closest, taken)[: int(_CLOSEST_SHARE * count)]
     wanted = count - len(first)
     drawn = _without(query.sample(_DRAWN_PER_CANDIDATE * wanted), np.r_[taken, first])
-    return np.r_[first, lowest(drawn, margins(query.scores(drawn)), wanted)]
+    return np.r_[first, lowest(drawn, query.margins(drawn), wanted)]
 
 
 def _without(rows: np.ndarray, unwanted: np.ndarray) -> np.ndarray:
@@ -71,7 +70,7 @@ def _best(
     covariance, noise = _posterior(query, known, rows)
     # The model may be sure of the rows of an act that it has never seen. So a few rows are chosen
     # from the random sample alone, with no regard to the scores.
-    share = _EXPLORING_SHARE * min(1, _EXPLORING_LABELS / len(known))
+    share = _EXPLORING_SHARE * min(1, _EXPLORING_LABELS / max(len(known), 1))
     exploring = int(share * count + query.rng.random())
     of_sample = covariance[: len(sample), : len(sample)].copy()
     first = _choose_greedily(of_sample, np.ones_like(of_sample), noise, exploring, rows[:0])
@@ -87,10 +86,12 @@ def _posterior(query: Query, known: np.ndarray, rows: np.ndarray) -> tuple[np.nd
     """
     rank = min(_RANK, len(known))
     kept = query.rng.choice(known, rank, replace=False)
-    prior = inner_products(query.learner, np.r_[kept, rows])
+    prior = inner_products(query.model.learner, np.r_[kept, rows])
     prior += 1  # the intercept
     noise = _NOISE * float(prior.diagonal().mean())
-    of_kept = prior[:rank, :rank] + noise * rank / len(known) * np.eye(rank, dtype=np.float32)
+    of_kept = prior[:rank, :rank] + noise * rank / max(len(known), 1) * np.eye(
+        rank, dtype=np.float32
+    )
     factor = linalg.cholesky(of_kept, lower=True, check_finite=False)
     explained = linalg.solve_triangular(factor, prior[:rank, rank:], lower=True, check_finite=False)
     covariance = explained.T @ explained

@@ -26,7 +26,7 @@ class _AsModalLearner:
     def __init__(self, query: Query) -> None:
         self._query = query
         self.estimator = self
-        self.classes_ = np.array(query.learner.acts)
+        self.classes_ = np.array(query.model.acts)
 
     @property
     def X_training(self) -> sparse.csr_array:
@@ -37,10 +37,10 @@ class _AsModalLearner:
         return self.classes_[self._query.history.labelled()[1]]
 
     def decision_function(self, X: sparse.csr_array) -> np.ndarray:
-        return self._query.learner.scores(np.arange(X.shape[0]), sparse.csr_array(X))
+        return self._query.model.scores_elsewhere(sparse.csr_array(X), np.arange(X.shape[0]))
 
     def predict_proba(self, X: sparse.csr_array) -> np.ndarray:
-        return self._query.learner.to_probabilities(self.decision_function(X))
+        return self._query.model.to_probabilities(self.decision_function(X))
 
     def predict(self, X: sparse.csr_array) -> np.ndarray:
         return self.classes_[self.decision_function(X).argmax(axis=1)]

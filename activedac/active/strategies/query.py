@@ -1,6 +1,6 @@
 """All that a strategy may know when it chooses a batch."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from activedac.active.dimensions import margins_in
 from activedac.active.history import History
 from activedac.active.strategies.shortlist import Measure, Shortlist, lowest
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
-from activedac.models.learner import Learner, chunks
-from activedac.svm import margins
+from activedac.models.fitting import Fit
+from activedac.models.learner import chunks
 
 
 @dataclass
@@ -26,9 +27,9 @@ class Query:
     ----------
     size : int
         How many rows to return.
-    learner : Learner
-        The model, fitted to the answers so far. ``learner.acts`` names the columns of the scores,
-        and ``learner.counts`` gives each act's number of labels.
+    model : Fit
+        Fitted to the answers so far. ``model.acts`` names the columns of the scores, and
+        ``model.counts`` gives each act's number of labels. `learner` is another name for it.
     history : History
         What was asked and answered. ``history.labelled()`` gives the rows and their classes.
     rng : numpy.random.Generator
@@ -39,6 +40,8 @@ class Query:
         The pool's texts, dialogues and speakers.
     run_seed : tuple of int
         A seed that is the same in every round, and for every setting that is compared on a fold.
+    other_models : sequence of Fit
+        Those of the scheme's other dimensions. Each dimension chooses its share of a batch.
 
     Examples
     --------
@@ -50,17 +53,23 @@ class Query:
     """
 
     size: int
-    learner: Learner
+    model: Fit
     history: History
     rng: np.random.Generator
     warm_start: dict[str, Any] = field(default_factory=dict)
     utterances: Utterances | None = None
     run_seed: tuple[int, ...] = (0,)
+    other_models: Sequence[Fit] = ()
+
+    @property
+    def learner(self) -> Fit:
+        """The model."""
+        return self.model
 
     @property
     def features(self) -> sparse.csr_array:
         """The whole pool's feature matrix."""
-        return self.learner.matrix
+        return self.model.pool.matrix
 
     @property
     def texts(self) -> np.ndarray:
@@ -86,11 +95,11 @@ class Query:
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
         """Decision values, `rows` by acts."""
-        return self.learner.scores(rows)
+        return self.model.scores(rows)
 
     def probabilities(self, rows: np.ndarray) -> np.ndarray:
         """Probabilities, `rows` by acts. They are good for ranking, but not calibrated."""
-        return self.learner.to_probabilities(self.scores(rows))
+        return self.model.to_probabilities(self.scores(rows))
 
     def sample(self, count: int) -> np.ndarray:
         """Up to `count` candidates, drawn uniformly."""
@@ -99,9 +108,17 @@ class Query:
         drawn = self.rng.choice(len(is_asked), enough, replace=False)
         return drawn[~is_asked[drawn]][:count]
 
+    def margins(self, rows: np.ndarray) -> np.ndarray:
+        """How far each row is from another decision, such as the gap between its two best acts.
+
+        A row's margins in other dimensions count half as much as its own.
+        """
+        own = self.model.choice.margins(self.scores(rows))
+        return own + margins_in(self.other_models, rows) / 2 if self.other_models else own
+
     def close_calls(self, count: int) -> np.ndarray:
-        """Up to `count` candidates with the smallest gap between their two best acts."""
-        return self.lowest(margins, count, shortlist="close calls")
+        """Up to `count` candidates with the smallest `margins`."""
+        return self._lowest(self.margins, count, "close calls")
 
     def lowest(
         self, measure: Measure, count: int | None = None, *, shortlist: str | None = None
@@ -126,18 +143,20 @@ class Query:
         ...     return query.lowest(lambda scores: scores.max(axis=1), shortlist="weakest")
         """
         count = self.size if count is None else count
+        return self._lowest(lambda rows: measure(self.scores(rows)), count, shortlist)
 
+    def _lowest(self, measure: Measure, count: int, shortlist: str | None) -> np.ndarray:
         def measure_rows(rows: np.ndarray) -> np.ndarray:
-            parts = [np.ravel(measure(self.scores(chunk))) for chunk in chunks(rows)]
+            parts = [np.ravel(measure(chunk)) for chunk in chunks(rows)]
             values = np.concatenate(parts)
             if len(values) != len(rows):
                 raise UserError("The measure in query.lowest must give one number for each row.")
             return np.where(np.isnan(values), np.inf, values)
 
-        if shortlist is None or not self.learner.is_warm:
+        if shortlist is None or not self.model.learner.is_warm:
             return lowest(self.candidates, measure_rows(self.candidates), count)
         kept = self.warm_start.setdefault(f"shortlist {shortlist}", Shortlist())
-        labels = max(int(self.learner.counts.sum()), 1)
+        labels = max(len(self.model.labels), 1)
         return kept.best(self.history.is_asked, labels, self.size, count, measure_rows)
 
     def _given_utterances(self) -> Utterances:

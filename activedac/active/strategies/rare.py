@@ -9,7 +9,7 @@ _RARITY_BONUS = 0.025
 
 def rare(query: Query) -> np.ndarray:
     """Rows on which an act with few labels comes close to winning, or only just wins."""
-    handicaps = (_RARITY_BONUS * np.log(np.maximum(query.learner.counts, 1))).astype(np.float32)
+    handicaps = (_RARITY_BONUS * np.log(np.maximum(query.model.counts, 1))).astype(np.float32)
 
     def handicapped_gap(scores: np.ndarray) -> np.ndarray:
         top = np.partition(scores, -2, axis=1)[:, -2:]

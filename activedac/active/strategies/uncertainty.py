@@ -23,7 +23,7 @@ def random(query: Query) -> np.ndarray:
 
 
 def margin(query: Query) -> np.ndarray:
-    """The smallest gap between the two best acts."""
+    """The rows that are closest to another decision."""
     return query.close_calls(query.size)
 
 
@@ -46,7 +46,7 @@ def entropy(query: Query) -> np.ndarray:
 
 def _most_uncertain(query: Query, uncertainty: Callable[..., np.ndarray]) -> np.ndarray:
     # modAL's measures take a classifier and its input. This one's input is the scores.
-    classifier = SimpleNamespace(predict_proba=query.learner.to_probabilities)
+    classifier = SimpleNamespace(predict_proba=query.model.to_probabilities)
     return query.lowest(
         lambda scores: -uncertainty(classifier, scores), shortlist=uncertainty.__name__
     )

@@ -37,7 +37,7 @@ def _times_seen(query: Query, rows: np.ndarray) -> np.ndarray:
     """How often each row's text was asked or comes earlier in `rows`, but for case and marks."""
     if query.utterances is None:
         return np.zeros(len(rows), dtype=np.intp)
-    asked = np.flatnonzero(query.history.is_asked)
+    asked = query.history.asked_rows
     texts = query.texts[np.r_[asked, rows]]
     plain = pd.Series([_MARKS_AND_SPACES.sub("", text.casefold()) for text in texts])
     return plain.groupby(plain).cumcount().to_numpy()[len(asked) :]

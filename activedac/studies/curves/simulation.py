@@ -63,14 +63,14 @@ def learning_curve(
             if labels not in stops:
                 continue
             if labels == end:
-                learner = loop.model(history)
-                if reading := monitor.read(learner):
+                (model,) = loop.models(history)
+                if reading := monitor.read(model):
                     readings.append(reading)
             else:
                 # It has its own warm start, so that scoring never changes which rows are asked.
                 mid_batch_loop = mid_batch_loop or loop.restarted()
-                learner = mid_batch_loop.model(history)
-            counts = fold.confusion(learner)
+                (model,) = mid_batch_loop.models(history)
+            counts = fold.confusion(model.learner)
             points.append({"labels": labels, **metrics.scores(counts), "words": words})
     played = [batch.strategy for batch in history.batches if batch.guesses]
     return {
@@ -80,7 +80,7 @@ def learning_curve(
             rule: count and count + history.validation_count
             for rule, count in stopping_points(readings).items()
         },
-        "block_shares": learner.block_shares,
+        "block_shares": model.learner.block_shares,
         "played": played if len(settings.playable) > 1 else [],
         "asked": [fold.pool_rows[list(batch.rows)] for batch in history.batches],
     }

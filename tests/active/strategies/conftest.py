@@ -3,8 +3,9 @@ import pytest
 
 from activedac.active.history import History
 from activedac.active.strategies import Query
+from activedac.models.fitting import fit
 from activedac.models.labels import Labels
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 
 
@@ -15,9 +16,9 @@ def make_query():
         for row, act in answers.items():
             history.answer(row, act)
         rng = np.random.default_rng(1)
-        learner = Learner(matrix, ModelSettings(solver=solver))
-        learner.fit(Labels(*history.labelled(), history.acts), rng)
-        return Query(size, learner, history, rng, utterances=utterances)
+        labels = Labels(*history.labelled(), history.acts)
+        model = fit(Pool(matrix), labels, ModelSettings(solver=solver))
+        return Query(size, model, history, rng, utterances=utterances)
 
     return make
 

@@ -27,7 +27,7 @@ def two_acts(rng, *others):
 
 
 def test_inner_products_are_exact_and_sketches_close(demo_query, rng):
-    learner, rows = demo_query(100, 1).learner, rng.permutation(1000)[:200]
+    learner, rows = demo_query(100, 1).model.learner, rng.permutation(1000)[:200]
     learner.scales = rng.choice(np.float32([0, 1, 2]), len(learner.scales))
     scaled = learner.matrix[rows].toarray() * learner.scales
     expected, sketches = scaled @ scaled.T, sketch(learner, rows)
