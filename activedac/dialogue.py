@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from activedac.errors import UserError
+from activedac.guesses import Guesses
+from activedac.scheme import Dimension
 
 NO_ACT = ""
 
@@ -111,6 +113,10 @@ class Corpus:
         The index of the table in memory that it was read from, in that table's order.
     remarks : tuple of str
         What was assumed or left out in reading, for the summary.
+    dimensions : tuple of Dimension
+        The coding scheme. `acts` holds the answers in the first, and `later_acts` in the others.
+    guesses : tuple of Guesses
+        What programs have guessed, by source and dimension.
     """
 
     name: str
@@ -127,6 +133,19 @@ class Corpus:
     remarks: tuple[str, ...] = ()
     recipe: dict[str, Any] = field(default_factory=dict)
     index: pd.Index | None = None
+    dimensions: tuple[Dimension, ...] = (Dimension(),)
+    later_acts: tuple[np.ndarray, ...] = ()
+    guesses: tuple[Guesses, ...] = ()
+
+    @property
+    def answers(self) -> dict[str, np.ndarray]:
+        """Each dimension's acts, by its name."""
+        names = (dimension.name for dimension in self.dimensions)
+        return dict(zip(names, (self.acts, *self.later_acts), strict=True))
+
+    def guesses_in(self, dimension: Dimension) -> list[Guesses]:
+        """Each source's guesses in one dimension."""
+        return [guesses for guesses in self.guesses if guesses.dimension == dimension.name]
 
     def __len__(self) -> int:
         return len(self.utterances)
@@ -137,6 +156,8 @@ class Corpus:
             self,
             utterances=self.utterances.take(rows),
             acts=self.acts[rows],
+            later_acts=tuple(acts[rows] for acts in self.later_acts),
+            guesses=tuple(guesses.take(rows) for guesses in self.guesses),
             table=self.table.take(rows),
             parts=None if self.parts is None else self.parts[rows],
         )
@@ -145,8 +166,16 @@ class Corpus:
         """A hash of everything that a result depends on."""
         spoken = self.utterances
         hashed = hashlib.sha256()
-        for column in (spoken.text, spoken.dialogue, spoken.speaker, self.acts):
+        for column in (spoken.text, spoken.dialogue, spoken.speaker, *self.answers.values()):
             hashed.update(json.dumps(column.tolist()).encode())
         if spoken.dense is not None:
             hashed.update(np.ascontiguousarray(spoken.dense, dtype=np.float32).tobytes())
+        for dimension in self.dimensions:
+            if dimension.speakers or dimension.several:
+                hashed.update(repr(dimension).encode())
+        for guesses in self.guesses:
+            table = guesses.probabilities
+            hashed.update(json.dumps([guesses.source, guesses.dimension, guesses.acts]).encode())
+            for part in (table.indptr, table.indices, table.data, guesses.covered):
+                hashed.update(part.tobytes())
         return hashed.hexdigest()
