@@ -50,6 +50,7 @@ def spoken_order(
     rows = _Dialogues(codes[grouped], None if speakers is None else speakers[grouped])
     names = [named_column(list(table.columns), column, source)] if column else _candidates(table)
     doubts = []
+    key: np.ndarray | None
     for name in names if rows.follows.any() else ():
         cells = _cells(table, name)[grouped]
         readings = [rows.filled(reading) for reading in sort_keys(cells)]

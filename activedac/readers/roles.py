@@ -20,7 +20,7 @@ _PERHAPS_ACT = re.compile("(tag|class|category|intent)s?")
 _NEVER_A_ROLE = re.compile(
     "start|end$|time|date|split|file|predicted|confidence|status|annot|answer"
 )
-_FEW_SPEAKERS = 12
+_FEW_SPEAKERS = 12  # a large meeting
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 2000, 50
 
 
@@ -69,17 +69,14 @@ def _dialogue_ids(table: pd.DataFrame, columns: dict[str, str]) -> np.ndarray:
 
 
 def _takes_turns(cells: np.ndarray, dialogues: np.ndarray) -> bool:
-    """Whether a few short values recur and alternate within each dialogue, as speakers do."""
-    values = set(cells)
-    if not 2 <= len(values) <= max(2, 0.75 * len(cells)):
-        return False
-    if max(map(len, values)) > MAX_NAME_CHARACTERS:
+    """Whether each dialogue has a few short values, which come back after each other."""
+    if max(map(len, cells), default=0) > MAX_NAME_CHARACTERS:
         return False
     by_dialogue = pd.Series(cells).groupby(dialogues, sort=False)
     distinct, before = by_dialogue.nunique(), by_dialogue.shift()
     changes = (before != cells)[before.notna()]
-    recur = distinct.sum() <= max(2 * len(distinct), 0.75 * len(cells))
-    return bool(recur and distinct.median() <= _FEW_SPEAKERS and changes.mean() >= 0.25)
+    comes_back = changes.sum() > (distinct - 1).sum() or (changes.all() and distinct.max() == 2)
+    return bool(comes_back and distinct.median() <= _FEW_SPEAKERS)
 
 
 def _is_no_act(table: pd.DataFrame, columns: dict[str, str], known: tuple[str, ...]) -> bool:

@@ -69,7 +69,7 @@ def fill_empty_texts(rows: Rows, options: ReadOptions, account: Account) -> None
     for name in (name for name in rows.table if role_of(name) == "text"):
         empty = np.flatnonzero(texts == "")
         texts[empty] = _texts(column_text(rows.table[name].iloc[empty]))
-        if count := np.count_nonzero(texts[empty]):
+        if count := sum(map(bool, texts[empty])):
             account.remarks.append(f"took {counted(count, 'missing text')} from {name!r}")
 
 
@@ -85,7 +85,7 @@ def drop_other_rows(rows: Rows, account: Account) -> None:
         if not spoken.all():
             keep &= spoken | pd.Series(ids).isin(set(ids[spoken]) - {""}).to_numpy()
         # Spreadsheets often name a dialogue only on its first row, or on a row above that.
-        if count := np.count_nonzero(ids[keep] == ""):
+        if count := int((ids[keep] == "").sum()):
             account.remarks.append(f"{counted(count, 'empty dialogue cell')} took the id above")
             ids = ids[np.maximum.accumulate(np.where(ids == "", 0, np.arange(len(ids))))]
             values["dialogue"] = np.where(ids == "", "(no id)", ids)

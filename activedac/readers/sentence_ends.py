@@ -26,7 +26,7 @@ _INNER_END = re.compile(rf"(?<!\b[DMS]r)[.?!][{_CLOSERS}]*\s+\w|[{_SURE_MARKS}]\
 _DOTTED = re.compile(r"(?<![\w.])((?:[^\W\d]\.){2,}+|etc\.)(?=\s+(\w))")
 # A capital follows a title, so a little text can't tell one from `Hi.`.
 _KNOWN_ABBREVIATIONS = "mr mrs ms dr prof st sr sra srta dra mme mlle hr fr vs e.g i.e z.b bzw ca"
-_STARTER_SHARE = 0.2
+_STARTER_SHARE = 0.2  # of a word's uses; below it, the word seldom starts a sentence
 _TRAINING_CHARACTERS = 1_000_000
 
 

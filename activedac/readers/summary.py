@@ -7,7 +7,7 @@ from activedac.readers.sentence_ends import has_several_sentences
 from activedac.wording import counted
 
 _SAMPLE_ROWS = 2000
-_MANY = 0.2
+_MANY = 0.2  # Below this share, splitting would change too little to mention.
 
 
 def describe(corpus: Corpus) -> str:

@@ -75,9 +75,14 @@ def _cause(error: Exception) -> str:
 
 def _download(name: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    downloader = pooch.HTTPDownloader(sys.stderr.isatty(), timeout=CONNECT_AND_READ_SECONDS)
-    folder = pooch.Pooch(
-        target.parent, "", {target.name: HASHES[name]}, {target.name: address(name)}, RETRIES
+    downloader = pooch.HTTPDownloader(
+        progressbar=sys.stderr.isatty(), timeout=CONNECT_AND_READ_SECONDS
+    )
+    folder = pooch.create(
+        path=target.parent,
+        base_url=address(name).removesuffix(target.name),
+        registry={target.name: HASHES[name]},
+        retry_if_failed=RETRIES,
     )
     folder.fetch(target.name, downloader=downloader)
     # pooch leaves the file readable only by its owner, though a team may share the folder.

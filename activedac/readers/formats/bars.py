@@ -60,7 +60,7 @@ def _fits(rows: list[list[str]]) -> bool:
     for row in rows:
         words.update({place: len(cell.split()) for place, cell in enumerate(row) if place})
     return (
-        0 < len(names) <= max(_FEW_SPEAKERS, 0.75 * len(rows))
+        0 < len(names) <= max(_FEW_SPEAKERS, len(rows) - 1)  # Row numbers never recur.
         and all(is_name(name) and ":" not in name for name in names)
         and words[1] == max(words.values())
     )

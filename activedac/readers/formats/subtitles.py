@@ -123,13 +123,11 @@ def _labelled_speakers(cues: list[list[_Line]]) -> set[str]:
     if len(firsts) > 1 and all(firsts):  # Zoom names everyone, however they spell themselves.
         named = {bare_name(parts[0]) for parts in firsts if parts}
         return {name for name in named if not is_heading(name)} | speakers_among(labels)
-    speakers = speakers_among(labels)
-    uses = sum(label in speakers for label in labels)
-    opens_with_name = bool(lines) and split_label(lines[0].text) is not None
-    if uses >= len(cues) / 2 or (opens_with_name and uses > 1):
+    speakers, uses = speakers_among(labels), Counter(labels)
+    # Captions name a speaker only when another takes over, so the first line shows the habit.
+    if lines and split_label(lines[0].text) and sum(uses[name] for name in speakers) > 1:
         return speakers
-    counts = Counter(labels)
-    return {name for name in speakers if counts[name] > 1 or name.isupper()}
+    return {name for name in speakers if uses[name] > 1 or name.isupper()}
 
 
 def _speeches(lines: list[_Line], speakers: set[str], speaker: str) -> list[tuple[str, str]]:
