@@ -175,7 +175,7 @@ class Ensemble:
             np.hstack([models[:, ~covered], sampled]),
             np.r_[targets[~covered], likely],
         )
-        return Stack.learn(models, guesses[:0], targets, choice), guided
+        return Stack.learn(models, models[:0], targets, choice), guided
 
     def _guessed_sample(self, labels_without_guess: int) -> np.ndarray:
         """Unlabelled rows with a guess: as many as keep the pool's share of guessed rows."""
