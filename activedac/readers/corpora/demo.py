@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from activedac.dialogue import Corpus
-from activedac.readers.assemble import ROLES, assemble
+from activedac.readers.assemble import assemble
 from activedac.readers.corpora.published import read_published
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import ROLES, ReadOptions
 
 
 def read_demo(options: ReadOptions) -> Corpus:

@@ -9,12 +9,12 @@ import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
-from activedac.readers.assemble import ROLES, assemble
+from activedac.readers.assemble import assemble
 from activedac.readers.corpora.dihana import DIHANA_BATCH_SIZE
 from activedac.readers.corpora.published import reporting_damage
 from activedac.readers.decoding import decode
 from activedac.readers.limits import check_bytes
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import ROLES, ReadOptions
 from activedac.wording import counted
 
 _LEVELS = {"1": 1, "2": 2, "3": 3, "16": 1, "72": 2, "248": 3}

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus, PublishedSplit
-from activedac.readers.assemble import ROLES, assemble
+from activedac.readers.assemble import assemble
 from activedac.readers.corpora.download import corpus_files
 from activedac.readers.corpora.published import read_published, reporting_damage
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import ROLES, ReadOptions
 
 _PAPER_SPLITS = {
     "12": PublishedSplit("utterance", validation_share=0.1, test_share=0.2),

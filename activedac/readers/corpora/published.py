@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.readers.assemble import ROLES
+from activedac.readers.options import ROLES
 
 _DAMAGE = (ValueError, EOFError, zipfile.BadZipFile, tarfile.TarError, zlib.error)
 

@@ -43,7 +43,7 @@ def _on_one_line(lines: list[str], pattern: re.Pattern[str]) -> dict[int, Turn]:
         if len(line) <= _LONGEST_HEADING and (match := pattern.fullmatch(line))
         if not _NO_NAME.search(match["name"]) and not is_stamp(line)
     }
-    # Speech can end in a time too, but not after a wide gap or a name in brackets.
+    # Speech can end in a time too. A wide gap, or a name in brackets, shows a heading.
     sure = {n: m for n, m in found.items() if m["gap"] != " " or m["name"].endswith("]")}
     if 2 * len(sure) < len(found):
         sure = {n: m for n, m in found.items() if is_name(bare_name(m["name"]))}

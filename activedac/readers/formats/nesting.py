@@ -14,7 +14,7 @@ Record = dict[str, Any]
 _TURN_LISTS = {"messages", "conversation", "conversations", "turns", "utterances", "dialogue"}
 _TURN_LISTS |= {"dialog", "segments", "transcript", "transcription", "comments", "chat", "log"}
 _TURN_LISTS |= {"chunks", "sentences", "events"}
-# These lists have texts too, but of parts of a turn or of what was said about it.
+# The texts in these lists are parts of a turn, or remarks on it.
 _OTHER_LISTS = {"words", "wordsegments", "tokens", "spans", "entities", "textentities", "options"}
 _OTHER_LISTS |= {"annotations", "predictions", "attachments", "tools", "toolcalls"}
 _NO_OWN_TEXTS = _OTHER_LISTS | {"history", "context"}
@@ -66,7 +66,7 @@ class TurnSearch:
         score = 1 + signs + ("act" in roles) if "text" in roles else 0
         inner = [self._in_record(record, fields) for record in records]
         inner_score = max((found[0] for found in inner), default=0)
-        # A file's one record with a text is more likely the whole transcript than one turn.
+        # On a tie, a lone record with a text is the whole transcript, and its list has the turns.
         if score > inner_score or (score == inner_score and (len(records) > 1 or not score)):
             return score, [Chat(fields, turns, signs > 0 and bool(key))]
         chats = []

@@ -138,7 +138,7 @@ def _speaker(tier: Tier) -> str:
 
 
 def _owners(tier: Tier, speech: list[Tier]) -> list[Tier]:
-    """The speech tiers that a tier describes: its kin, the one in its name, or else all."""
+    """The speech tiers that a tier describes: linked to it, named in it, or else all."""
     if children := [owner for owner in speech if owner.parent == tier.name]:
         return children
     if tier.parent:

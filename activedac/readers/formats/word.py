@@ -25,6 +25,8 @@ def read(source: Source) -> Table:
     _take_out(body, _SECOND_COPY)
     boxes = [" ".join(_blocks(box)) for box in _take_out(body, f"{_WORD}txbxContent")]
     source.account.skip(boxes, "note", "in text boxes")
+    marks = body.iter(*(f"{_WORD}{kind}Reference" for kind in ("comment", "footnote", "endnote")))
+    source.account.skip(["" for _ in marks], "comment", "beside the text")
     rows = [row for table in body.iter(f"{_WORD}tbl") for row in _rows(table)]
     header = source.finder.header_row(rows[: HEADER_SEARCH_ROWS + 1])
     if header is not None and source.finder.score(rows[header]) > 1:

@@ -57,13 +57,13 @@ def test_published_counts(name, tagset, dialogues, utterances, labelled, acts):
     assert (len(set(corpus.utterances.dialogue)), len(corpus)) == (dialogues, utterances)
     assert (given.total(), len(given)) == (labelled, acts)
     assert not any("*[[" in text or "¬" in text for text in corpus.utterances.text)
+    assert corpus.batch_size == (50 if name == "dihana" else 100)
+    if name in ("dihana", "mrda"):
+        assert list(corpus.table["split"].unique()) == ["train", "val", "test"]
 
 
-def test_splits_and_batch_sizes():
+def test_the_demo_has_small_batches():
     assert load("demo").batch_size == 20
-    assert real("dihana").batch_size == 50
-    for name in ("dihana", "mrda"):
-        assert list(real(name).table["split"].unique()) == ["train", "val", "test"]
 
 
 def test_emotyda_joins():

@@ -245,10 +245,11 @@ def test_a_text_box_is_counted_and_joins_no_turn(tmp_path, said):
     both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
     drawing = f"<mc:AlternateContent {mc} {nsdecls('w')}>{both}</mc:AlternateContent>"
     made.add_paragraph("Jo: Nine euros.").runs[0].element.append(parse_xml(drawing))
+    made.add_comment(made.paragraphs[0].runs, "Too quiet")
     made.save(tmp_path / "a.docx")
     corpus = load(tmp_path / "a.docx")
     assert said(corpus) == [("Ana", "How much?"), ("Jo", "Nine euros.")]
-    assert "skipped 1 note in text boxes" in describe(corpus)
+    assert "skipped 1 note in text boxes; skipped 1 comment" in describe(corpus)
 
 
 def test_merged_cells_in_a_word_table(tmp_path):
