@@ -34,7 +34,7 @@ def create(
         raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
     are_integers = tags is not None and all(isinstance(tag, Integral) for tag in tags)
     settings, tags = Settings().changed(**given), [] if tags is None else act_names(tags)
-    corpus = data if isinstance(data, Corpus) else load(data, replace(options, acts=tuple(tags)))
+    corpus = load(data, replace(options, acts=tuple(tags)))
     if report:
         report(corpus)
     names = [*tags, *sorted(set(corpus.acts) - {NO_ACT, *tags})]
@@ -43,8 +43,9 @@ def create(
         opening.create_tables(db)
         appending.describe_project(db, corpus, settings)
         db.set(origin=file_stamp(data) if isinstance(data, str | Path) else None)
-        if isinstance(data, pd.DataFrame) and not corpus.sentences:
-            frame_index.store(db, data.index[corpus.table.index])
+        if corpus.index is not None:
+            frame_index.store(db, corpus.index[corpus.table.index])
+        if isinstance(data, pd.DataFrame):
             are_integers |= not tags and _has_integer_acts(data, corpus)
         db.set(integer_acts=are_integers)
         with log.change(db, log.CREATE, author) as entry:

@@ -186,7 +186,7 @@ class TagSet:
         return f"Undid: {last.summary}" + f" Kept {listed(kept)}, which answers use." * bool(kept)
 
     def _keep(self, used: set[int]) -> list[str]:
-        """Bring back the `used` acts that an undo took out. Each joins any older act of its name."""
+        """Bring back the `used` acts that an undo took out. Each joins an older namesake."""
         with self._changing() as draft:
             kept = [act for act in draft.acts if act.id in used and act.counts_as is None]
             oldest: dict[str, StoredAct] = {}

@@ -13,7 +13,7 @@ import pandas as pd
 from activedac.readers.limits import check_shape
 
 # A formula that already has apostrophes in front gets one more, so that reading can take one off.
-_FORMULA = re.compile(r"'*[\s\0]*[=+\-@]")
+FORMULA = re.compile(r"'*[\s\0]*[=+\-@]")
 _HARMLESS = re.compile(r"'*[+-]((\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?)?")
 
 
@@ -66,7 +66,7 @@ def map_distinct(values: np.ndarray, change: Callable[[str], str]) -> np.ndarray
 
 def escape_formula(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would run."""
-    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+    return f"'{text}" if FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
 
 
 def unescape_formula(text: str) -> str:

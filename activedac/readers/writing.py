@@ -12,7 +12,7 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.files import atomic_path
-from activedac.readers.cells import cell_text, column_text, escape_formula
+from activedac.readers.cells import FORMULA, cell_text, escape_formula
 from activedac.readers.workbook_writing import write_workbook
 
 WRITABLE = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
@@ -55,8 +55,7 @@ def write_table(frame: pd.DataFrame, path: str | Path, for_excel: bool = True) -
                 _write_json_lines(header, columns, partial)
             else:
                 separator = "\t" if suffix == ".tsv" else ","
-                encoding = "utf-8-sig" if for_excel else "utf-8"
-                _write_delimited(header, columns, partial, separator, encoding)
+                _write_delimited(header, columns, partial, separator, for_excel)
     except OSError as error:
         raise UserError(
             f"Can't write in {path.absolute().parent}: {error.strerror or error}. "
@@ -67,12 +66,14 @@ def write_table(frame: pd.DataFrame, path: str | Path, for_excel: bool = True) -
 def _values(column: pd.Series) -> list[Any]:
     """Numbers stay numbers, with None where missing; all else is text."""
     if column.dtype.kind == "f":
-        # By way of text, so that a float32 0.1 doesn't become 0.10000000149.
-        numbers = map(float, column.to_numpy(na_value=math.nan).astype(str))
-        return [number if math.isfinite(number) else None for number in numbers]
+        numbers = column.to_numpy(na_value=math.nan)
+        if numbers.dtype != float:  # By way of text, so that 0.1 doesn't become 0.10000000149.
+            numbers = numbers.astype(str).astype(float)
+        return [number if math.isfinite(number) else None for number in numbers.tolist()]
     if column.dtype.kind in "iu":
         return [n if isinstance(n, int) else None for n in column.tolist()]
-    return column_text(column).tolist()
+    cells = column.to_numpy(object).tolist()
+    return cells if set(map(type, cells)) == {str} else list(map(cell_text, cells))
 
 
 def _write_json_lines(header: list[str], columns: list[list[Any]], path: Path) -> None:
@@ -88,7 +89,7 @@ def _write_json_lines(header: list[str], columns: list[list[Any]], path: Path) -
 
 
 def _write_delimited(
-    header: list[str], columns: list[list[Any]], path: Path, separator: str, encoding: str
+    header: list[str], columns: list[list[Any]], path: Path, separator: str, for_excel: bool
 ) -> None:
     texts = [_escaped([name, *column]) for name, column in zip(header, columns, strict=True)]
     # Quoting everything shows which separator in the header is the real one, and protects a lone
@@ -97,11 +98,14 @@ def _write_delimited(
         "\r" in "".join(column) for column in texts
     )
     quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        file.write("\ufeff" * for_excel)
         writer = csv.writer(file, delimiter=separator, lineterminator="\n", quoting=quoting)
         writer.writerows(zip(*texts, strict=True))
 
 
 def _escaped(column: list[Any]) -> list[str]:
-    cells = {value: escape_formula(cell_text(value)) for value in set(column)}
-    return list(map(cells.__getitem__, column))
+    """Most cells stay as they are, so only the distinct others are worked on."""
+    others = (value for value in set(column) if type(value) is not str or FORMULA.match(value))
+    cells = {value: escape_formula(cell_text(value)) for value in others}
+    return list(map(cells.get, column, column)) if cells else column

@@ -9,7 +9,7 @@ import pytest
 from activedac.errors import UserError
 from activedac.project import Project, migrations
 from activedac.project.store import opening
-from activedac.readers import read_table
+from activedac.readers import read_table, write_table
 
 TEAM = Path(__file__).parents[1] / "stored/version1/team"
 
@@ -101,3 +101,38 @@ def test_a_stored_project_of_format_2_opens_whole_and_takes_its_sheet(tmp_path):
         pd.testing.assert_frame_equal(project.export()[before.columns], before, check_dtype=False)
         project.import_sheet(folder / "sheet.csv")
         assert project.search(by="third", act="reply").total == 4
+
+
+def test_the_history_of_format_2_can_be_undone_and_its_names_are_merged(tmp_path):
+    folder = shutil.copytree(TEAM.parents[1] / "version2/team", tmp_path / "stored")
+    with Project.open(folder / "team.project", "ana") as project:
+        assert project.annotators() == ["Ana"]
+        assert project.undo().summary.startswith("Answered 'check'") and project.item(4).act is None
+        assert project.acts.undo() == "Undid: Renamed 'reply' to 'answer'."
+        assert project.redo() and project.acts.names() == ["check", "inform", "answer"]
+
+
+@pytest.mark.parametrize("columns", [slice(None), ["id", "act"]])
+def test_sheets_of_format_2_keep_their_person_kind_and_tag_set(tmp_path, columns):
+    folder = shutil.copytree(TEAM.parents[1] / "version2/team", tmp_path / "stored")
+    with Project.open(folder / "team.project") as project:
+        for name in ("ana.csv", "ben.csv", "review.csv", "ana.csv"):
+            write_table(read_table(folder / name)[columns], tmp_path / name)
+            project.import_sheet(tmp_path / name)
+        given = project.answers().value_counts(["annotator", "act", "kind"]).to_dict()
+    assert given == {
+        ("Ana", "inform", "answer"): 2,
+        ("Ana", "check", "answer"): 1,
+        ("ben", "inform", "answer"): 2,
+        ("rev", "check", "decision"): 2,
+    }
+
+
+def test_a_stored_project_of_format_3_keeps_its_log_and_takes_its_sheet(tmp_path):
+    folder = shutil.copytree(TEAM.parents[1] / "version3", tmp_path / "stored")
+    before = read_table(folder / "exported.csv").drop(columns=["predicted_act", "confidence"])
+    with Project.open(folder / "calls.project", "first") as project:
+        pd.testing.assert_frame_equal(project.export()[before.columns], before, check_dtype=False)
+        assert project.redo().kind == "split" and project.undo() and project.undo().kind == "acts"
+        assert project.import_sheet(folder / "sheet.csv").added == 3
+        assert project.search(by="third", act="reply").total == 3

@@ -34,12 +34,14 @@ def origins(
     for sent in sheets.of_rows(db, sheet.rows):
         records[sent.row].append(sent)
     coverage = Counter(sent.sheet.id for of_row in records.values() for sent in of_row)
-    size, returned_by = len(set(sheet.rows)), _returned_by(db, sheet, logs)
+    size, resent = len(set(sheet.rows)), _resent(db, sheet, logs, coverage)
 
-    def fit(issued: Issued, person: str) -> tuple[int, ...]:
-        is_resent = issued.command == SUGGEST and issued.annotator in returned_by
-        closeness = (coverage[issued.id], not issued.is_marked, is_resent, issued.size == size)
-        return issued.annotator == person, *closeness
+    def fit(sent: Sent, person: str) -> tuple[int, ...]:
+        issued, is_whole = sent.sheet, sent.sheet.size == size
+        is_own, is_plain = issued.annotator == person, not issued.is_marked
+        # Format 2 marked no ids, so two of its sheets can have the very same rows.
+        is_awaited = is_whole and sent.is_open
+        return is_own, coverage[issued.id], is_plain, issued.id in resent, is_whole, is_awaited
 
     found: list[Sent | None] = []
     for id_, row, mark, typed, person in zip(
@@ -48,8 +50,8 @@ def origins(
         possible = [s for s in records[row] if _is_possible(s.sheet, sheet.command, mark, person)]
         if mark and not possible:
             raise UserError(f"{sheet.path} has {id_} from a sheet that this project did not write.")
-        best = max((fit(sent.sheet, person) for sent in possible), default=None)
-        likeliest = [sent for sent in possible if fit(sent.sheet, person) == best]
+        best = max((fit(sent, person) for sent in possible), default=None)
+        likeliest = [sent for sent in possible if fit(sent, person) == best]
         owners = dict.fromkeys(sent.sheet.annotator for sent in likeliest)
         if is_strict and typed and not person and len(owners) > 1:
             raise UserError(
@@ -72,21 +74,23 @@ def _is_possible(issued: Issued, command: str | None, mark: int, person: str) ->
     )
 
 
-def _returned_by(db: Database, sheet: Sheet, logs: Mapping[int, list[Given]]) -> set[str]:
-    """The people from whom all of the file's answers have been imported before."""
+def _resent(
+    db: Database, sheet: Sheet, logs: Mapping[int, list[Given]], coverage: Counter[int]
+) -> set[int]:
+    """The annotators' sheets that have brought all of this file's answers before."""
     names = acts.ActNames(db)
-    authors = [
-        {
-            given.annotator
-            for given in logs[row]
-            if given.via == VIA_SHEET
-            and not given.is_decision
-            and given.meant == (frozenset([act]) if (act := names.meaning(typed)) else None)
-        }
-        for row, typed in zip(sheet.rows, sheet.acts, strict=True)
-        if typed
-    ]
-    return set.intersection(*authors) if authors else set()
+
+    def has_brought(issued: Issued, row: int, typed: str) -> bool:
+        meant = frozenset([act]) if (act := names.meaning(typed, issued.acts)) else None
+        answer = (issued.annotator, meant, VIA_SHEET)
+        return any((given.annotator, given.meant, given.via) == answer for given in logs[row])
+
+    filled = [line for line in zip(sheet.rows, sheet.acts, strict=True) if line[1]]
+    return {
+        issued.id
+        for issued in sheets.of(db, SUGGEST)
+        if coverage[issued.id] and all(has_brought(issued, *line) for line in filled)
+    }
 
 
 def _is_a_sheet(db: Database, sheet: Sheet, found: list[Sent | None]) -> bool:

@@ -111,11 +111,9 @@ def _item_state(found: list[Standing], overlaps: bool) -> tuple[str, int, str | 
     statuses = {one.status for one in found}
     status = next(status for status in (PENDING, LABELLED, SKIPPED) if status in statuses)
     newest = max(filter(None, (one.winner for one in found)), default=None)
-    return (
-        *((status, newest.id, newest.annotator) if newest else (status, 0, None)),
-        any(one.is_disputed for one in found),
-        max(one.answers_needed(overlaps) for one in found),
-    )
+    answer, annotator = (newest.id, newest.annotator) if newest else (0, None)
+    needed = max(one.answers_needed(overlaps) for one in found)
+    return status, answer, annotator, any(one.is_disputed for one in found), needed
 
 
 def record(

@@ -48,9 +48,8 @@ def read_pool(db: Database) -> Pool:
         version, last = db.get("data_version", 0), db.last_id("utterances")
         parts = db.run("SELECT row, parent FROM utterances WHERE parent IS NOT NULL")
         retired = db.column("SELECT row FROM utterances WHERE retired")
-        rows = np.array(
-            db.column("SELECT row FROM utterances ORDER BY place, start"), dtype=np.intp
-        )
+        order = "SELECT row FROM utterances ORDER BY place, start"
+        rows = np.array(json.loads(db.value(f"SELECT json_group_array(row) FROM ({order})")))
     if len(rows) != last + 1:
         raise db.damaged("utterances are missing")
     turns, rows = np.arange(last + 1), rows[~np.isin(rows, retired)]
@@ -58,49 +57,47 @@ def read_pool(db: Database) -> Pool:
         turns[row] = parent
     position_of = np.full(last + 2, ABSENT)
     position_of[rows] = np.arange(len(rows))
-    found = db.scan("utterances", "text, dialogue, speaker, number, source_order", last)
-    text, dialogue, speaker, *numbers = np.array(found, dtype=object)[rows].T.copy()
+    found = db.scan("utterances", ("text", "dialogue", "speaker", "number", "source_order"), last)
+    text, dialogue, speaker = (np.array(column, dtype=object)[rows] for column in found[:3])
+    number, source_order = np.array(found[3:], dtype=np.intp)[:, rows]
     utterances = Utterances(text, dialogue, speaker, _dense(db, turns[rows]))
-    number, source_order = np.array(numbers, dtype=np.intp)
     return Pool(version, utterances, rows, number, source_order, turns[rows], position_of)
 
 
-def _source(db: Database, column: str, turns: np.ndarray) -> list:
-    """A column of the table `source`, for each of the turns."""
-    by_row = dict(db.scan("source", f"row, {column}", int(turns.max())))
-    try:
-        return [by_row[turn] for turn in turns.tolist()]
-    except KeyError as error:
-        raise db.damaged("its copy of the source lacks rows") from error
+def _source(db: Database, field: str, turns: np.ndarray) -> list[str]:
+    """A field of the table `source`, for each of the turns."""
+    rows, values = db.scan("source", ("row", field), int(turns.max()))
+    if ((places := pd.Index(rows).get_indexer(turns)) < 0).any():
+        raise db.damaged("its copy of the source lacks rows")
+    return np.array(values, dtype=object)[places].tolist()
 
 
 def _dense(db: Database, turns: np.ndarray) -> np.ndarray | None:
     if not (width := db.get("dense_bytes")):
         return None
-    raw = bytearray().join(_source(db, "dense", turns))
+    raw = bytearray().join(map(bytes.fromhex, _source(db, "hex(dense)", turns)))
     return np.frombuffer(raw, f"<f{width}").reshape(len(turns), -1)
 
 
 def source_table(db: Database, pool: Pool) -> pd.DataFrame:
     """The data's own cells. The index gives the source's order; parts take their turn's place."""
-    header, columns = db.get("header"), db.get("columns")
+    header, role_of = db.get("header"), {name: role for role, name in db.get("columns").items()}
     try:
-        cells = json.loads(f"[{','.join(_source(db, 'cells', pool.turns))}]")
+        lines = json.loads(f"[{','.join(_source(db, 'cells', pool.turns))}]")
     except ValueError as error:
         raise db.damaged("its copy of the source is unreadable") from error
-    # Later data may have brought more columns, such as the first one for dialogues.
-    role_of = {column: role for role, column in columns.items() if role in ("dialogue", "speaker")}
-    for position, line in enumerate(cells):
-        for name in header[len(line) :]:
-            line.append(
-                getattr(pool.utterances, role_of[name])[position] if name in role_of else ""
-            )
-    table = pd.DataFrame(cells, columns=header, dtype=object)
     changed = pool.rows != pool.turns
     changed[pool.present([row for row, *_ in originals(db)])] = True
-    for role in columns.keys() & {"text", "speaker"} if changed.any() else ():
-        table.loc[changed, columns[role]] = getattr(pool.utterances, role)[changed]
-    return table.set_axis(np.argsort(np.argsort(pool.source_order, kind="stable")))
+    columns, widths = {}, np.fromiter(map(len, lines), np.intp)
+    for at, name in enumerate(header):
+        # Later data may have brought more columns, such as the first one for dialogues.
+        cells = np.array([line[at] if at < len(line) else "" for line in lines], dtype=object)
+        if (role := role_of.get(name)) in ("dialogue", "speaker", "text"):
+            replaced = (widths <= at) | (changed & (role != "dialogue"))
+            cells[replaced] = getattr(pool.utterances, role)[replaced]
+        columns[name] = cells
+    order = np.argsort(np.argsort(pool.source_order, kind="stable"))
+    return pd.DataFrame(columns, index=order, dtype=object)
 
 
 def originals(db: Database) -> list[tuple[int, str, str]]:
@@ -170,14 +167,15 @@ def read_corpus(db: Database, pool: Pool) -> Corpus:
 
 def rows_by_number(db: Database) -> dict[int, int]:
     """The row that each id's number stands for, retired ones too."""
-    return dict(db.scan("utterances", "number, row", db.last_id("utterances")))
+    numbers, rows = db.scan("utterances", ("number", "row"), db.last_id("utterances"))
+    return dict(zip(numbers, rows, strict=True))
 
 
 def texts_by_row(db: Database) -> list[str]:
-    return [text for (text,) in db.scan("utterances", "text", db.last_id("utterances"))]
+    return db.scan("utterances", ["text"], db.last_id("utterances"))[0]
 
 
 def source_cells(db: Database, column: str) -> dict[int, str]:
     """One of the data's own columns, by row."""
     cell = f"coalesce(json_extract(cells, '$[{db.get('header').index(column)}]'), '')"
-    return dict(db.scan("source", f"row, {cell}", db.last_id("source")))
+    return dict(zip(*db.scan("source", ("row", cell), db.last_id("source")), strict=True))

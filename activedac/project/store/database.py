@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -177,15 +177,20 @@ class Database:
     def last_id(self, table: str) -> int:
         return self.value(f"SELECT max(rowid) FROM {table}") or 0
 
-    def scan(self, table: str, columns: str, last: int) -> list[tuple[Any, ...]]:
-        """A table up to the row `last`, read in pieces so that no answer waits for the reader."""
-        found: list[tuple[Any, ...]] = []
+    def scan(self, table: str, fields: Sequence[str], last: int) -> list[list[Any]]:
+        """Columns up to the row `last`, read in pieces so that no answer waits for the reader.
+
+        They come as JSON, which is faster than making a tuple of each row.
+        """
+        arrays = ", ".join(f"json_group_array({field})" for field in fields)
+        piece = f"SELECT * FROM {table} WHERE row BETWEEN ? AND ? ORDER BY row"
+        columns: list[list[Any]] = [[] for _ in fields]
         for start in range(0, last + 1, _ROWS_PER_READ):
-            sql = f"SELECT {columns} FROM {table} WHERE row BETWEEN ? AND ? ORDER BY row"
-            with self._lock, self._explained(), closing(self._connection.cursor()) as cursor:
-                cursor.row_factory = None
-                found += cursor.execute(sql, (start, min(start + _ROWS_PER_READ - 1, last)))
-        return found
+            end = min(start + _ROWS_PER_READ - 1, last)
+            (found,) = self.run(f"SELECT {arrays} FROM ({piece})", start, end)
+            for column, array in zip(columns, found, strict=True):
+                column += json.loads(array)
+        return columns
 
     def copy_into(self, other: Database) -> None:
         """Make a sound copy, even while another process writes."""

@@ -21,7 +21,6 @@ _EDITABLE = {
     "utterances": ("text", "folded", "speaker", "retired"),
     "source": ("cells", "dense"),
 }
-AS_CHANGE = "SELECT id, step, kind, summary, author, time, row, is_undone FROM entries"
 
 
 class Edit(NamedTuple):
@@ -108,13 +107,18 @@ def edit(db: Database, edits: Iterable[Edit]) -> None:
     answers.update_items(db, [*relabelled, *moved])
 
 
-def history(db: Database, person: str | None, tab: str | None, limit: int | None) -> list[Change]:
-    """Entries, the newest first: everyone's, or those of one person."""
+def changes(db: Database, where: str, limit: int | None = None, **values: Any) -> list[Change]:
+    """The entries that meet a condition in SQL, the newest first."""
     found = db.run(
-        f"{AS_CHANGE} WHERE (:person IS NULL OR :person IN (author, credited)) "
-        "AND (:tab IS NULL OR tab = :tab) ORDER BY id DESC LIMIT :limit",
-        person=person,
-        tab=tab,
+        "SELECT id, step, kind, summary, author, time, row, is_undone FROM entries "
+        f"WHERE {where} ORDER BY id DESC LIMIT :limit",
         limit=-1 if limit is None else limit,
+        **values,
     )
-    return [Change(*fields, bool(is_undone)) for *fields, is_undone in found]
+    return [Change(**{**entry, "is_undone": bool(entry["is_undone"])}) for entry in found]
+
+
+def history(db: Database, person: str | None, tab: str | None, limit: int | None) -> list[Change]:
+    """Everyone's entries, or those of one person or tab."""
+    where = "(:person IS NULL OR :person IN (author, credited)) AND (:tab IS NULL OR tab = :tab)"
+    return changes(db, where, limit, person=person, tab=tab)

@@ -140,7 +140,7 @@ def stored_turns(db: Database) -> list[StoredTurn]:
         "AND (NOT retired OR EXISTS (SELECT 1 FROM utterances WHERE parent = turn.row "
         "AND NOT retired)) ORDER BY place"
     )
-    return [StoredTurn(*fields, bool(retired)) for *fields, retired in found]
+    return list(map(StoredTurn._make, found))
 
 
 def retired_rows(db: Database) -> set[int]:

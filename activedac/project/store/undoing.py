@@ -27,8 +27,7 @@ def newest_of_kind(db: Database, kind: str) -> Change | None:
 
 
 def _change(db: Database, entry: int | None) -> Change | None:
-    found = db.run(f"{log.AS_CHANGE} WHERE id = ?", entry)
-    return next((Change(*fields, bool(is_undone)) for *fields, is_undone in found), None)
+    return next(iter(log.changes(db, "id = :entry", entry=entry)), None)
 
 
 def reverse(
@@ -97,9 +96,9 @@ def _entry_in_the_way(db: Database, entry: int, edits: list[sqlite3.Row]) -> int
     ):
         if tuple(field) in (left if is_change else changed):
             return later
-    for field, value in left.items():
-        if log.read_field(db, *field) != value:
-            return db.value(f"SELECT max(entry) FROM edits WHERE ({_EDIT}) = (?, ?, ?)", *field)
+    for key, value in left.items():
+        if log.read_field(db, *key) != value:
+            return db.value(f"SELECT max(entry) FROM edits WHERE ({_EDIT}) = (?, ?, ?)", *key)
     return None
 
 
