@@ -108,4 +108,4 @@ def _escaped(column: list[Any]) -> list[str]:
     """Most cells stay as they are, so only the distinct others are worked on."""
     others = (value for value in set(column) if type(value) is not str or FORMULA.match(value))
     cells = {value: escape_formula(cell_text(value)) for value in others}
-    return list(map(cells.get, column, column)) if cells else column
+    return list(map(cells.get, column, column, strict=True)) if cells else column

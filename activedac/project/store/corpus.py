@@ -1,7 +1,9 @@
 """A project's utterances and answers, as arrays and data frames in spoken order."""
 
 import json
+import sqlite3
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,12 +66,12 @@ def read_pool(db: Database) -> Pool:
     return Pool(version, utterances, rows, number, source_order, turns[rows], position_of)
 
 
-def _source(db: Database, field: str, turns: np.ndarray) -> list[str]:
+def _source(db: Database, field: str, turns: np.ndarray) -> list[Any]:
     """A field of the table `source`, for each of the turns."""
     rows, values = db.scan("source", ("row", field), int(turns.max()))
     if ((places := pd.Index(rows).get_indexer(turns)) < 0).any():
         raise db.damaged("its copy of the source lacks rows")
-    return np.array(values, dtype=object)[places].tolist()
+    return list(map(values.__getitem__, places.tolist()))
 
 
 def _dense(db: Database, turns: np.ndarray) -> np.ndarray | None:
@@ -83,8 +85,8 @@ def source_table(db: Database, pool: Pool) -> pd.DataFrame:
     """The data's own cells. The index gives the source's order; parts take their turn's place."""
     header, role_of = db.get("header"), {name: role for role, name in db.get("columns").items()}
     try:
-        lines = json.loads(f"[{','.join(_source(db, 'cells', pool.turns))}]")
-    except ValueError as error:
+        lines = _source(db, "json(cells)", pool.turns)
+    except sqlite3.OperationalError as error:
         raise db.damaged("its copy of the source is unreadable") from error
     changed = pool.rows != pool.turns
     changed[pool.present([row for row, *_ in originals(db)])] = True
