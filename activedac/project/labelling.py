@@ -142,8 +142,8 @@ class Labelling(ProjectBase):
         """
         db = self._db
         with db.transaction(write=False):
-            name = None if act is None or act == "" else acts.require(db, act)[1].name
-            filters = (text, name, people.spelling(db, by), status, limit, offset)
+            act_id = None if act is None or act == "" else acts.require(db, act)[1].id
+            filters = (text, act_id, people.spelling(db, by), status, limit, offset)
             return self._as_given(search.search(db, self.person(annotator), *filters))
 
     def annotators(self) -> list[str]:

@@ -17,6 +17,7 @@ _STATUSES = {
 }
 # Latin, Greek and Cyrillic accents. The marks of other scripts are letters in their own right.
 _PLAIN = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("’‘øłđı", "''oldi")
+_WITH_ACT = "SELECT counted.id FROM counted, json_each(acts) WHERE value = :act"
 # One person's answers in place of the standing ones. Their decision replaces their answer.
 _BY_PERSON = f"""(
     SELECT row, number, dialogue, speaker, text, folded,
@@ -41,7 +42,7 @@ def search(
     db: Database,
     viewer: str,
     text: str = "",
-    act: str | None = None,
+    act: int | None = None,
     by: str | None = None,
     status: str | None = None,
     limit: int | None = None,
@@ -53,7 +54,7 @@ def search(
     words = fold(text.strip())
     conditions = [
         "instr(coalesce(folded, lower(text)), :words)" if words else "1",
-        "act = :act" if act else "1",
+        f"answer IN ({_WITH_ACT})" if act else "1",
         _STATUSES[status] if status else "1",
     ]
     are_answers = act or by or status not in (None, "", "unanswered")
