@@ -10,6 +10,9 @@ from activedac.models.calibration import LOGITS_PER_SCORE
 from activedac.scheme import join_acts
 from activedac.svm import best_classes, margins
 
+# With a softer minimum, long utterances that are vaguely near many thresholds crowd out the rest.
+_SHARPNESS = 12
+
 
 class OneAct:
     """Each row has exactly one act. A decision is the position of that act."""
@@ -71,7 +74,7 @@ class SeveralActs:
         """
         chances = expit(LOGITS_PER_SCORE * scores.astype(float))
         own, common = _half_f1(chances), _half_f1(chances.reshape(-1, 1))
-        thresholds = logit((own + common).clip(_LOWEST) / 2) / LOGITS_PER_SCORE
+        thresholds = logit((own + common).clip(1e-6) / 2) / LOGITS_PER_SCORE
         shares = (chances.sum(axis=0) + 1) / (len(chances) + 1)
         return cls(thresholds.astype(np.float32), shares.astype(np.float32), allows_none)
 
@@ -83,11 +86,9 @@ class SeveralActs:
 
     def margins(self, scores: np.ndarray) -> np.ndarray:
         """A soft minimum of the distances to the thresholds, so several close calls add up."""
-        closeness = np.exp(
-            -LOGITS_PER_SCORE * _SHARP * np.abs(scores - self.thresholds).clip(max=9)
-        )
-        rarity = self.shares**-_RARITY
-        return -np.log(closeness @ (rarity / rarity.mean()) + 1e-30) / (LOGITS_PER_SCORE * _SHARP)
+        closeness = np.exp(-_SHARPNESS * np.abs(scores - self.thresholds).clip(max=5))
+        rarity = self.shares**-0.5
+        return -np.log(closeness @ (rarity / rarity.mean()) + 1e-30) / _SHARPNESS
 
     def answers(self, decisions: np.ndarray, acts: Sequence[str]) -> np.ndarray:
         names, (sets, places) = np.array(acts), np.unique(decisions, axis=0, return_inverse=True)
@@ -108,7 +109,6 @@ class SeveralActs:
 
 
 Choice = OneAct | SeveralActs
-_LOWEST, _SHARP, _RARITY = 0.1, 1.0, 0.5
 
 
 def _half_f1(chances: np.ndarray) -> np.ndarray:

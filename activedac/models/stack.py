@@ -13,13 +13,13 @@ lazy from scipy.optimize import minimize
 from activedac.models.calibration import LOGITS_PER_SCORE
 from activedac.models.choice import Choice
 
-# The prior's means, in log-odds. A linear model counts for less beside a guess than alone, and
-# before any label no model can outweigh a guess.
-_MODEL_ALONE, _MODEL_BESIDE_GUESS = 3.0, 1.5
+# The prior's means, in log-odds. A linear model counts for less beside a guess than alone. Before
+# any label it counts so little that it can doubt a guess, but not overrule it.
+_MODEL_ALONE, _MODEL_BESIDE_GUESS, _MODEL_BEFORE_LABELS = 3.0, 1.5, 0.5
 _GUESS = {False: 4.0, True: 6.0}  # by whether a row can have several acts
 _BIAS = -3.5
 # Its standard deviations: for those weights, for each act's own bias,
-_SPREAD, _ACT_SPREAD = 1.5, {False: 0.3, True: 0.5}
+_SPREAD, _ACT_SPREAD = 1.5, 0.15
 # and for each cell of a source's table of confusions, as a share of that source's weight.
 _CELL_SPREAD = 0.2
 
@@ -59,13 +59,14 @@ class Stack:
         acts = targets.shape[1]
         # An SVM gives about -1 to an act that nothing speaks for.
         inputs = np.concatenate([models + 1, guesses, np.ones((1, *targets.shape), np.float32)])
-        usual = _MODEL_BESIDE_GUESS if len(guesses) else _MODEL_ALONE
+        beside_guess = _MODEL_BESIDE_GUESS if len(targets) else _MODEL_BEFORE_LABELS
+        usual = beside_guess if len(guesses) else _MODEL_ALONE
         prior = np.r_[[usual] * len(models), [_GUESS[choice.several]] * len(guesses), _BIAS]
         weights = _regress(inputs, prior, np.zeros((len(targets), 0)), targets, choice)[0]
         trust = weights[len(models) : -1]
         # Then each act's bias, and a row of the table for each act that was guessed for these rows.
         sources, guessed = np.nonzero(guesses.any(axis=1))
-        spreads = np.r_[_CELL_SPREAD * trust[sources], _ACT_SPREAD[choice.several]]
+        spreads = np.r_[_CELL_SPREAD * trust[sources], _ACT_SPREAD]
         columns = np.vstack([guesses[sources, :, guessed], np.ones(len(targets))]).T * spreads
         weights, cells = _regress(inputs, prior, columns, targets, choice)
         cells *= spreads[:, None]

@@ -17,7 +17,9 @@ def core_set(query: Query) -> np.ndarray:
     norms = np.square(vectors).sum(axis=1)
 
     def to_nearest(centres: np.ndarray) -> np.ndarray:
-        return norms + (np.square(centres).sum(axis=1) - vectors @ (2 * centres.T)).min(axis=1)
+        return norms + (np.square(centres).sum(axis=1) - vectors @ (2 * centres.T)).min(
+            axis=1, initial=np.inf
+        )
 
     distances, chosen = np.full(len(rows), np.inf), []
     with one_thread():

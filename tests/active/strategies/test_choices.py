@@ -28,7 +28,7 @@ def test_uncertainty_strategies_take_the_lowest_measure(name, measure, demo_quer
 
 
 def test_rare_finds_more_rare_acts_than_margin(demo_query, demo_corpus):
-    query = demo_query(300, 100)
+    query = demo_query(600, 50)
     counts = dict(zip(query.learner.acts, query.learner.counts, strict=True))
     usual = {
         n: np.mean([counts[a] for a in demo_corpus.acts[STRATEGIES[n](query)]])
