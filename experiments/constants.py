@@ -97,7 +97,7 @@ def is_right(split: Split, acts: Any, predicted: np.ndarray) -> np.ndarray:
 
 def curve(strategy: str, counts: Iterable[int], split: Split, seed: int) -> list[float]:
     """The accuracy at each number of labels."""
-    models = (loop.model(history) for loop, history in stops(split, strategy, seed, counts))
+    models = (loop.models(past)[0].learner for loop, past in stops(split, strategy, seed, counts))
     matrix = split.everything.matrix
     return [is_right(split, m.acts, m.predict(split.test, matrix)).mean() for m in models]
 
@@ -173,7 +173,7 @@ def weights() -> None:
         "No head start for numeric columns": {block + "_NUMERIC_PRIOR": 1},
         "No weight carried between stages": {block + "_VECTOR_BLOCKS": ()},
     }
-    compare("Block weights, margin", partial(curve, "margin", LABELS), changes, [NUMERIC])
+    compare("Block weights, margin", partial(curve, "margin", (50, *LABELS)), changes, [NUMERIC])
 
 
 def features() -> None:
@@ -215,7 +215,7 @@ def strategies() -> None:
             "Only the closest calls": {"active.strategies.impact._CLOSEST_SHARE": 1},
             "Only drawn close calls": {"active.strategies.impact._CLOSEST_SHARE": 0},
             "Noise of 1": {"active.strategies.impact._NOISE": 1.0},
-            "Softmax unscaled": {"models.learner._SOFTMAX_SCALE": np.float32(1)},
+            "Softmax unscaled": {".": np.float32(1)},
         },
         "diverse": {"No penalty for repeats": {"active.strategies.diverse._REPEAT_PENALTY": 0}},
         "rare": {"No bonus": {"active.strategies.rare._RARITY_BONUS": 0}},
