@@ -1,18 +1,47 @@
-"""Scores from a confusion matrix, whose rows are gold classes and columns predicted ones."""
+"""Scores from counts of gold and predicted acts. Counts of different rows can be added up."""
 
 import numpy as np
 
-METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "uar": "UAR"}
+METRICS = {"accuracy": "Accuracy", "micro_f1": "Micro-F1", "macro_f1": "Macro-F1", "uar": "UAR"}
+
+
+def reported(several: bool) -> dict[str, str]:
+    """The metrics for a report, with their titles. The first is the one that it leads with."""
+    if several:
+        return {"micro_f1": METRICS["micro_f1"]} | METRICS | {"accuracy": "Exact sets"}
+    return {name: title for name, title in METRICS.items() if name != "micro_f1"}
 
 
 def confusion(gold: np.ndarray, predicted: np.ndarray, class_count: int) -> np.ndarray:
-    cells = np.bincount(gold * class_count + predicted, minlength=class_count**2)
-    return cells.reshape(class_count, class_count)
+    """The counts that the other functions take.
+
+    From each row's class, a confusion matrix of gold by predicted classes. From indicator
+    matrices, a 2 by 2 one for each class, and a last one in which every row is gold and those
+    whose whole set is right are predicted.
+    """
+    if gold.ndim == 1:
+        cells = np.bincount(gold * class_count + predicted, minlength=class_count**2)
+        return cells.reshape(class_count, class_count)
+    cells = np.column_stack([2 * gold + predicted, 2 + (gold == predicted).all(axis=1)])
+    cells += 4 * np.arange(class_count + 1)
+    return np.bincount(cells.ravel(), minlength=4 * (class_count + 1)).reshape(-1, 2, 2)
+
+
+def _totals(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each class's right, gold and predicted rows."""
+    if counts.ndim == 2:
+        return np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    return counts[:-1, 1, 1], counts[:-1, 1].sum(axis=1), counts[:-1, :, 1].sum(axis=1)
+
+
+def row_count(counts: np.ndarray) -> int:
+    """The number of rows that were counted."""
+    return int((counts if counts.ndim == 2 else counts[-1]).sum())
 
 
 def per_class(counts: np.ndarray) -> dict[str, np.ndarray]:
     """Precision, recall and F1 (NaN where undefined), and the number of gold rows."""
-    right, gold, predicted = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    right, gold, predicted = _totals(counts)
     with np.errstate(invalid="ignore"):
         f1 = 2 * right / (gold + predicted)
         return {"precision": right / predicted, "recall": right / gold, "f1": f1, "support": gold}
@@ -25,24 +54,31 @@ def weakest_first(counts: np.ndarray) -> np.ndarray:
 
 
 def scores(counts: np.ndarray) -> dict[str, float]:
-    """As in scikit-learn, macro-F1 covers classes that are gold or predicted; UAR, gold ones."""
-    classes = per_class(counts)
-    f1, recall = classes["f1"], classes["recall"]
+    """Each of `METRICS`, as scikit-learn gives it. A score with nothing to cover is 0.
+
+    Macro-F1 covers the classes that are gold or predicted, and UAR the gold ones. With several
+    acts, accuracy is the share of rows whose whole set is right. With one, it equals micro-F1.
+    """
+    right, gold, predicted = _totals(counts)
+    exact, used = right.sum() if counts.ndim == 2 else counts[-1, 1, 1], gold + predicted
+    f1, recall = 2 * right[used > 0] / used[used > 0], right[gold > 0] / gold[gold > 0]
     return {
-        "accuracy": float(np.trace(counts) / counts.sum()),
-        "macro_f1": float(f1[f1 >= 0].mean()),
-        "uar": float(recall[recall >= 0].mean()),
+        "accuracy": float(exact / max(row_count(counts), 1)),
+        "micro_f1": float(2 * right.sum() / max(used.sum(), 1)),
+        "macro_f1": float(f1.sum() / max(len(f1), 1)),
+        "uar": float(recall.sum() / max(len(recall), 1)),
     }
 
 
 def to_cells(counts: np.ndarray) -> list[list[int]]:
-    """A confusion matrix as JSON: the gold class, predicted class and count of each filled cell."""
+    """Counts as JSON: the position of each filled cell, followed by its count."""
     return np.column_stack([np.argwhere(counts), counts[counts > 0]]).tolist()
 
 
 def from_cells(cells: list[list[int]], class_count: int) -> np.ndarray:
-    """The confusion matrix that `to_cells` was given."""
-    counts = np.zeros((class_count, class_count), dtype=int)
-    gold, predicted, numbers = np.array(cells).T
-    counts[gold, predicted] = numbers
+    """The counts that `to_cells` was given."""
+    *position, numbers = np.array(cells).T
+    shape = (class_count, class_count) if len(position) == 2 else (class_count + 1, 2, 2)
+    counts = np.zeros(shape, dtype=int)
+    counts[*position] = numbers
     return counts

@@ -10,7 +10,7 @@ from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import in_words
 from activedac.studies.curves.sweep import swept_settings
 from activedac.studies.folder import ResultsFolder
-from activedac.studies.metrics import METRICS
+from activedac.studies.metrics import reported
 lazy from activedac.report.curves import figures
 lazy from activedac.report.curves.panels import value_labels
 lazy from activedac.report.labels import label_key
@@ -50,7 +50,7 @@ def write_curve_report(results: CurveResults, folder: ResultsFolder) -> None:
         baseline_title=tables.baseline_title(results),
         baseline=tables.baseline_table(results),
         leads=tables.leads_table(results),
-        finals={name: tables.final_table(results, metric) for metric, name in METRICS.items()},
+        finals={name: tables.final_table(results, m) for m, name in reported(False).items()},
         stopping=tables.stopping_table(results),
         acts=tables.acts_table(results),
         confused=confusion_table(results.confusion(results.best), results.acts),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.studies.curves.series import Series
-from activedac.studies.metrics import METRICS
+from activedac.studies.metrics import reported
 from activedac.studies.statistics import half_interval, paired_tests
 
 _RESAMPLES = 500
@@ -37,13 +37,13 @@ def against_baselines(
     )
     scores = {"area": [one.area() for one in series]}
     scores |= {"shared_area": [one.area(budgets) for one in series]}
-    scores |= {metric: [one.final(metric) for one in series] for metric in METRICS}
+    scores |= {metric: [one.final(metric) for one in series] for metric in reported(False)}
     folds = {name: np.transpose(values) for name, values in scores.items()}
     for name, values in folds.items():
         table[name], table[f"{name}_interval"] = values.mean(axis=0), half_interval(values)
     against = np.array([series.index(baseline) for baseline in baselines])
     tested = np.flatnonzero(against != table.index)
-    for name in ("area", *METRICS):
+    for name in ("area", *reported(False)):
         values, points = (
             (folds["shared_area"], len(budgets)) if name == "area" else (folds[name], 1)
         )
