@@ -1,20 +1,19 @@
-"""The web application: the page's files, the calls under /api/ and their errors."""
+"""The web application: the page's files and the calls under /api/."""
 
 import mimetypes
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, Response
+from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from activedac.errors import UserError
-from activedac.project import Project, UnknownRow
+from activedac.project import Project
 from activedac.project.supervisor import Supervisor
 from activedac.web.guard import Guard
-from activedac.web.routes import files, finding, labelling, tag_set
+from activedac.web.refusals import explain_errors
+from activedac.web.routes import audio, files, finding, history, labelling, tag_set, turns
+from activedac.web.routes.tabs import Tabs
 
 
 @dataclass(frozen=True)
@@ -34,39 +33,31 @@ def build_app(
     """The ASGI application for one open project."""
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard, token=token)
-    for kind in (UserError, OSError, RequestValidationError):
-        app.add_exception_handler(kind, _explain)
-    unclaimed_names = iter([owner_name])
-
-    def status() -> dict[str, Any]:
-        model_state = {"model_running": model.is_running, "model_problem": model.problem}
-        return {**project.progress(), **model_state}
+    explain_errors(app)
+    tabs, unclaimed_names = Tabs(project, model), iter([owner_name])
 
     @app.get("/api/project")
     def describe() -> dict[str, Any]:
-        return {"name": project.path.name, "status": status()}
+        return {
+            "name": project.path.name,
+            "has_audio": bool(project.audio),
+            "status": tabs.status(),
+        }
 
     @app.post("/api/claim-name")
     def claim_name() -> OwnerName | None:
         return next(unclaimed_names, None)
 
     for router in (
-        labelling.routes(project, status),
+        labelling.routes(project, tabs),
+        turns.routes(project, tabs),
+        history.routes(project, tabs),
         finding.routes(project),
-        tag_set.routes(project),
+        tag_set.routes(project, tabs),
+        audio.routes(project, token),
         files.routes(project),
     ):
         app.include_router(router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text.
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
-
-
-def _explain(_: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        # The usual reply repeats the input, which JSON can't always hold: NaN, for one.
-        first = error.errors()[0]
-        return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}."}, 422)
-    if isinstance(error, OSError):
-        return JSONResponse({"detail": f"The server can't use a file: {error.strerror}."}, 400)
-    return JSONResponse({"detail": str(error)}, 404 if isinstance(error, UnknownRow) else 400)

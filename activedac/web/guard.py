@@ -1,21 +1,24 @@
 """Refusing requests from other web sites, without the token, or of too great a size."""
 
+import hmac
 import ipaddress
 import secrets
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.requests import cookie_parser
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 65_536
 MAX_UPLOAD_BYTES = 100_000_000
-_UPLOADS = "/api/upload/"
+AUDIO_COOKIE = "activedac-audio"
+_UPLOADS, _AUDIO = "/api/upload/", "/api/audio"
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        # For the report, which the page shows in a frame that can run no script.
+        # For the report, which brings its own styles and images.
         "style-src 'self' 'unsafe-inline'; img-src 'self' data:"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -31,6 +34,11 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
+
+
+def audio_pass(token: str) -> str:
+    """A cookie that opens the recordings and nothing else. An audio element can't send a token."""
+    return hmac.new(token.encode(), b"audio", "sha256").hexdigest()
 
 
 class Guard:
@@ -74,8 +82,7 @@ class Guard:
             raise HTTPException(
                 403, "Other sites may not use this server. A proxy must pass on the Host header."
             )
-        given = headers.get("authorization", "").encode()
-        if self._token and not secrets.compare_digest(given, f"Bearer {self._token}".encode()):
+        if self._token and not _knows(self._token, scope, headers):
             raise HTTPException(
                 401, "The token is missing or has changed. Open the link that activedac printed."
             )
@@ -96,6 +103,14 @@ class Guard:
         # Proxies often rewrite the host or drop its port. Another site still lacks the token.
         same_name = _hostname(str(origin).partition("//")[2]) == _hostname(host)
         return self._token is not None and (site == "same-origin" or same_name)
+
+
+def _knows(token: str, scope: Scope, headers: Headers) -> bool:
+    given, expected = headers.get("authorization", ""), f"Bearer {token}"
+    if scope["path"] == _AUDIO and not given.startswith("Bearer "):
+        given = cookie_parser(headers.get("cookie", "")).get(AUDIO_COOKIE, "")
+        expected = audio_pass(token)
+    return secrets.compare_digest(given.encode(), expected.encode())
 
 
 def _is_from_this_machine(headers: Headers) -> bool:

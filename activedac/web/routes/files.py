@@ -18,6 +18,7 @@ lazy from activedac.report.project import render_report
 
 BINARY = "application/octet-stream"
 Upload = Annotated[bytes, Body(media_type=BINARY)]
+Sender = Name | None
 
 
 class Export(BaseModel):
@@ -29,14 +30,19 @@ def routes(project: Project) -> APIRouter:
     router = APIRouter()
 
     @router.post("/upload/data")
-    def add_data(name: Name, content: Upload) -> dict[str, str]:
+    def add_data(
+        name: Name, content: Upload = b"", annotator: Sender = None, tab: Sender = None
+    ) -> dict[str, str]:
         with _saved(name, content) as path:
-            return {"message": " ".join(project.add(path).describe())}
+            added = project.add(path, annotator=annotator, tab=tab)
+        return {"message": "\n".join(added.describe())}
 
     @router.post("/upload/codebook")
-    def load_codebook(name: Name, content: Upload) -> dict[str, str]:
+    def load_codebook(
+        name: Name, content: Upload = b"", annotator: Sender = None, tab: Sender = None
+    ) -> dict[str, str]:
         with _saved(name, content) as path:
-            return {"message": project.acts.load(path)}
+            return {"message": project.acts.by(annotator, tab).load(path)}
 
     @router.post("/export")
     def export(requested: Export) -> Response:
@@ -47,7 +53,6 @@ def routes(project: Project) -> APIRouter:
 
     @router.get("/report")
     def report() -> Response:
-
         return Response(render_report(project.status()), media_type=BINARY)
 
     return router

@@ -39,7 +39,7 @@ def routes(project: Project) -> APIRouter:
         return project.like(act, PAGE_SIZE, annotator)
 
     @router.get("/review")
-    def review() -> list[Item]:
-        return project.review(PAGE_SIZE)
+    def review(annotator: Name | None = None) -> list[Item]:
+        return project.review(PAGE_SIZE, annotator)
 
     return router

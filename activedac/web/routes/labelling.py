@@ -1,72 +1,40 @@
-"""Asking for items and answering them. None of these calls waits for the model."""
+"""Asking for items and answering them."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
-from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel
+from fastapi import APIRouter
 
 from activedac.errors import UserError
 from activedac.project import Project
 from activedac.project.records import Item
-from activedac.web.routes.fields import Index, Name, Text
-
-Json = dict[str, Any]
-
-
-class Visit(BaseModel):
-    """`tab` is any name that no other open page uses."""
-
-    tab: Name
-    annotator: Name | None = None
+from activedac.web.routes.fields import Index, Text
+from activedac.web.routes.tabs import Json, RowChange, Tabs, Visit
 
 
 class Heartbeat(Visit):
     row: Index | None = None
 
 
-class Change(Visit):
-    """`identity` tells which project the page has on screen."""
-
-    annotator: Name
-    identity: Name | None = None
-
-
-class RowChange(Change):
-    row: Index
-
-
 class Answer(RowChange):
-    """The status `pending` takes an answer back. A decision stands above everyone's answers."""
+    """The status `pending` takes an answer back.
+
+    A decision stands above everyone's answers, and names the `Item.answer` that was `seen`.
+    """
 
     status: Literal["labelled", "skipped", "pending"] = "labelled"
     act: Text | None = None
+    add_act: bool = False
     is_decision: bool = False
+    seen: Index | None = None
 
 
-class Split(RowChange):
-    """`at` counts the characters before the second part."""
-
-    at: Index
-
-
-def routes(project: Project, status: Callable[[], Json]) -> APIRouter:
-    """Every reply to a change holds the tab's next `item` and the project's `status`."""
+def routes(project: Project, tabs: Tabs) -> APIRouter:
+    """A tab holds its item for as long as it sends heartbeats."""
     router = APIRouter()
-
-    def next_for(visit: Visit) -> Json:
-        return {"item": project.claim(visit.tab, visit.annotator), "status": status()}
-
-    def apply(change: Change, write: Callable[[], Json]) -> Json:
-        """The transaction ends, and so the change is on disk, before the reply is sent."""
-        if change.identity not in (None, project.identity):
-            raise HTTPException(409, "The server now has another project open. Reload the page.")
-        with project.transaction():
-            return {**write(), **next_for(change)}
 
     @router.post("/next")
     def next_item(visit: Visit) -> Json:
-        return next_for(visit)
+        return tabs.next_for(visit)
 
     @router.post("/answer")
     def answer(given: Answer) -> Json:
@@ -77,24 +45,12 @@ def routes(project: Project, status: Callable[[], Json]) -> APIRouter:
             standing = {"act": saved.act, "annotator": saved.annotator}
             return {"standing": standing if had_act and saved.act != given.act else None}
 
-        return apply(given, write)
-
-    @router.post("/undo")
-    def undo(change: Change) -> Json:
-        return apply(change, lambda: {"undone": project.undo(change.annotator, change.tab)})
-
-    @router.post("/split")
-    def split(cut: Split) -> Json:
-        return apply(cut, lambda: {"parts": project.split(cut.row, cut.at, cut.annotator, cut.tab)})
-
-    @router.post("/join")
-    def join(part: RowChange) -> Json:
-        return apply(part, lambda: {"turn": project.join(part.row, part.annotator, part.tab)})
+        return tabs.apply(given, write)
 
     @router.post("/heartbeat")
     def heartbeat(beat: Heartbeat) -> Json:
         is_held = beat.row is not None and project.hold(beat.tab, beat.row, beat.annotator)
-        return {"is_held": is_held, "status": status()}
+        return {"is_held": is_held, **tabs.news(beat)}
 
     @router.post("/leave")
     def leave(visit: Visit) -> None:
@@ -104,13 +60,15 @@ def routes(project: Project, status: Callable[[], Json]) -> APIRouter:
 
 
 def _save(project: Project, given: Answer) -> Item:
+    row, by = given.row, given.by
     if given.status == "pending":
-        return project.withdraw(given.row, given.annotator)
-    act = None if given.status == "skipped" else given.act
-    if given.status == "labelled" and not act:
+        return project.withdraw(row, **by)
+    if given.status == "skipped":
+        return (project.pass_over if given.is_decision else project.skip)(row, **by)
+    if not given.act:
         raise UserError("Give an act, or the status skipped.")
-    if given.is_decision:
-        return project.decide(given.row, act, given.annotator)
-    if act is None:
-        return project.skip(given.row, given.annotator)
-    return project.answer(given.row, act, given.annotator)
+    if not given.is_decision:
+        return project.answer(row, given.act, add_act=given.add_act, **by)
+    if given.add_act:
+        project.acts.by(**by).add(given.act)
+    return project.decide(row, given.act, seen=given.seen, **by)

@@ -1,25 +1,29 @@
-"""Reading and changing the tag set."""
+"""Changing the tag set."""
 
-from typing import Any
+from collections.abc import Callable
 
-from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel
+from fastapi import APIRouter
 
 from activedac.project import Project
+from activedac.project.tag_set import TagSet
 from activedac.web.routes.fields import Name, Text
+from activedac.web.routes.tabs import Change, Json, Tabs
 
 
-class NewAct(BaseModel):
+class NewAct(Change):
     name: Name
 
 
-class KnownAct(BaseModel):
+class KnownAct(Change):
     name: Text
 
 
 class Description(KnownAct):
-    description: Text
-    examples: list[Text]
+    """What is left out stays. `seen` is the description and the examples that were on screen."""
+
+    description: Text | None = None
+    examples: list[Text] | None = None
+    seen: tuple[Text, list[Text]] | None = None
 
 
 class Renaming(KnownAct):
@@ -32,46 +36,33 @@ class Splitting(KnownAct):
     into: list[Name]
 
 
-class Undoing(BaseModel):
-    """`last_change` is what the page showed, so that nobody undoes a change they haven't seen."""
+def routes(project: Project, tabs: Tabs) -> APIRouter:
+    """Each reply has a `message` that says what happened."""
+    router = APIRouter(prefix="/acts")
 
-    last_change: Text
-
-
-def routes(project: Project) -> APIRouter:
-    """A change replies with a `message` that says what happened."""
-    router, acts = APIRouter(prefix="/acts"), project.acts
-
-    @router.get("")
-    def read() -> dict[str, Any]:
-        return {"acts": list(acts), "last_change": acts.last_change()}
+    def apply(change: Change, edit: Callable[[TagSet], str]) -> Json:
+        return tabs.apply(change, lambda: {"message": edit(project.acts.by(**change.by))})
 
     @router.post("")
-    def add(act: NewAct) -> dict[str, str]:
-        name = acts.add(act.name)
-        return {"name": name, "message": f"“{name}” is in the tag set."}
+    def add(act: NewAct) -> Json:
+        return apply(act, lambda acts: f"“{acts.add(act.name)}” is in the tag set.")
 
     @router.post("/describe")
-    def describe(act: Description) -> dict[str, str]:
-        return {"message": acts.describe(act.name, act.description, act.examples)}
+    def describe(act: Description) -> Json:
+        return apply(
+            act, lambda acts: acts.describe(act.name, act.description, act.examples, act.seen)
+        )
 
     @router.post("/rename")
-    def rename(act: Renaming) -> dict[str, str]:
-        return {"message": acts.rename(act.name, act.to)}
+    def rename(act: Renaming) -> Json:
+        return apply(act, lambda acts: acts.rename(act.name, act.to))
 
     @router.post("/split")
-    def split(act: Splitting) -> dict[str, str]:
-        return {"message": acts.split(act.name, into=act.into)}
+    def split(act: Splitting) -> Json:
+        return apply(act, lambda acts: acts.split(act.name, into=act.into))
 
     @router.post("/remove")
-    def remove(act: KnownAct) -> dict[str, str]:
-        return {"message": acts.remove(act.name)}
-
-    @router.post("/undo")
-    def undo(seen: Undoing) -> dict[str, str]:
-        with project.transaction():
-            if seen.last_change != acts.last_change():
-                raise HTTPException(409, "Someone changed the tag set meanwhile. Open it again.")
-            return {"message": acts.undo()}
+    def remove(act: KnownAct) -> Json:
+        return apply(act, lambda acts: acts.remove(act.name))
 
     return router

@@ -1,17 +1,29 @@
 // Talking to the server, and showing when that fails.
 
-import { $, setText } from "./dom.js";
+import { $, setText, tell } from "./dom.js";
 import { token } from "./link.js";
 import { state } from "./state.js";
 
+export const CONFLICT = 409;
 const PATIENCE_MS = 1500;
-const SLOW_CALLS = /^(export|like|report|review|upload)/;
+const SLOW_CALLS = /^(export|like|report|review|stretch|upload)/;
 const PROXY_GOT_NO_REPLY = [502, 503, 504];
 const WAITING = "Waiting for the server. An answer on its way is kept, but no further one is taken.";
 const OFFLINE = "The server isn't answering. Start activedac label again.";
 
-// Not stored, since a duplicated tab would inherit it.
-const tab = crypto.getRandomValues(new Uint32Array(3)).join("-");
+// Undo goes by the tab's name. That is stored only during a reload, or a duplicate would inherit it.
+const tab = sessionStorage.getItem("tab") ?? crypto.getRandomValues(new Uint32Array(3)).join("-");
+addEventListener("pageshow", () => sessionStorage.removeItem("tab"));
+addEventListener("pagehide", () => sessionStorage.setItem("tab", tab));
+
+const outages = new Set();
+
+function noteServerIsBack() {
+  for (const line of document.querySelectorAll(".error")) {
+    const outage = [...outages].find((text) => line.textContent.includes(text));
+    if (outage) tell(line.textContent.replace(outage, "The server is back."), line);
+  }
+}
 
 function showConnection(problem) {
   setText("connection", problem);
@@ -32,8 +44,11 @@ async function request(call, { query = {}, type = "application/json", ...options
   const response = await fetch(`api/${call}?${given}`, { headers, ...options }).catch(() => null);
   clearTimeout(timer);
   const problem = response?.ok ? "" : await problemWith(response);
-  showConnection(problem === OFFLINE || [401, 403].includes(response.status) ? problem : "");
-  if (problem) throw new Error(problem);
+  const isOutage = problem === OFFLINE || [401, 403].includes(response.status);
+  showConnection(isOutage ? problem : "");
+  if (isOutage) outages.add(problem);
+  else noteServerIsBack();
+  if (problem) throw Object.assign(new Error(problem), { status: response?.status });
   return response;
 }
 
@@ -54,6 +69,7 @@ export const exported = async (format) => (await request("export", sending({ for
 export const report = async () => (await request("report", {})).text();
 
 export async function upload(kind, file) {
-  const [query, type] = [{ name: file.name }, "application/octet-stream"];
+  const query = { name: file.name, annotator: state.annotator, tab };
+  const type = "application/octet-stream";
   return (await request(`upload/${kind}`, { method: "POST", body: file, query, type })).json();
 }

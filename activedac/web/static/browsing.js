@@ -1,24 +1,26 @@
 // Going through a list, and back to new items.
 
 import * as api from "./api.js";
-import { $, tell } from "./dom.js";
+import { $, notify, tell } from "./dom.js";
 import * as lists from "./lists.js";
 import { enqueue, state } from "./state.js";
 import { clearTyped } from "./views/acts.js";
 import { drawPeople } from "./views/list.js";
 import { draw } from "./views/page.js";
 
+const HAS_CLOSED = "The list has ended. Press Esc, and → skips again.";
+
 let searchedFor = "";
 let unfinishedMoves = 0;
 
-// True from the key press on, before the server has sent the item to open.
-export const isBrowsing = () => Boolean(state.opened) || unfinishedMoves > 0;
+// From the key press that opens a list until the person leaves it or answers a new item.
+export const arrowsBrowse = () => state.arrowsBrowse || unfinishedMoves > 0;
 
 export async function showOwnAnswers() {
   $("filters").reset();
   searchedFor = "";
-  state.list = await lists.ownAnswers();
   state.opened = null;
+  state.list = await lists.ownAnswers();
 }
 
 // Returns whether the list has such a place.
@@ -27,6 +29,7 @@ export async function openAt(place) {
   if (place >= list.hits.length && list.hasMore) await list.loadMore();
   if (!list.hits[place]) return false;
   state.opened = await list.itemAt(place);
+  state.arrowsBrowse = true;
   list.place = place;
   scrollTo(0, 0); // On a phone, the list is below the conversation.
   return true;
@@ -37,14 +40,23 @@ function browse(move) {
   clearTyped();
   return enqueue(async () => {
     tell("");
+    const before = state.opened;
     await move();
+    state.wasOpenedByHand ||= state.opened !== before;
     draw();
   }).then(() => (unfinishedMoves -= 1));
 }
 
 export const open = (place) => browse(() => openAt(place));
 
-export const resume = () => browse(showOwnAnswers);
+export const resume = () =>
+  browse(async () => {
+    await showOwnAnswers();
+    state.arrowsBrowse = false;
+  });
+
+// Esc dismisses a notice first, so that doing so ends no review.
+export const escape = () => ($("notice").hidden ? resume() : notify(""));
 
 export const loadMore = () => browse(() => state.list.loadMore());
 
@@ -52,7 +64,7 @@ export const loadMore = () => browse(() => state.list.loadMore());
 export const step = (by, mayResume = false) =>
   browse(async () => {
     const isOwn = state.list.kind === "own";
-    if (!state.opened && isOwn && by > 0) return;
+    if (!state.opened && isOwn && by > 0) return tell(state.arrowsBrowse ? HAS_CLOSED : "");
     // A sheet or another tab may have added to this person's answers.
     if (!state.opened && isOwn) state.list = await lists.ownAnswers();
     if (!state.opened) return openAt(0);

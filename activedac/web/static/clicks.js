@@ -1,12 +1,17 @@
 // What each button does.
 
+import { play, playAround } from "./audio.js";
 import * as browsing from "./browsing.js";
-import { showReport } from "./dialogs/files.js";
+import { askForCorrection } from "./dialogs/correct.js";
+import { showHistory } from "./dialogs/history.js";
 import { askName } from "./dialogs/name.js";
-import { askWhereToSplit } from "./dialogs/split.js";
-import { showTagSet } from "./dialogs/tag-set.js";
-import { $ } from "./dom.js";
-import { choose, join, skip, toggleWhy, undo } from "./labelling.js";
+import { showReport } from "./dialogs/report.js";
+import { askWhereToSplit, join } from "./dialogs/split.js";
+import { reverseInTagSet, showTagSet } from "./dialogs/tag-set.js";
+import { $, notify } from "./dom.js";
+import { choose, skip, toggleWhy } from "./labelling.js";
+import { noteUnused } from "./state.js";
+import { redo, undo } from "./undoing.js";
 import { choice, describe } from "./views/acts.js";
 
 const DOUBLE_CLICK_MS = 500;
@@ -18,6 +23,13 @@ const BUTTONS = {
   ".act": (button) => choose(optionAt(button)),
   "#skip": skip,
   "#undo": undo,
+  "#redo": redo,
+  "#undo-act": () => reverseInTagSet(undo),
+  "#redo-act": () => reverseInTagSet(redo),
+  "#play": play,
+  "#play-around": playAround,
+  "#edit": askForCorrection,
+  "#dismiss": () => notify(""),
   "#split": askWhereToSplit,
   "#join": join,
   "#why": toggleWhy,
@@ -31,12 +43,14 @@ const BUTTONS = {
   "#review": browsing.review,
   "#annotator": () => askName(),
   ".tag-set": showTagSet,
+  ".history": showHistory,
   ".report": showReport,
   "[data-dialog]": (button) => $(button.dataset.dialog).showModal(),
   ".close": (button) => button.closest("dialog").close(),
 };
 
-// The second half of a double click would land on the next item.
+// The second half of a double click would answer the next item, or undo one more change.
+const ONCE_PER_DOUBLE_CLICK = ".act, #skip, #undo, #redo, #undo-act, #redo-act";
 let lastClick = null;
 function isSecondClick(click) {
   const isSecond =
@@ -54,7 +68,9 @@ addEventListener("click", (event) => {
   const isByPointer = event.detail > 0;
   // A button that kept the focus would be pressed again by Enter or Space.
   if (isByPointer) button.blur();
-  if (isByPointer && button.matches(".act, #skip") && isSecondClick(event)) return;
+  if (isByPointer && button.matches(ONCE_PER_DOUBLE_CLICK) && isSecondClick(event)) {
+    return noteUnused("two clicks within half a second count as one");
+  }
   button.closest(":popover-open")?.hidePopover();
   action(button);
 });

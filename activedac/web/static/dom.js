@@ -25,15 +25,24 @@ export function setText(id, text) {
   if ($(id).textContent !== text) $(id).textContent = text;
 }
 
-export function tell(content, line = $("message")) {
+// While a dialog is open, it covers the page's own line.
+const messageLine = () => document.querySelector("dialog[open] [role=status]") ?? $("message");
+
+export function tell(content, line = messageLine()) {
   line.replaceChildren(...[content].flat());
   line.title = line.textContent;
   line.classList.remove("error");
 }
 
-export function warn(content, line = $("message")) {
+export function warn(content, line = messageLine()) {
   tell(content, line);
   line.classList.add("error");
+}
+
+// Unlike a message, a notice stays until the person dismisses it.
+export function notify(text) {
+  $("notice").hidden = !text;
+  $("notice-text").textContent = text;
 }
 
 export function download(blob, name) {

@@ -1,16 +1,19 @@
 // What each key does.
 
+import { KEYS } from "./act-keys.js";
+import { play, playAround } from "./audio.js";
 import * as browsing from "./browsing.js";
-import { askWhereToSplit } from "./dialogs/split.js";
-import { $, warn } from "./dom.js";
-import { choose, join, skip, toggleWhy, undo } from "./labelling.js";
+import { askForCorrection } from "./dialogs/correct.js";
+import { askWhereToSplit, join } from "./dialogs/split.js";
+import { $, tell, warn } from "./dom.js";
+import { choose, skip, toggleWhy } from "./labelling.js";
 import { state } from "./state.js";
-import { KEYS, choice, clearTyped, drawActs, typed } from "./views/acts.js";
+import { redo, undo } from "./undoing.js";
+import { choice, clearTyped, drawActs, typed } from "./views/acts.js";
 
 const scrollBy = (pages) => $("conversation").scrollBy(0, pages * $("conversation").clientHeight);
 
 const WITH_CONTROL = {
-  z: undo,
   e: () => $("export-dialog").showModal(),
   k: () => $("find").select(),
   s: askWhereToSplit,
@@ -19,13 +22,14 @@ const WITH_CONTROL = {
 };
 const PLAIN = {
   // While a list is open, no arrow changes an answer.
-  ArrowRight: () => (browsing.isBrowsing() ? browsing.step(1) : skip()),
-  ArrowLeft: () => (browsing.isBrowsing() ? browsing.step(-1) : undo()),
+  ArrowRight: () => (browsing.arrowsBrowse() ? browsing.step(1) : skip()),
+  ArrowLeft: () => (browsing.arrowsBrowse() ? browsing.step(-1) : undo()),
   ArrowUp: () => browsing.step(-1),
   ArrowDown: () => browsing.step(1, true),
   PageUp: () => scrollBy(-0.5),
   PageDown: () => scrollBy(0.5),
-  Escape: browsing.resume,
+  Escape: browsing.escape,
+  F2: askForCorrection,
   "/": () => $("search").focus(),
   "?": () => $("help-dialog").showModal(),
 };
@@ -67,8 +71,14 @@ function inFilters({ key, target }) {
 }
 
 function withControl({ key, shiftKey, target }) {
-  const isEditing = target.value && key.toLowerCase() === "z";
-  return !isEditing && !shiftKey && WITH_CONTROL[key.toLowerCase()];
+  if (key.toLowerCase() !== "z") return !shiftKey && WITH_CONTROL[key.toLowerCase()];
+  return target.matches("input, select") ? leaveToBox(target) : shiftKey ? redo : undo;
+}
+
+// In a box, the keys for undo edit its text. One press too many must not reach an answer.
+function leaveToBox(box) {
+  if (!box.value) tell("Nothing was undone, since the cursor is in a search box. Esc leaves it.");
+  return null;
 }
 
 function actionFor(event) {
@@ -82,10 +92,15 @@ function actionFor(event) {
   if ((event.ctrlKey || event.metaKey) && !event.altKey) return withControl(event);
   if (target.matches("#filters input, #filters select")) return inFilters(event);
   if (typed() && target === $("search")) return whileTyping(event);
+  if (target === $("search") && key === "ArrowLeft") return leaveToBox(target);
   if (key === "Backspace") isStartingName = false;
   if (target === $("search") && isStartingName && key.length === 1) return null;
   const option = !typed() && choice.options[KEYS.indexOf(key)];
   if (option) return () => choose(option);
+  // Space presses a button that has the focus.
+  if (key === " " && state.hasAudio && !target.matches("button")) {
+    return event.shiftKey ? playAround : play;
+  }
   if (PLAIN[key]) return PLAIN[key];
   // The browser then types the character into the box.
   if (/^(\S|Dead|Process)$/u.test(key) && !KEYS.includes(key)) $("search").focus();

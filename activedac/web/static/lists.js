@@ -36,10 +36,12 @@ class List {
     const hit = this.hits[place];
     const item = await api.get("item", { row: hit.row });
     if (this.kind !== "review") return item;
-    // A review has its own suggestion, and shows answers that a second opinion would not.
+    // A review has its own suggestion.
     const acts = item.acts.toSorted((a, b) => (b === hit.acts[0]) - (a === hit.acts[0]));
-    const { reason, ranked, because, answers } = hit;
-    return { ...item, acts, reason, ranked, because, ...(item.act ? {} : { answers }) };
+    const { ranked, because } = hit;
+    const isOvertaken = item.decided && item.annotator !== state.annotator;
+    const reason = isOvertaken && item.answer !== hit.answer ? "decided" : hit.reason;
+    return { ...item, acts, reason, ranked, because };
   }
 
   // A hit keeps its place when it is answered, even if it no longer matches the search.

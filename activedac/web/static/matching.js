@@ -1,7 +1,10 @@
 // Finding an act by part of its name.
 
-const folded = (text) =>
-  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s_-]+/g, " ");
+const wordsOf = (text) =>
+  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().split(/[\s_-]+/).filter(Boolean);
+
+// A name such as "-" has no words, and stays as it is.
+const folded = (text) => wordsOf(text).join(" ") || text;
 
 function closeness(act, typed) {
   const [name, wanted] = [folded(act), folded(typed)];
@@ -12,6 +15,7 @@ function closeness(act, typed) {
     name.startsWith(wanted),
     name.includes(` ${wanted}`) || initials.startsWith(wanted),
     name.includes(wanted),
+    wanted.split(" ").every((word) => name.includes(word)),
   ].indexOf(true);
 }
 
@@ -21,6 +25,6 @@ export function matches(acts, typed) {
     .map((act) => ({ act, rank: closeness(act, typed) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank);
-  const exists = acts.some((act) => act.toLowerCase() === typed.toLowerCase());
+  const exists = acts.some((act) => folded(act) === folded(typed));
   return exists ? found : [...found, { act: typed, isNew: true }];
 }

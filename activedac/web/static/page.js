@@ -15,8 +15,8 @@ const RETRY_MS = 2000;
 
 async function start() {
   try {
-    const { name, status } = await api.get("project");
-    Object.assign(state, { project: name, status });
+    const { name, has_audio, status } = await api.get("project");
+    Object.assign(state, { project: name, hasAudio: has_audio, status });
     $("project").textContent = name;
     document.title = `${name} · activedac`;
     drawStatus();

@@ -1,14 +1,19 @@
 // What this tab knows, and the order in which it changes.
 
-import { warn } from "./dom.js";
+import { notify, warn } from "./dom.js";
 
 export const state = {
   project: "",
+  hasAudio: false,
   annotator: "",
   status: null, // progress, acts and advice, as the server last sent them
   item: null, // the new item that this tab holds
   list: null, // earlier answers, search hits or rows to review
   opened: null, // an item from the list, shown in place of the new one
+  wasOpenedByHand: false, // whether the person went there after their last change
+  arrowsBrowse: false, // stays true when a list closes by itself
+  undo: null, // the change that Undo would take back
+  redo: null,
   showsWhy: false,
 };
 
@@ -28,7 +33,13 @@ export function enqueue(action) {
   return lastAction;
 }
 
-export const isBusy = () => unfinished > 0;
+const isBusy = () => unfinished > 0;
+
+export const noteUnused = (reason) => notify(`A key or click was not used: ${reason}.`);
+
+// Changes are never saved up, since nobody has seen what they would apply to.
+export const enqueueIfIdle = (action) =>
+  isBusy() ? noteUnused("the server had not replied yet") : enqueue(action);
 
 // Returns a function that tells whether any action has run since this call.
 export function watchActions() {

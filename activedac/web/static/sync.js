@@ -2,10 +2,10 @@
 
 import * as api from "./api.js";
 import { showOwnAnswers } from "./browsing.js";
-import { tell } from "./dom.js";
+import { $, sentence, tell } from "./dom.js";
 import { enqueue, state, watchActions } from "./state.js";
 import { clearTyped } from "./views/acts.js";
-import { draw } from "./views/page.js";
+import { draw, drawUndo } from "./views/page.js";
 import { drawStatus } from "./views/status.js";
 
 const HEARTBEAT_MS = 2000;
@@ -18,44 +18,76 @@ let timer;
 
 export const hasJustMovedOn = () => performance.now() - movedOnAt < REACTION_MS;
 
-function takeStatus(status) {
+function takeNews({ status, undo, redo }) {
   if (status.identity !== state.status.identity) return location.reload();
+  Object.assign(state, { undo, redo });
+  drawUndo();
   if (JSON.stringify(status) === JSON.stringify(state.status)) return;
   state.status = status;
   drawStatus();
 }
 
-export function takeNext({ item, status }) {
-  state.item = item;
-  takeStatus(status);
-  if (!item) beatSoon();
+function takeNext(reply) {
+  Object.assign(state, { item: reply.item, annotator: reply.annotator });
+  takeNews(reply);
+  if (!reply.item) beatSoon();
 }
 
-// Acts may have been renamed or removed, so everything that shows one is fetched again.
+// Fetches again all that shows an act or a text. A search or a review goes on.
 export async function refetch() {
   takeNext(await api.post("next"));
   tagSetVersion = state.status.acts_version;
-  if (state.opened) state.opened = await state.list.itemAt(state.list.place);
-  else if (state.list?.kind !== "search") await showOwnAnswers();
+  const { list, opened } = state;
+  if (opened) state.opened = await list.itemAt(list.place).catch(() => null);
+  else if (!list || list.kind === "own") await showOwnAnswers();
   draw();
+}
+
+// Sends a change. If someone else's came first, the page shows theirs.
+export async function change(call, body, ifFailed = "Not saved. ") {
+  try {
+    const reply = await api.post(call, body);
+    state.wasOpenedByHand = false;
+    takeNext(reply);
+    return reply;
+  } catch (error) {
+    if (error.status === api.CONFLICT) await refetch();
+    error.message = ifFailed + error.message;
+    throw error;
+  }
 }
 
 export const begin = (annotator) =>
   enqueue(async () => {
     if (state.annotator) await api.leave();
-    Object.assign(state, { annotator, list: null, opened: null });
+    Object.assign(state, { annotator, list: null, opened: null, arrowsBrowse: false });
     await refetch();
   }).then(beatSoon);
+
+function noteMovedOn(message) {
+  movedOnAt = performance.now();
+  clearTyped();
+  tell(message, $("message"));
+}
 
 function takeOtherItem(reply) {
   const wasOnScreen = state.item && !state.opened;
   takeNext(reply);
-  if (wasOnScreen) {
-    movedOnAt = performance.now();
-    clearTyped();
-    tell("That item was answered or taken elsewhere.");
-  }
+  if (wasOnScreen) noteMovedOn("That item was answered or taken elsewhere.");
   draw();
+}
+
+// What has changed this tab's history: a change whose reply was lost, or the command undo.
+function unseenStep({ undo, redo }) {
+  const newestSeen = Math.max(state.undo?.id ?? 0, state.redo?.id ?? 0);
+  if (undo?.id > newestSeen) return sentence`Saved: ${undo.summary}`;
+  return redo?.id > newestSeen ? sentence`Undone: ${redo.summary}` : "A change was undone elsewhere.";
+}
+
+async function takeUnseenStep(reply) {
+  const message = unseenStep(reply);
+  await refetch();
+  noteMovedOn(message);
 }
 
 // A reply is dropped if the person has acted meanwhile, since it is then out of date.
@@ -65,8 +97,9 @@ async function beat() {
   let reply = state.item && (await api.post("heartbeat", { row }));
   if (!reply?.is_held && !hasActed()) reply = await api.post("next");
   if (hasActed()) return;
+  if (reply.undo?.id !== state.undo?.id) return enqueue(() => takeUnseenStep(reply));
   if (!reply.is_held && reply.item?.row !== row) takeOtherItem(reply);
-  else takeStatus(reply.status);
+  else takeNews(reply);
   if (reply.status.acts_version !== tagSetVersion) await enqueue(refetch);
 }
 

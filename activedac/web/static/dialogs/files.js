@@ -1,11 +1,11 @@
-// Files in and out: more data, exports and the report.
+// Files in and out: more data, and exports.
 
 import * as api from "../api.js";
 import { $, download, element, sentence, tell, warn } from "../dom.js";
-import { state } from "../state.js";
-import { beatNow } from "../sync.js";
+import { enqueue, state } from "../state.js";
+import { refetch } from "../sync.js";
 
-const fileName = (ending) => `${state.project.replace(/\.[^.]*$/, "")}-${ending}`;
+export const fileName = (ending) => `${state.project.replace(/\.[^.]*$/, "")}-${ending}`;
 
 async function exportAs(format) {
   const name = fileName(format === "project" ? "copy.project" : `labels.${format}`);
@@ -15,19 +15,6 @@ async function exportAs(format) {
     tell(sentence`Exported ${name}`);
   } catch (error) {
     warn(error.message);
-  }
-}
-
-export async function showReport() {
-  $("report").hidden = $("save-report").hidden = true;
-  tell("Working out the figures…", $("report-outcome"));
-  $("report-dialog").showModal();
-  try {
-    $("report").srcdoc = await api.report();
-    $("report").hidden = $("save-report").hidden = false;
-    tell("", $("report-outcome"));
-  } catch (error) {
-    warn(error.message, $("report-outcome"));
   }
 }
 
@@ -46,9 +33,8 @@ $("data-files").onchange = async ({ target }) => {
   target.value = "";
   $("data-outcomes").replaceChildren();
   for (const file of files) await addFile(file);
-  beatNow();
+  enqueue(refetch);
 };
-$("save-report").onclick = () => download(new Blob([$("report").srcdoc]), fileName("report.html"));
 for (const button of document.querySelectorAll("[data-format]")) {
   button.onclick = () => {
     $("export-dialog").close();

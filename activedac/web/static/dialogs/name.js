@@ -17,7 +17,7 @@ function takeName(name) {
 }
 
 function noteNameInUse() {
-  $("name-in-use").hidden = !namesInUse.includes($("name").value.trim());
+  $("name-in-use").hidden = !namesInUse.includes($("name").value.trim().toLowerCase());
 }
 
 export async function askName(proposed = state.annotator) {
@@ -25,7 +25,7 @@ export async function askName(proposed = state.annotator) {
   $("name-dialog").showModal();
   $("name").select();
   const names = await api.get("annotators").catch(() => []);
-  namesInUse = names.filter((name) => name !== state.annotator);
+  namesInUse = names.filter((name) => name !== state.annotator).map((name) => name.toLowerCase());
   noteNameInUse();
 }
 

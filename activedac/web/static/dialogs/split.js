@@ -1,8 +1,13 @@
-// Choosing the word at which a turn is split.
+// Splitting a turn at a word, and joining its parts again.
 
-import { $, element, warn } from "../dom.js";
-import { split } from "../labelling.js";
-import { shown } from "../state.js";
+import * as api from "../api.js";
+import { showOwnAnswers } from "../browsing.js";
+import { $, element, sentence, tell, warn } from "../dom.js";
+import { withShownItem } from "../labelling.js";
+import { enqueue } from "../state.js";
+import { change } from "../sync.js";
+import { draw } from "../views/page.js";
+import { confirm } from "./confirm.js";
 
 const WRITTEN_WITHOUT_SPACES =
   /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
@@ -18,9 +23,28 @@ function words(text) {
   return found;
 }
 
-export function askWhereToSplit() {
-  if (!shown()) return;
-  const { row, text } = shown();
+async function backToNewItems(message) {
+  await showOwnAnswers().finally(draw);
+  tell(message);
+}
+
+const split = (row, at) =>
+  enqueue(async () => {
+    await change("split", { row, at });
+    await backToNewItems("Split in two. Give each part its act.");
+  });
+
+export const join = () =>
+  withShownItem(async ({ row }) => {
+    const setAside = await api.get("set-aside", { row, join: true });
+    if (setAside && !(await confirm("Join", setAside))) return;
+    const { turn } = await change("join", { row });
+    await backToNewItems(sentence`Joined: ${turn.text}`);
+  });
+
+export const askWhereToSplit = () => withShownItem(showWords);
+
+async function showWords({ row, text }) {
   const all = words(text);
   if (all.length < 2) return warn("One word can't be split.");
   const buttons = all.map((word, place) => {
@@ -33,6 +57,7 @@ export function askWhereToSplit() {
     };
     return button;
   });
+  $("set-aside").textContent = await api.get("set-aside", { row });
   $("words").replaceChildren(...buttons);
   $("split-dialog").showModal();
   buttons[1].focus();

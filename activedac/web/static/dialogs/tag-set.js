@@ -2,27 +2,40 @@
 
 import * as api from "../api.js";
 import { findAct, findLike } from "../browsing.js";
-import { $, number, tell, warn } from "../dom.js";
-import { enqueue } from "../state.js";
-import { refetch } from "../sync.js";
+import { $, number, tell } from "../dom.js";
+import { enqueue, state } from "../state.js";
+import { change, refetch } from "../sync.js";
 import { meaning } from "../views/acts.js";
 
 const items = (text, separator) => text.split(separator).map((item) => item.trim()).filter(Boolean);
 
 const apply = (send) =>
   enqueue(async () => {
-    const outcome = $("tag-set-outcome");
-    try {
-      const { message } = await send();
-      await refetch();
-      await drawTagSet();
-      tell(message, outcome);
-    } catch (error) {
-      warn(error.message, outcome);
-    }
+    const { message } = await send();
+    await refetch();
+    drawTagSet();
+    tell(message, $("tag-set-outcome"));
   });
 
-const change = (call, body) => apply(() => api.post(call, body));
+const edit = (call, body) => apply(() => change(call, body));
+
+// Sends only what was edited. If a colleague's came first, shows that and keeps what was typed.
+function describer({ id, name, description, examples }) {
+  let seen = [description, examples];
+  return (typed, typedExamples) =>
+    change("acts/describe", {
+      name,
+      seen,
+      description: typed === description ? null : typed,
+      examples: typedExamples.join("\n") === examples.join("\n") ? null : typedExamples,
+    }).catch((error) => {
+      const now = state.status.acts.find((act) => act.id === id);
+      if (error.status !== api.CONFLICT || !now) throw error;
+      seen = [now.description, now.examples];
+      const theirs = `Someone changed this meanwhile, to “${seen.flat().join("; ")}”.`;
+      throw new Error(`Not saved. ${theirs} Save again to put your change over it.`);
+    });
+}
 
 function editor(act, acts) {
   const { name, description, examples, count } = act;
@@ -33,6 +46,7 @@ function editor(act, acts) {
     $("tag-set-dialog").close();
     action(name);
   };
+  const describe = describer(act);
   const others = acts.filter((other) => other !== act);
 
   part(".name").textContent = part("[name=to]").value = name;
@@ -44,37 +58,37 @@ function editor(act, acts) {
 
   made.ontoggle = () => made.open && made.scrollIntoView({ block: "nearest" });
   part(".describe").onsubmit = () =>
-    change("acts/describe", {
-      name,
-      description: value("description"),
-      examples: items(value("examples"), "\n"),
-    });
-  part(".rename").onsubmit = () => change("acts/rename", { name, to: value("to") });
-  part(".merge").onsubmit = () => change("acts/rename", { name, to: value("other") });
-  part(".split").onsubmit = () => change("acts/split", { name, into: items(value("into"), ",") });
-  part(".remove").onclick = () => change("acts/remove", { name });
+    apply(() => describe(value("description"), items(value("examples"), "\n")));
+  part(".rename").onsubmit = () => edit("acts/rename", { name, to: value("to") });
+  part(".merge").onsubmit = () => edit("acts/rename", { name, to: value("other") });
+  part(".split").onsubmit = () => edit("acts/split", { name, into: items(value("into"), ",") });
+  part(".remove").onclick = () => edit("acts/remove", { name });
   part(".rows").onclick = leaveFor(findAct);
   part(".like").onclick = leaveFor(findLike);
   return made;
 }
 
-async function drawTagSet() {
-  const { acts, last_change } = await api.get("acts");
+function drawTagSet() {
+  const { acts } = state.status;
   $("act-editors").replaceChildren(...acts.map((act) => editor(act, acts)));
   $("add-act").reset();
-  $("undo-act").hidden = !last_change;
-  $("undo-act").textContent = `Undo: ${last_change}`;
-  $("undo-act").onclick = () => change("acts/undo", { last_change });
+  for (const [step, verb] of Object.entries({ undo: "Undo", redo: "Redo" })) {
+    $(`${step}-act`).hidden = state[step]?.kind !== "acts";
+    $(`${step}-act`).textContent = `${verb}: ${state[step]?.summary}`;
+  }
 }
+
+export const reverseInTagSet = (step) => step()?.then(drawTagSet);
 
 export const showTagSet = () =>
   enqueue(async () => {
-    await drawTagSet();
+    await refetch();
+    drawTagSet();
     tell("", $("tag-set-outcome"));
     $("tag-set-dialog").showModal();
   });
 
-$("add-act").onsubmit = () => change("acts", { name: $("new-act").value });
+$("add-act").onsubmit = () => edit("acts", { name: $("new-act").value });
 $("codebook").onchange = ({ target }) => {
   const [file] = target.files;
   target.value = "";

@@ -1,14 +1,12 @@
 // The buttons that give an act, and the box that narrows them down.
 
+import { KEYS, actsByKey, hasFewActs } from "../act-keys.js";
 import { $, element, sentence, userText } from "../dom.js";
 import { matches } from "../matching.js";
 import { actNames, shown, state } from "../state.js";
 
-// While every act has a key, the keys are fixed. With more acts, they go to the likeliest.
-export const KEYS = [..."1234567890-="];
-const hasFewActs = () => actNames().length <= KEYS.length;
-
-// `options` are {act, isNew}. While something is typed, Enter gives the one at `selected`.
+// `options` are {act, isNew}, with no act for a key that has lost its own.
+// While something is typed, Enter gives the one at `selected`.
 export const choice = { options: [], selected: 0 };
 
 export const typed = () => $("search").value.trim();
@@ -23,7 +21,7 @@ export function clearTyped() {
 function optionsFor(item) {
   if (!item) return [];
   if (typed()) return matches(item.acts, typed());
-  return (hasFewActs() ? actNames() : item.acts).map((act) => ({ act }));
+  return actsByKey(item).map((act) => ({ act }));
 }
 
 export function drawActs(selected) {
@@ -31,7 +29,9 @@ export function drawActs(selected) {
   choice.options = optionsFor(item);
   // Enter alone adds only the first act, so that a typing slip can't become one.
   choice.selected = selected ?? (choice.options[0]?.isNew && actNames().length ? -1 : 0);
-  const buttons = choice.options.map((option, place) => button(option, place, item));
+  const buttons = choice.options
+    .slice(0, choice.options.findLastIndex(({ act }) => act) + 1)
+    .map((option, place) => (option.act ? button(option, place, item) : element("span", "gap")));
   const hint = element("p", "note", "No acts yet. Type the first one's name.");
   // The box keeps its height while someone types, so that nothing else moves.
   $("acts").style.height = typed() ? `${$("acts").offsetHeight}px` : "";
@@ -45,7 +45,10 @@ export function drawActs(selected) {
 const suggestion = (item) => (item?.ranked ? item.acts[0] : null);
 
 function button({ act, isNew }, place, item) {
-  const made = element("button", "act", userText(isNew ? `Add “${act}”` : act, "name"));
+  // A long name wraps after an underscore, rather than inside a word.
+  const pieces = (isNew ? `Add “${act}”` : act).split(/(?<=_)/);
+  const name = element("bdi", "name", ...pieces.flatMap((piece) => [piece, element("wbr", "")]));
+  const made = element("button", "act", name);
   const isSelected = typed() && place === choice.selected;
   const isSuggested = !typed() && act === suggestion(item);
   if (isSelected || isNew) made.append(element("kbd", "", isSelected ? "Enter" : "Shift Enter"));

@@ -7,6 +7,7 @@ const SPEAKER_COLOURS = 6;
 const REASONS = {
   disputed: "People disagree.",
   doubtful: "The model doubts this label.",
+  decided: "Someone has decided this since your review began.",
 };
 
 // Whether an act given now is a decision. Otherwise it is this person's own answer.
@@ -30,7 +31,16 @@ export function drawConversation() {
   placeTarget();
 }
 
-function turns({ conversation, row }) {
+// What a corrected utterance was in the data. Empty if it has not been corrected.
+export function original({ text, original_text, original_speaker }) {
+  if (original_text === null && original_speaker === null) return [];
+  const said = sentence`“${original_text ?? text}”`;
+  const by = original_speaker === null ? [] : sentence` by ${original_speaker || "no speaker"}`;
+  return ["Originally ", ...said, ...by];
+}
+
+function turns(item) {
+  const { conversation, row } = item;
   const speakers = [...new Set(conversation.map((turn) => turn.speaker))].sort();
   const target = conversation.findIndex((turn) => turn.row === row);
   return conversation.map((turn, place) => {
@@ -44,6 +54,7 @@ function turns({ conversation, row }) {
     if (place === target) {
       line.className = "target";
       line.setAttribute("aria-current", "true");
+      if (original(item).length) text.append(element("span", "original note", ...original(item)));
     }
     return line;
   });

@@ -19,10 +19,16 @@ export function drawStatus() {
   drawCounts(acts);
 }
 
-function whyNoItem({ progress: { labelled, skipped, pending, unasked }, model_running }) {
+function whyNoItem({ progress, disputed, second_opinions, model_running }) {
+  const { labelled, skipped, pending, unasked } = progress;
   if (unasked && model_running) return "The model is choosing the next items…";
   if (unasked) return "The model has stopped, and is restarting. Your answers are saved.";
   if (pending) return "The last items are with someone else.";
+  const open = [
+    disputed && `Disputes to settle in Review: ${number(disputed)}.`,
+    second_opinions && `Waiting for someone else's second opinion: ${number(second_opinions)}.`,
+  ].filter(Boolean);
+  if (open.length) return `There is no new item for you. ${open.join(" ")}`;
   return `All done: ${number(labelled)} labelled and ${number(skipped)} skipped. You can export now.`;
 }
 
