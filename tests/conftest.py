@@ -1,10 +1,11 @@
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 from hypothesis import settings
+lazy from playwright.sync_api import sync_playwright
 
 import activedac
 from activedac.files import cache_folder
@@ -39,20 +40,15 @@ def rng():
 
 @pytest.fixture(scope="session")
 def chromium():
-    """A function that opens the system's Chromium for the length of a `with` block."""
+    """A function that lends the session's one Chromium to a `with` block."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         if os.environ.get("CI") == "true":
             pytest.fail("Chromium is not installed.")
         pytest.skip("Chromium is not installed.")
 
-    @contextmanager
-    def launch():
-        from playwright.sync_api import sync_playwright
-
-        quiet = ["background-networking", "component-update", "sync", "quic"]
-        flags = ["--no-first-run", *(f"--disable-{feature}" for feature in quiet)]
-        with sync_playwright() as playwright:
-            yield playwright.chromium.launch(executable_path=path, args=flags)
-
-    return launch
+    quiet = ["background-networking", "component-update", "sync", "quic", "gpu"]
+    flags = ["--no-first-run", *(f"--disable-{feature}" for feature in quiet)]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        yield lambda: nullcontext(browser)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 JSON = {"Content-Type": "application/json"}
 VALID = {"tab": "a", "annotator": "a", "row": 5, "act": "thanks", "at": 4, "name": "thanks"}
-VALID |= {"to": "x", "into": ["y", "z"], "description": "", "examples": [], "last_change": ""}
+VALID |= {"to": "x", "into": ["y", "z"], "description": "", "examples": [], "text": "Hi."}
 INVALID = [float("nan"), float("inf"), 1.5, 10**30, "\ud800", ["\udfff"], {"\ud800": float("nan")}]
 ODD = [-1, None, "", " ", "a\0", "'%_", "x" * 20_000]
 
@@ -27,7 +27,8 @@ def test_a_script_labels_with_next_and_answer(client, project, demo_corpus):
     reply = answer(client, item["row"], "thanks").json()
     assert reply["item"]["row"] != item["row"]
     assert reply["status"]["progress"]["labelled"] == 121
-    assert answer(client, item["row"], "thanks").json() == reply
+    again = answer(client, item["row"], "thanks").json()
+    assert again["item"] == reply["item"] and again["status"]["progress"]["labelled"] == 121
     assert (project.item(item["row"]).act, project.item(item["row"]).annotator) == ("thanks", "a")
     answer(client, item["row"], None, status="pending")
     assert project.item(item["row"]).act is None
@@ -99,9 +100,27 @@ def test_an_upload_needs_a_plain_file_name(client, project, name):
     assert reply.status_code == 400 and project.progress()["progress"]["total"] == 1247
 
 
-def test_nobody_undoes_a_change_to_the_tag_set_that_they_have_not_seen(client, project):
-    project.acts.rename("thanks", "gratitude")
-    seen = client.get("/api/acts").json()["last_change"]
-    project.acts.remove("apology")
-    assert client.post("/api/acts/undo", json={"last_change": seen}).status_code == 409
-    assert "apology" not in project.acts.names()
+def test_an_undo_takes_back_only_the_change_that_the_page_named(client, project):
+    first = answer(client, 5, "thanks").json()["undo"]
+    answer(client, 6, "thanks")
+    step = {"tab": "a", "annotator": "a", "expected": first["id"]}
+    assert client.post("/api/undo", json=step).json()["reversed"] is None
+    assert project.search(by="a").total == 2
+
+
+@pytest.mark.parametrize("kind", ["data", "codebook"])
+def test_an_empty_upload_is_called_empty(client, kind):
+    client.headers["Content-Type"] = "application/octet-stream"
+    detail = client.post(f"/api/upload/{kind}?name=a.csv").json()["detail"]
+    assert detail.startswith("a.csv") and "required" not in detail
+
+
+def test_messages_name_options_and_not_python_keywords(client):
+    client.headers["Content-Type"] = "application/octet-stream"
+    detail = client.post("/api/upload/data?name=a.csv", content=b"a,b\n1,2\n").json()["detail"]
+    assert "--text-column" in detail and "activedac command" in detail and "`" not in detail
+
+
+def test_a_bad_field_is_explained_in_a_sentence(client):
+    assert answer(client, 5, "thanks", by=" ").json()["detail"] == "A name can't be empty."
+    assert "limit is 200 characters" in answer(client, 5, "thanks", by="a" * 201).json()["detail"]

@@ -61,15 +61,6 @@ def test_more_rows_like_an_act(tab, project):
 
 
 def test_every_change_to_the_tag_set(tab, project):
-    def change(act, button, **fields):
-        editor = tab.locator("details", has=tab.locator(f".name:text-is('{act}')"))
-        editor.locator("summary").click()
-        for name, value in fields.items():
-            field = editor.locator(f"[name={name}]")
-            (field.select_option if name == "other" else field.fill)(value)
-        editor.get_by_role("button", name=button).click()
-        expect(tab.locator("details[open]")).to_have_count(0)
-
     counts = {act.name: act.count for act in project.acts}
     tab.menu("Tag set")
     tab.fill("#new-act", "complaint")
@@ -78,11 +69,13 @@ def test_every_change_to_the_tag_set(tab, project):
     codebook = b"act,description\nrequest,Asks for something to be done\n"
     tab.set_input_files("#codebook", {"name": "acts.csv", "mimeType": "", "buffer": codebook})
     tab.sees("#act-editors", "Asks for something")
-    change("complaint", "Save", description="Says what is wrong", examples="It broke.\nToo slow.")
-    change("thanks", "Rename", to="gratitude")
-    change("opinion", "Merge", other="statement")
-    change("greeting", "Split", into="hello, goodbye")
-    change("apology", "Remove")
+    tab.edit_act(
+        "complaint", "Save", description="Says what is wrong", examples="It broke.\nToo slow."
+    )
+    tab.edit_act("thanks", "Rename", to="gratitude")
+    tab.edit_act("opinion", "Merge", other="statement")
+    tab.edit_act("greeting", "Split", into="hello, goodbye")
+    tab.edit_act("apology", "Remove")
     assert "apology" not in project.acts.names()
     tab.click("#undo-act")
     tab.sees("#act-editors", "apology")
@@ -103,6 +96,7 @@ def test_splitting_a_turn_at_a_word_and_joining_it(visit, site, small_project):
     tab = visit(site.serve(project))
     tab.sees(".target", "Fine")
     tab.keyboard.press("Control+s")
+    tab.sees("#words", "Fine")
     tab.keyboard.press("ArrowRight")
     tab.press("Enter", "Split in two")
     expect(tab.locator(".text")).to_have_text(["🙂 Fine,", "thanks. 你好吗"])
@@ -110,8 +104,36 @@ def test_splitting_a_turn_at_a_word_and_joining_it(visit, site, small_project):
     tab.click("#split")
     tab.get_by_role("button", name="你").click()
     expect(tab.locator(".target .text")).to_have_text("thanks.")
-    tab.press("Control+j", "Joined")
+    tab.keyboard.press("Control+j")
+    tab.sees("#confirm-reason", "sets aside 1 answer")
+    tab.press("Enter", "Joined")
     tab.sees(".target", "thanks. 你好吗")
+
+
+def test_correcting_the_text_and_the_speaker_by_keyboard(visit, site, small_project):
+    project = small_project(["I sea <b>it</b>."], ["statement"])
+    tab = visit(site.serve(project))
+    tab.sees(".target", "I sea")
+    tab.keyboard.press("F2")
+    tab.sees("#correct-title", "")
+    tab.keyboard.press("Control+a")
+    tab.keyboard.type("I see 1.")
+    tab.keyboard.press("Tab")
+    tab.keyboard.type("B")
+    tab.press("Enter", "Corrected: I see 1.")
+    tab.sees(".target .original", "Originally “I sea <b>it</b>.” by A")
+    assert (project.item(0).text, project.item(0).speaker) == ("I see 1.", "B")
+    tab.press("Control+z", "Undone: Corrected")
+    tab.press("Control+Shift+z", "Redone: Corrected")
+
+    tab.press("1", "Saved statement: I see 1.")
+    tab.keyboard.press("ArrowUp")
+    tab.click("#edit")
+    tab.click("#restore")
+    tab.button("Save").click()
+    tab.sees("#hits", "I sea")
+    item = project.item(0)
+    assert (item.speaker, item.original_text, item.act) == ("A", None, "statement")
 
 
 def test_adding_files_while_labelling(tab, project):
@@ -125,6 +147,10 @@ def test_adding_files_while_labelling(tab, project):
     tab.sees("#data-outcomes li:first-child", "2 utterances")
     tab.sees("#progress", "of 1,249")
     assert tab.row == row and project.search("zebras").total == 1
+    tab.keyboard.press("Escape")
+    tab.sees("#next-undo", "Added")
+    tab.press("Control+z", "Undone: Added")
+    assert project.search("zebras").total == 0
 
 
 def test_the_report_and_the_exports(tab, tmp_path):
@@ -137,9 +163,13 @@ def test_the_report_and_the_exports(tab, tmp_path):
     row = tab.row
     tab.give("thanks")
     tab.menu("Status and report")
-    expect(tab.frame_locator("#report").locator("body")).to_contain_text("earlier")
+    expect(tab.locator("#report body")).to_contain_text("earlier")
+    fit = "boxes => boxes.map(box => box.scrollWidth <= box.clientWidth)"
+    assert set(tab.locator("#report, #report .scroll").evaluate_all(fit)) == {True}
     assert "earlier" in downloaded(tab.button("Download").click).read_text(encoding="utf-8")
+    tab.click("#report h1")
     tab.keyboard.press("Escape")
+    expect(tab.locator("#report")).to_be_hidden()
 
     tab.keyboard.press("Control+e")
     table = pd.read_csv(downloaded(lambda: tab.keyboard.press("1")))

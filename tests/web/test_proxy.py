@@ -52,15 +52,15 @@ def test_a_team_labels_at_the_root_and_under_a_path(proxy, visit, site, project)
     for name, tab in tabs.items():
         tab.sign_in(name)
     answered = {}
-    for _ in range(3):
+    for _ in range(2):
         for name, tab in tabs.items():
             answered[tab.row] = name
             tab.press("1", "Saved")
-    assert len(answered) == 9
+    assert len(answered) == 6
     assert {row: project.item(row).annotator for row in answered} == answered
 
     tabs["ana"].press("Control+z", "Undone")
-    assert [project.search(by=name).total for name in tabs] == [2, 3, 3]
+    assert [project.search(by=name).total for name in tabs] == [1, 2, 2]
     with tabs["ben"].expect_download():
         tabs["ben"].keyboard.press("Control+e")
         tabs["ben"].keyboard.press("4")

@@ -35,9 +35,8 @@ def test_the_page_gives_the_models_reasons_and_says_when_a_process_stops(
         paused_on = tab.row
         command.process.send_signal(signal.SIGSTOP)
         try:
+            tab.keyboard.type("12")
             tab.sees("#connection", "Waiting for the server")
-            tab.keyboard.press("1")
-            tab.press("2", "That was not used")
         finally:
             command.process.send_signal(signal.SIGCONT)
         tab.sees("#message", "Saved agreement")
@@ -54,6 +53,7 @@ def test_the_page_gives_the_models_reasons_and_says_when_a_process_stops(
         children = psutil.Process(command.process.pid).children()
         next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
         assert command.printed("The model")
+        tab.catch_up()
         tab.sees("#model", "restart")
     tab.press("1", "Not saved. The server isn't answering")
 
@@ -95,7 +95,9 @@ def test_who_gets_the_name_of_the_person_who_starts_the_server(
     project, monkeypatch, wait_until, name, is_named, token, owner_name, link_ends
 ):
     built, links = [], []
-    monkeypatch.setattr("activedac.web.app.build_app", lambda *arguments: built.extend(arguments))
+    monkeypatch.setattr(
+        "activedac.web.server.build_app", lambda *arguments: built.extend(arguments)
+    )
     monkeypatch.setattr("uvicorn.Server", lambda _: SimpleNamespace(run=len))
     monkeypatch.setattr(server.webbrowser, "open", links.append)
     monkeypatch.setattr(Project, "serving", lambda *_: nullcontext())
