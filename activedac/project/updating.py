@@ -71,7 +71,7 @@ def update(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
     outcomes = np.array([found.outcome for found in matches])
     if np.isin(outcomes, [NEW, CORRECTED]).any():
         _keep_roles(db)
-    for at in np.flatnonzero(outcomes == CORRECTED):
+    for at in np.flatnonzero(outcomes == CORRECTED).tolist():
         turns.correct(db, matches[at].row or 0, spoken.text[at], spoken.speaker[at] or None)
     names, given = acts.ActNames(db), sorted(set(corpus.acts) - {NO_ACT})
     new_acts = tag_set.extend([name for name in given if not names.meaning(name)])
@@ -106,7 +106,7 @@ def update(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
         grown=[name for name in dialogues(NEW) if name in old],
         rows={outcome: counts[outcome] for outcome in (KNOWN, CORRECTED, NEW, REFUSED)},
         labels=len(set(taken) - left_out.keys()),
-        refused=[quoted(at) for at in np.flatnonzero(outcomes == REFUSED)],
+        refused=[quoted(at) for at in np.flatnonzero(outcomes == REFUSED).tolist()],
         labels_left_out=[
             f"{corpus.acts[at]!r} for {quoted(at)}: {why}" for at, why in sorted(left_out.items())
         ],
@@ -139,12 +139,7 @@ def _append(
         for found in new
     ]
     rows = np.flatnonzero([found.outcome == NEW for found in matches])
-    part = replace(
-        corpus,
-        utterances=corpus.utterances.take(rows),
-        acts=corpus.acts[rows],
-        table=corpus.table.iloc[rows],
-    )
+    part = corpus.take(rows)
     ids, table = np.array([found.dialogue for found in new], dtype=object), part.table.copy()
     if column := part.columns.get("dialogue"):
         table[column] = np.where(ids == part.utterances.dialogue, table[column], ids)
