@@ -1,5 +1,6 @@
 """Active learning for dialogue act classification."""
 
+from activedac.version import __version__ as __version__
 lazy from activedac.active.strategies import Query
 lazy from activedac.api import compare, load_corpus, load_results
 lazy from activedac.errors import UserError
@@ -9,7 +10,6 @@ lazy from activedac.models.live import LiveTagger
 lazy from activedac.project import Project
 lazy from activedac.report.evaluation.api import evaluate
 
-__version__ = "0.2.0"
 __all__ = [
     "DialogueActClassifier",
     "DialogueFeatures",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
+lazy import numpy as np
 
 PRIMARY_PRIOR = 0.3
 

@@ -9,6 +9,9 @@ lazy from scipy import sparse
 
 from activedac.scheme import Dimension
 
+# A dataclass evaluates its annotations, which would import SciPy. An alias is evaluated later.
+type _Table = sparse.csr_array
+
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
@@ -28,7 +31,7 @@ class Guesses:
     source: str
     dimension: str
     acts: tuple[str, ...]
-    probabilities: sparse.csr_array
+    probabilities: _Table
     covered: np.ndarray
 
     @classmethod

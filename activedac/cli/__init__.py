@@ -9,7 +9,7 @@ lazy from pkgutil import iter_modules
 lazy import click
 
 # All imports are lazy, so that they happen where `main` handles Ctrl+C.
-lazy from activedac import __version__
+from activedac.version import __version__
 lazy from activedac.cli import commands
 lazy from activedac.cli.output import say
 lazy from activedac.errors import UserError

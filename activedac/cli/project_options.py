@@ -10,11 +10,11 @@ from activedac.cli import with_option_names
 from activedac.cli.options import path
 from activedac.cli.output import say
 from activedac.errors import UserError
-from activedac.project import Project
 from activedac.project.tag_set import act_names
 from activedac.readers import ReadOptions
 from activedac.wording import listed
 lazy from activedac.dialogue import Corpus
+lazy from activedac.project import Project
 lazy from activedac.readers import describe
 
 _LISTED = 20

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from activedac import __version__
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.analysis import analyse
@@ -25,6 +24,7 @@ from activedac.models.overlap import fingerprints
 from activedac.models.pool import Pool, unlabelled_sample
 from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
+from activedac.version import __version__
 
 # Labels that were drawn at random seldom seem more selective than this.
 _CLEAR_SELECTIVITY = 0.3

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from activedac.project.project import Project
 from activedac.project.records import Conflict, UnknownRow
 from activedac.project.settings import Settings
 lazy from activedac.dialogue import Corpus
+lazy from activedac.project.project import Project
 
 __all__ = ["Conflict", "Project", "Settings", "UnknownRow", "read_corpus"]
 

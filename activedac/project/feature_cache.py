@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-import activedac
 from activedac.dialogue import Utterances
 from activedac.features.settings import FeatureSettings
 from activedac.files import atomic_path, cache_folder, private_cache
@@ -69,7 +68,7 @@ def pool_features(
 @cache
 def code_digest() -> str:
     """A hash of this package's source, so that an upgrade or an edit never meets old results."""
-    sources = sorted(Path(activedac.__file__).parent.rglob("*.py"))
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from activedac import __version__
+from activedac.version import __version__
 
 
 def render_page(template: str, **content: Any) -> str:

@@ -8,8 +8,8 @@ import click
 from activedac.cli import options, project_options
 from activedac.cli.data import read_options
 from activedac.cli.output import say
-from activedac.project import Project
 from activedac.readers import ReadOptions
+lazy from activedac.project import Project
 
 
 @click.command()

@@ -6,8 +6,8 @@ import click
 
 from activedac.cli import options, project_options
 from activedac.cli.output import say
-from activedac.project import Project
 from activedac.wording import counted
+lazy from activedac.project import Project
 
 
 @click.command()

@@ -7,8 +7,8 @@ import click
 from activedac.cli import options, project_options
 from activedac.cli.output import say
 from activedac.cli.project_options import say_list
-from activedac.project import Project
 from activedac.wording import counted
+lazy from activedac.project import Project
 
 
 @click.command()

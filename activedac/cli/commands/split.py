@@ -6,7 +6,7 @@ import click
 
 from activedac.cli import project_options
 from activedac.cli.output import say
-from activedac.project import Project
+lazy from activedac.project import Project
 
 
 @click.command()

@@ -7,8 +7,8 @@ import click
 from activedac.cli import options, project_options, with_option_names
 from activedac.cli.output import say
 from activedac.files import as_private_as
-from activedac.project import Project
 lazy from activedac.cli.terminal import invocation, print_table
+lazy from activedac.project import Project
 lazy from activedac.report import project_tables as tables
 lazy from activedac.report.project import write_status
 

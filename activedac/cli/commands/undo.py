@@ -7,7 +7,7 @@ import click
 from activedac.cli import project_options
 from activedac.cli.output import say
 from activedac.errors import UserError
-from activedac.project import Project
+lazy from activedac.project import Project
 
 
 @click.command()

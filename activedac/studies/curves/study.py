@@ -6,7 +6,6 @@ from importlib.metadata import version
 from platform import python_version
 from typing import Any
 
-from activedac import __version__
 from activedac.active.loop import Loop
 from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
@@ -21,6 +20,7 @@ from activedac.studies.curves.simulation import learning_curve, whole_pool
 from activedac.studies.curves.sweep import Sweep
 from activedac.studies.pretrained import encode_texts, overlap_remarks, pretrained_versions
 from activedac.studies.study import Trial, TrialResult
+from activedac.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "modAL-python")
 _BYTES_PER_ROW, _BYTES_PER_ACT = 4000, 2_500_000

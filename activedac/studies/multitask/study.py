@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from activedac import __version__
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.features.analysis import analyse
@@ -36,6 +35,7 @@ from activedac.studies.multitask.settings import MultitaskSettings
 from activedac.studies.multitask.splits import Parts, Splitter
 from activedac.studies.pretrained import encode_texts, overlap_remarks, pretrained_versions
 from activedac.studies.study import Trial, TrialResult
+from activedac.version import __version__
 
 _SHARPNESS = 3
 _BYTES_PER_ROW, _BYTES_PER_ACT = 6000, 5_000_000
