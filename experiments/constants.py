@@ -215,7 +215,7 @@ def strategies() -> None:
             "Only the closest calls": {"active.strategies.impact._CLOSEST_SHARE": 1},
             "Only drawn close calls": {"active.strategies.impact._CLOSEST_SHARE": 0},
             "Noise of 1": {"active.strategies.impact._NOISE": 1.0},
-            "Softmax unscaled": {".": np.float32(1)},
+            "Softmax unscaled": {"models.learner.LOGITS_PER_SCORE": 1.0},
         },
         "diverse": {"No penalty for repeats": {"active.strategies.diverse._REPEAT_PENALTY": 0}},
         "rare": {"No bonus": {"active.strategies.rare._RARITY_BONUS": 0}},
