@@ -12,8 +12,9 @@ from activedac.dialogue import Utterances
 from activedac.features import pretrained
 from activedac.features.encoder import without_marks
 from activedac.features.pretrained import Encoder
-from activedac.models.first_suggestions import suggest_acts
+from activedac.models.derived_guesses import from_descriptions
 from activedac.models.settings import ModelSettings
+from activedac.scheme import Dimension
 
 # Each pair of synonyms has one vector, which only the encoder can know.
 SYNONYMS = [("hello", "hi"), ("bye", "farewell"), ("thanks", "cheers")]
@@ -116,11 +117,11 @@ def test_code_that_comes_with_an_encoder_is_never_run(named_in, folder, tmp_path
     assert not (tmp_path / "ran").exists()
 
 
-def test_descriptions_give_suggestions_before_any_answer(folder):
+def test_descriptions_give_guesses_before_any_answer(folder):
     descriptions = {"a": "thanks", "b": "hello", "c": "bye"}
     settings = ModelSettings(encoder=str(folder))
-    scores = suggest_acts(settings, Utterances.of(TEXTS), np.arange(3, 6), descriptions)
-    assert scores.argmax(axis=1).tolist() == [1, 2, 0]
+    guesses = from_descriptions(settings, Utterances.of(TEXTS), Dimension(), descriptions)
+    assert guesses.table(np.arange(3, 6), "abc").argmax(axis=1).tolist() == [1, 2, 0]
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from activedac import DialogueActClassifier, LiveTagger, UserError, load_model
-from activedac.models.first_suggestions import suggest_acts
+from activedac.models.derived_guesses import from_starting_model
 from activedac.models.settings import ModelSettings
+from activedac.scheme import Dimension
 
 KNOWN = 900
 
@@ -53,10 +54,12 @@ def test_look_ahead_cannot_come_in_through_the_source(talk, tmp_path):
         DialogueActClassifier(start_from=str(path)).fit(few, few["act"])
 
 
-def test_acts_of_the_same_names_are_suggested_before_any_answer(source, demo_corpus):
-    acts = [*sorted({act.upper() for act in demo_corpus.acts}, reverse=True), "unheard of"]
-    rows, settings = np.arange(KNOWN, len(demo_corpus)), ModelSettings(start_from=str(source))
-    scores = suggest_acts(settings, demo_corpus.utterances, rows, dict.fromkeys(acts, ""))
-    suggested = np.array([acts[best].lower() for best in scores.argmax(axis=1)])
-    assert np.mean(suggested == demo_corpus.acts[rows]) > 0.7
-    assert suggest_acts(settings, demo_corpus.utterances, rows, {"unheard of": ""}) is None
+def test_acts_of_the_same_names_are_guesses(source, demo_corpus):
+    left_out, *acts = sorted({act.upper() for act in demo_corpus.acts}, reverse=True)
+    settings, utterances = ModelSettings(start_from=str(source)), demo_corpus.utterances
+    guesses = from_starting_model(settings, utterances, Dimension(), [*acts, "unheard of"])
+    rows = KNOWN + np.flatnonzero(guesses.covered[KNOWN:])
+    guessed = np.array([acts[best].lower() for best in guesses.table(rows, acts).argmax(axis=1)])
+    assert np.mean(guessed == demo_corpus.acts[rows]) > 0.7
+    assert guesses.covered[demo_corpus.acts == left_out.lower()].mean() < 0.5
+    assert from_starting_model(settings, utterances, Dimension(), ["unheard of"]) is None
