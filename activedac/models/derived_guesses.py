@@ -1,7 +1,7 @@
 """Guesses that follow from what users give anyway: a codebook, an encoder or a starting model.
 
-Each function returns None if it has no guess. Of a large corpus it guesses only a sample, since
-the model that the guesses teach speaks for the other rows.
+Each function returns None if it has no guess. Examples and descriptions are compared with only a
+sample of a large corpus, since the model that their guesses teach speaks for the other rows.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,11 +19,10 @@ from activedac.models.settings import ModelSettings
 from activedac.scheme import Dimension
 lazy from activedac.features.encoder import without_marks
 lazy from activedac.features.pretrained import Encoder
-lazy from activedac.models.start_from import source_probabilities
+lazy from activedac.models.start_from import source_guesses
 lazy from activedac.models.storage import read_model
-lazy from activedac.readers import resolve_act
 
-EXAMPLES, DESCRIPTIONS, STARTING_MODEL = "examples", "descriptions", "starting model"
+EXAMPLES, DESCRIPTIONS = "examples", "descriptions"
 _GUESSED_ROWS, _SEARCHED_ROWS = 5_000, 20_000
 # A sample is made of stretches of talk, so that its rows keep their context.
 _STRETCH = 100
@@ -72,19 +71,10 @@ def from_descriptions(
 def from_starting_model(
     settings: ModelSettings, utterances: Utterances, dimension: Dimension, acts: Sequence[str]
 ) -> Guesses | None:
-    """The probabilities of the `start_from` model, where its best act is one of `acts` by name."""
+    """The `start_from` model's guesses of those `acts` that it has under the same names."""
     if not settings.start_from:
         return None
-    source = read_model(Path(settings.start_from))
-    meant = [resolve_act(str(name), acts) for name in source.acts]
-    same_name = np.array([[act == name for act in acts] for name in meant], dtype=bool)
-    if not same_name.any():
-        return None
-    rows = _sample(len(utterances), _GUESSED_ROWS)
-    probabilities = source_probabilities(source, utterances.take(rows))
-    probabilities[~same_name.any(axis=1)[probabilities.argmax(axis=1)]] = 0
-    table = (probabilities @ same_name).clip(max=1)
-    return _guesses(STARTING_MODEL, dimension, acts, table, rows, len(utterances))
+    return source_guesses(read_model(Path(settings.start_from)), utterances, dimension, acts)
 
 
 def _sample(size: int, most: int) -> np.ndarray:

@@ -1,16 +1,23 @@
-"""The block of features that another model's predictions give, whatever its tag set."""
+"""What another model's predictions give: a block of features, and guesses of the same acts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.analysis import PREVIOUS, Analysis
 from activedac.features.block import Arrays, Block, Transform
 from activedac.features.settings import FeatureSettings
+from activedac.guesses import Guesses
 from activedac.models.model import Model
+from activedac.scheme import Dimension
+lazy from activedac.readers import resolve_act
 
+STARTING_MODEL = "starting model"
+_LEAST_PROBABILITY = 0.01
 _SAMPLE_ROWS = 20_000
 _PREVIOUS_WEIGHT = 0.5
 
@@ -18,6 +25,21 @@ _PREVIOUS_WEIGHT = 0.5
 def source_probabilities(source: Model, utterances: Utterances) -> np.ndarray:
     """Rows by the source's acts, from the text alone: its numeric columns are another corpus's."""
     return source.probabilities(replace(utterances, dense=None)).astype(np.float32)
+
+
+def source_guesses(
+    source: Model, utterances: Utterances, dimension: Dimension, acts: Sequence[str]
+) -> Guesses | None:
+    """The source's probabilities, where its best act is one of `acts`. None if no name is alike."""
+    meant = [resolve_act(str(name), acts) for name in source.acts]
+    same_name = np.array([[act == name for act in acts] for name in meant], dtype=bool)
+    if not same_name.any():
+        return None
+    probabilities = source_probabilities(source, utterances)
+    covered = same_name.any(axis=1)[probabilities.argmax(axis=1)]
+    table = (probabilities @ same_name).clip(max=1)
+    table *= covered[:, None] & (table >= _LEAST_PROBABILITY)
+    return Guesses(STARTING_MODEL, dimension.name, tuple(acts), sparse.csr_array(table), covered)
 
 
 class StartFrom(Block):
@@ -61,6 +83,13 @@ class StartFrom(Block):
             return np.hstack([own[chunk], before]) if self.before else own[chunk]
 
         return columns
+
+    def guesses(
+        self, utterances: Utterances, dimension: Dimension, acts: Sequence[str]
+    ) -> list[Guesses]:
+        """The source's guesses of those `acts` that it has under the same names, if any."""
+        found = source_guesses(self.source, utterances, dimension, acts)
+        return [found] if found else []
 
     def column_names(self) -> list[str]:
         places = ("", "previous ") if self.before else ("",)
