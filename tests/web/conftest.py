@@ -355,7 +355,7 @@ def visit(browsers, site, project, small_project):
 
     yield open_tab
     with site.emptying():
-        problems = browsers.reset(site.url)
+        problems = browsers.reset(f"{site.url}empty")
     assert problems == []
 
 
