@@ -94,7 +94,8 @@ class Engine:
     def fill_queue(self, annotator: str, size: int) -> None:
         """Choose batches until `size` items are free for this person, or nothing is left."""
         while (missing := size - len(queue.free_rows(self._db, annotator, size))) > 0:
-            if not self.propose(max(1, round(missing * (1 - self.settings.audit)))):
+            larger_part = max(self.settings.audit, 1 - self.settings.audit)
+            if not self.propose(max(1, round(missing * larger_part))):
                 break
 
     def rerank(self, rows: list[int] | None = None, explained: int = 0) -> None:

@@ -160,6 +160,8 @@ class Project(Labelling, TurnEditing, ProjectHistory):
                 self._db.set(settings=asdict(changed))
                 if changed.overlap != before.overlap:
                     answers.update_items(self._db)
+                if changed.audit_by != before.audit_by:
+                    audit.shuffle_in(self._db, [], changed.seed)
 
     @contextmanager
     def _using_engine(self) -> Iterator[Engine]:

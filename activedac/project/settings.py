@@ -10,7 +10,6 @@ lazy from activedac.active.settings import LoopSettings
 lazy from activedac.features.pretrained import Encoder
 lazy from activedac.models.storage import read_model
 
-MAX_AUDIT = 0.5
 MAX_BATCH = 100_000
 
 
@@ -22,20 +21,23 @@ class Settings(ModelSettings):
     batch_size: Annotated[int, "Items chosen at a time."] = 10
     seed_size: Annotated[int, "Varied items asked before the model chooses."] = 20
     seed: Annotated[int, "The random seed."] = 0
-    audit: Annotated[float, "The share of items drawn at random, to estimate accuracy."] = 0.1
+    audit: Annotated[float, "The share of items drawn at random, for accuracy and shares."] = 0.1
+    audit_by: Annotated[tuple[str, ...], "Columns whose groups get equally many draws."] = ()
     overlap: Annotated[float, "The share of items that a second person labels too."] = 0.0
 
     def __post_init__(self) -> None:
-        for name, kind in get_type_hints(type(self)).items():
-            value = getattr(self, name)
+        columns = self.audit_by if isinstance(self.audit_by, list | tuple) else [self.audit_by]
+        object.__setattr__(self, "audit_by", tuple(str(name) for name in columns if name))
+        for name, hint in get_type_hints(type(self)).items():
+            value, kind = getattr(self, name), tuple if name == "audit_by" else hint
             if not isinstance(value, kind | int if isinstance(0.0, kind) else kind):
                 raise UserError(f"The setting {name} can't be {value!r}.")
         super().__post_init__()
         # Projects are passed around, so opening one must never import what it names.
         if ":" in self.strategy:
             raise UserError("A project takes only built-in strategies, such as margin or bandit.")
-        if not 0 <= self.audit <= MAX_AUDIT:
-            raise UserError(f"`audit` is a share from 0 to {MAX_AUDIT}, such as 0.1.")
+        if not 0 <= self.audit <= 1:
+            raise UserError("`audit` is a share from 0 to 1, such as 0.1.")
         if not 0 <= self.overlap <= 1:
             raise UserError("`overlap` is a share from 0 to 1, such as 0.1.")
         if max(self.batch_size, self.seed_size) > MAX_BATCH:

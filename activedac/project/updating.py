@@ -22,7 +22,6 @@ from activedac.project.records import Added
 from activedac.project.standing import DATA, standing
 from activedac.project.store import acts, answers, appending, turns
 from activedac.project.store.database import Database
-from activedac.project.store.draws import note_arrival
 from activedac.project.store.wordings import earlier_wordings
 from activedac.project.tag_set import TagSet
 from activedac.project.versions import Said
@@ -144,7 +143,6 @@ def _append(
     if column := part.columns.get("dialogue"):
         table[column] = np.where(ids == part.utterances.dialogue, table[column], ids)
     part = replace(part, utterances=replace(part.utterances, dialogue=ids), table=table)
-    note_arrival(db)
     appending.append(db, part, act_ids, after)
 
 

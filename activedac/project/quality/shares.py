@@ -65,7 +65,7 @@ class Shares:
 
     def _corrected(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
         """The corrected shares, their sampling variance, and the ends of their intervals."""
-        weights = self.sample.weights(rows)
+        weights = self.sample.weights(rows, np.zeros(len(rows), dtype=int))
         predicted = self.probabilities[rows].sum(axis=0, dtype=float)
         used, weights = rows[weights > 0], weights[weights > 0]
         probabilities, classes = self.probabilities[used], self.classes[used, None]

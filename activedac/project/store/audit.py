@@ -1,29 +1,62 @@
-"""The random sample on which accuracy is estimated: the start of a shuffled list of turns."""
+"""The random sample on which accuracy and shares are estimated: the start of a list of turns.
+
+Each turn that came without an act has a random `lot`. Its `level` is its rank by lot within its
+group, less a random fraction, and the list is in the order of levels. So the groups take turns, and
+draws up to level 5 give each turn in a group of 100 a chance of 5%.
+"""
 
 import json
-import random
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
+lazy import numpy as np
+lazy import pandas as pd
+
 from activedac.project.records import PENDING, VIA_PICKED
 from activedac.project.store.database import Database
+lazy from activedac.project.store.groups import group_names
 
 AUDIT = "audit"
 
 
 def shuffle_in(db: Database, shuffled: Sequence[int], seed: int) -> None:
-    """Merge new turns into the list at random places, so that it stays a shuffle of them all."""
-    earlier = db.run("SELECT row, stratum FROM audit_order ORDER BY place")
-    new = [(row, "") for row in shuffled]
-    sources = [iter(earlier)] * len(earlier) + [iter(new)] * len(new)
-    if earlier:
-        random.Random(f"{seed} {len(earlier)}").shuffle(sources)
-    merged = list(map(next, sources))
+    """Give lots to any new turns, and put the list in order for the groups of `audit_by`.
+
+    This starts a new one of the `periods`. In a migrated list, the places stand in for the lots.
+    """
+    starts, sizes = periods(db)
+    rng, count = np.random.default_rng([seed, len(starts)]), len(shuffled)
+    fields = "row, coalesce(lot, place * 1.0 / max(place) OVER ()), stratum, coalesce(level, place)"
+    earlier = db.run(f"SELECT {fields} FROM audit_order ORDER BY place")
+    rows, lots, strata, old_levels = np.array(list(map(tuple, earlier))).reshape(-1, 4).T
+    rows, strata = np.r_[rows, shuffled].astype(int), np.r_[strata, [-1] * count].astype(int)
+    turns = pd.Series(np.r_[lots, (np.arange(count) + rng.random(count)) / max(count, 1)])
+    keys = [group_names(db, column)[rows] for column in db.settings().audit_by]
+    groups = turns.groupby(keys or np.zeros(len(rows)))
+    levels = groups.rank(method="first").to_numpy() - rng.random(len(rows))
+    order, size = np.argsort(levels), groups.transform("size").to_numpy(int)
+    # An asked turn keeps its level, which tells how far the draws had got.
+    asked = np.flatnonzero(np.isin(rows[: len(earlier)], db.column("SELECT row FROM items")))
+    levels[asked] = old_levels[asked]
+    # The turns of a stratum have been in groups of the same size in every period.
+    pairs = strata * (len(rows) + 1) + size
+    _, firsts, new_strata = np.unique(pairs, return_index=True, return_inverse=True)
+    history = np.c_[sizes, np.zeros(len(sizes), int)][:, strata[firsts]]
+    db.set(audit_periods=[[*starts, db.last_id("items")], np.r_[history, [size[firsts]]].tolist()])
     db.run("DELETE FROM audit_order")
-    db.run_many("INSERT INTO audit_order VALUES (NULL, ?, ?)", merged)
-    # The sample ends before the first new turn, and grows back as items are asked.
-    kept = takewhile(lambda pair: pair[0] == pair[1], zip(earlier, merged, strict=False))
-    db.set(sample_size=min(db.get("sample_size", 0), len(list(kept))))
+    columns = (values[order].tolist() for values in (rows, turns.to_numpy(), levels, new_strata))
+    db.run_many("INSERT INTO audit_order VALUES (NULL, ?, ?, ?, ?)", zip(*columns, strict=True))
+    # The sample ends before the first turn that was not in it, and grows back as items are asked.
+    db.set(sample_size=int(np.argmax(np.r_[order >= db.get("sample_size", 0), True])))
+
+
+def periods(db: Database) -> tuple[list[int], np.ndarray]:
+    """How many rows had been asked at each reordering, and each stratum's group size from then on.
+
+    The size is 0 before a stratum was added.
+    """
+    starts, sizes = db.get("audit_periods", [[0], [[db.last_id("audit_order")]]])
+    return starts, np.array(sizes, dtype=int)
 
 
 def due_size(db: Database, coming: int = 0) -> int:

@@ -85,11 +85,19 @@ def add_batch(
         guesses = [guess for row, guess in zip(rows, guesses, strict=False) if row not in asked]
         if not (queued := [row for row in rows if row not in asked]):
             return
-        batch = (json.dumps(queued), strategy, json.dumps(guesses), validation_score)
-        db.run("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?)", *batch)
-        chance, size = random.Random(db.last_id("batches")), len(queued)
-        for row in (drawn := audit.grow_sample(db, audit.due_size(db, size), size, set(queued))):
-            queued.insert(chance.randint(0, len(queued)), row)
+        share, size = db.settings().audit, len(queued)
+        chance, due = random.Random(db.last_id("batches") + 1), audit.due_size(db, size)
+        if share > 0.5 and audit.next_rows(db, 1):  # The strategy's part of the batch shrinks.
+            del queued[int(size * (1 - share) / share + chance.random()) :]
+            due = db.last_id("audit_order")
+        if queued:
+            batch = (json.dumps(queued), strategy, json.dumps(guesses[: len(queued)]))
+            db.run("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?)", *batch, validation_score)
+        drawn = audit.grow_sample(db, due, size, set(queued))
+        # The draws keep their order, so that any part of the queue holds a random sample.
+        places = sorted(chance.sample(range(len(queued) + len(drawn)), len(drawn)))
+        for place, row in zip(places, drawn, strict=True):
+            queued.insert(place, row)
         answers.enqueue(db, queued, BY_STRATEGY)
         sql = f"UPDATE items SET asked_by = ? WHERE row {answers.IN_ROWS}"
         db.run(sql, BY_CHANCE, json.dumps(drawn))

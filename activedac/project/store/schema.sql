@@ -63,11 +63,13 @@ CREATE INDEX corrected_rows ON utterances (row) WHERE original_text IS NOT NULL;
 CREATE TABLE source (row INTEGER PRIMARY KEY, cells TEXT NOT NULL, dense BLOB);
 
 -- The turns that came without an act, shuffled. The audit sample is the start of this list.
--- The turns of one `stratum` that were added together have the same chance of being in it.
+-- The turns of one `stratum` have the same chance of being in it. audit.py explains the rest.
 CREATE TABLE audit_order (
     place INTEGER PRIMARY KEY,
     row INTEGER NOT NULL,
-    stratum TEXT NOT NULL DEFAULT ''
+    lot REAL,
+    level REAL,
+    stratum INTEGER NOT NULL DEFAULT 0
 );
 
 -- `speakers` is a JSON list of those whom it applies to, or NULL for everyone. With `several`, an

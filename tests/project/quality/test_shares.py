@@ -39,7 +39,9 @@ class Simulated:
         return self
 
     def shares(self, skipped=False):
-        sample = Sample.of(self.lots, self.arrived, self.asked, self.is_drawn)
+        start, strata = self.arrived.max(), (self.arrived > 0).astype(int)
+        periods = [0, start], np.array([[SIZE, 0], [SIZE, SIZE]])
+        sample = Sample.of(self.lots * SIZE, strata, periods, self.asked, self.is_drawn)
         return Shares(
             ACTS, PROBABILITIES, np.where(np.isinf(self.asked) | skipped, -1, TRUTH), sample
         )
