@@ -115,6 +115,8 @@ class Corpus:
         What was assumed or left out in reading, for the summary.
     dimensions : tuple of Dimension
         The coding scheme. `acts` holds the answers in the first, and `later_acts` in the others.
+    act_columns : dict
+        The column of `table` for each dimension that has one of its own.
     guesses : tuple of Guesses
         What programs have guessed, by source and dimension.
     """
@@ -136,12 +138,18 @@ class Corpus:
     dimensions: tuple[Dimension, ...] = (Dimension(),)
     later_acts: tuple[np.ndarray, ...] = ()
     guesses: tuple[Guesses, ...] = ()
+    act_columns: dict[str, str] = field(default_factory=dict)
 
     @property
     def answers(self) -> dict[str, np.ndarray]:
         """Each dimension's acts, by its name."""
         names = (dimension.name for dimension in self.dimensions)
         return dict(zip(names, (self.acts, *self.later_acts), strict=True))
+
+    @property
+    def labelled(self) -> np.ndarray:
+        """Whether each row has an answer in any dimension."""
+        return np.any([acts != NO_ACT for acts in self.answers.values()], axis=0)
 
     def guesses_in(self, dimension: Dimension) -> list[Guesses]:
         """Each source's guesses in one dimension."""

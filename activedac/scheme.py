@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 lazy import numpy as np
 lazy import pandas as pd
@@ -11,6 +12,8 @@ lazy import pandas as pd
 # The answer that no act applies. An empty cell means that nobody has answered.
 NONE = "none"
 SEPARATORS = re.compile(r"[+;,|#]")
+# Before a speaker's name, this stands for everyone else.
+EXCEPT = "not "
 
 
 def split_acts(cell: str) -> list[str]:
@@ -34,7 +37,8 @@ class Dimension:
     ----------
     name : str
     speakers : tuple of str, optional
-        The speakers or roles that it applies to. The default is everyone.
+        The speakers or roles that it applies to, or those that it doesn't, as "not customer".
+        The default is everyone.
     several : bool
         Whether an utterance has any number of its acts, rather than exactly one.
     """
@@ -53,7 +57,19 @@ class Dimension:
             return np.ones(len(speakers), dtype=bool)
         wanted = {name.strip().casefold() for name in self.speakers}
         codes, names = pd.factorize(speakers)
-        return np.array([name.strip().casefold() in wanted for name in names], dtype=bool)[codes]
+        excepts = all(name.startswith(EXCEPT) for name in wanted) and bool(wanted)
+        named = [EXCEPT * excepts + name.strip().casefold() in wanted for name in names]
+        return np.array(named, dtype=bool)[codes] != excepts
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields, as JSON can hold them."""
+        return asdict(self) | {"speakers": None if self.speakers is None else list(self.speakers)}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """The dimension that `to_json` gave."""
+        speakers = stored["speakers"]
+        return cls(stored["name"], None if speakers is None else tuple(speakers), stored["several"])
 
     def vote(self, answers: Sequence[str]) -> str:
         """The majority's answer. Several acts are counted one by one. The first breaks a tie."""

@@ -1,6 +1,7 @@
 """Reading the data that a command names, and checking where the command may write."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,12 @@ from activedac.cli.output import say
 from activedac.errors import UserError
 from activedac.files import as_private_as, check_output, is_project
 from activedac.readers import ReadOptions
+from activedac.wording import counted
 lazy from activedac.dialogue import Corpus
 lazy from activedac.models.storage import is_model
 lazy from activedac.project import read_corpus
 lazy from activedac.readers import CORPORA, check_writable, describe, load
+lazy from activedac.readers.rules import Rules
 
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
@@ -25,8 +28,21 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
 def load_and_describe(data: str | Path, reading: ReadOptions) -> Corpus:
     """Read the data, and say in a line what was read."""
     corpus = load(data, reading)
-    say(with_option_names(describe(corpus)))
+    say_what_was_read(corpus, with_rules=bool(reading.rules))
     return corpus
+
+
+def say_what_was_read(corpus: Corpus, with_rules: bool = True) -> None:
+    """Print the summary, and how each of the corpus's rules fares."""
+    say(with_option_names(describe(corpus)))
+    if with_rules and "rules" in corpus.recipe:
+        rules = Rules.from_json(corpus.recipe["rules"])
+        for rule in rules.tally(corpus.utterances, corpus.dimensions, corpus.answers).itertuples():
+            agreed = f", and {rule.agreed:,} of {counted(rule.answered, 'label')} agree"
+            say(
+                f"  The rule for {rule.act} on line {rule.line} matches "
+                f"{counted(rule.matches, 'row')}{agreed if rule.answered else ''}."
+            )
 
 
 def names_project(data: str) -> bool:
@@ -38,7 +54,8 @@ def load_data_or_project(data: str, reading: ReadOptions) -> Corpus:
     """As `load_and_describe`, where DATA may also be a project."""
     if not names_project(data):
         return load_and_describe(data, reading)
-    if reading != ReadOptions(data_dir=reading.data_dir, acts=reading.acts, recipe=reading.recipe):
+    typed = reading if isinstance(reading.acts, str) else replace(reading, acts=())
+    if typed != ReadOptions(data_dir=reading.data_dir, recipe=reading.recipe):
         raise UserError(f"{data} is a project, whose columns are fixed. Leave out their options.")
     project = Path(data).expanduser()
     # What the command writes from a private project is private too.

@@ -1,6 +1,6 @@
 """Settings as options, and the options that several commands share."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
@@ -17,6 +17,9 @@ def path(text: str) -> Path:
 
 
 force = click.option("--force", is_flag=True, help="Replace the output, whatever it holds.")
+acts = click.option(
+    "--acts", metavar="FILE_OR_LIST", help="The tag set: a codebook, or names with commas between."
+)
 out_table = click.option(
     "--out", type=path, required=True, metavar="FILE", help="A .csv, .tsv, .xlsx or .jsonl file."
 )
@@ -51,10 +54,18 @@ def given_for(settings: Any, given: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _repeated(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    return list(given) if len(given) > 1 else next(iter(given), None)
+
+
 def _option(name: str, kind: Any, default: Any, text: str, is_list: bool) -> Any:
     """An option that is None unless given, so that a stored setting can take its place."""
     flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
     is_list = is_list or get_origin(kind) is tuple
+    if Sequence[str] in get_args(kind):  # Names may hold commas, so the option is repeated.
+        return click.option(
+            flag, name, multiple=True, callback=_repeated, metavar="NAME", help=text
+        )
     while get_args(kind):  # the first type of a union, or a tuple's items
         kind = get_args(kind)[0]
     if kind is bool:

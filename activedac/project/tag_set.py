@@ -16,8 +16,8 @@ from activedac.project.store.acts import Draft, StoredAct
 from activedac.project.store.database import Database
 from activedac.wording import counted, listed
 lazy from activedac.models.learner import check_act_count
-lazy from activedac.project.codebook import read_codebook
 lazy from activedac.readers.acts import resolve_act, tidy
+lazy from activedac.readers.codebook_file import read_codebook
 
 MAX_ACT_NAME = 200
 type Name = str | int
@@ -159,7 +159,7 @@ class TagSet:
     def load(self, path: str | Path) -> str:
         """Add and describe the acts of a codebook file. Sheets may then use no others."""
 
-        codebook = read_codebook(path := Path(path).expanduser())
+        codebook = read_codebook(path := Path(path).expanduser()).entries
         with self._changing() as draft:
             known = len(draft.active)
             for entry in codebook:

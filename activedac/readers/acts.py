@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
@@ -68,6 +68,21 @@ def act_spellings(counts: Mapping[str, int], known: Sequence[str] = ()) -> dict[
             own_act = not case_varies and name.lower() != name.upper() and counts[name] >= often
             spellings[name] = name if own_act else usual
     return spellings
+
+
+def spelling_remarks(role: str, spellings: Mapping[str, str]) -> Iterator[str]:
+    """What the summary says about the names that were respelled, or kept apart."""
+    changed = [
+        f"{old!r} as {repr(new) if new else 'unlabelled'}"
+        for old, new in spellings.items()
+        if old != new
+    ]
+    if changed:
+        more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
+        yield f"read the {role} {', '.join(changed[:3])}{more}"
+    folded = Counter(name.casefold() for name in set(spellings.values()))
+    if apart := sorted({name for name in spellings.values() if folded[name.casefold()] > 1}):
+        yield f"letter case tells apart the {role}s {listed(apart)}"
 
 
 def _groups(counts: Mapping[str, int]) -> list[list[str]]:

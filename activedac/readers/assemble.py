@@ -8,7 +8,7 @@ import pandas as pd
 from activedac.dialogue import Corpus, Utterances
 from activedac.readers.cells import unique_names
 from activedac.readers.column_names import column_key
-from activedac.readers.options import ROLES
+from activedac.readers.options import INPUTS, ROLES
 from activedac.readers.parts import usual_parts
 
 
@@ -53,17 +53,24 @@ def assemble(
 
 
 def as_table(corpus: Corpus) -> pd.DataFrame:
-    """The corpus in spoken order: dialogue, speaker, text, act, and then its other columns.
+    """The corpus in spoken order: dialogue, speaker, text, its acts, and then its other columns.
 
-    Another column with one of those four names gets `input_` in front.
+    Several dimensions have a column each. Another column with one of our names gets `input_`.
     """
     said = corpus.utterances
-    roles = dict(zip(ROLES, (said.dialogue, said.speaker, said.text, corpus.acts), strict=True))
+    ours = dict(zip(INPUTS, (said.dialogue, said.speaker, said.text), strict=True))
+    ours |= corpus.answers if corpus.later_acts else {"act": corpus.acts}
     others = {name: column.to_numpy() for name, column in corpus.table.items()}
     if said.dense is not None:
         for name, column in zip(corpus.dense_names, said.dense.T, strict=True):
             others.setdefault(name, column)
-    kept = [name for name in others if name not in corpus.columns.values()]
-    names = [f"input_{n}" if column_key(n).removesuffix("s") in ROLES else n for n in kept]
-    columns = [*roles.values(), *(others[name] for name in kept)]
-    return pd.DataFrame(dict(zip(unique_names([*ROLES, *names]), columns, strict=True)))
+    used, keys = (
+        {*corpus.columns.values(), *corpus.act_columns.values()},
+        set(map(column_key, ours)),
+    )
+    kept = [name for name in others if name not in used]
+    names = [
+        f"input_{n}" if keys & {column_key(n), column_key(n).removesuffix("s")} else n for n in kept
+    ]
+    columns = [*ours.values(), *(others[name] for name in kept)]
+    return pd.DataFrame(dict(zip(unique_names([*ours, *names]), columns, strict=True)))

@@ -39,7 +39,11 @@ def cell_text(value: Any) -> str:
         return value
     if type(value) is int:
         return str(value)
-    if isinstance(value, list | dict):
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, np.ndarray):
+        return cell_text(value.tolist())
+    if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     if pd.isna(value) is True:
         return ""

@@ -6,7 +6,7 @@ from typing import Self
 
 from activedac.errors import UserError
 from activedac.readers.column_names import PATH_RANK, ROLE_NAMES, column_key, name_rank, role_of
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import DIMENSION, INPUTS, ROLES, ReadOptions
 from activedac.wording import listed
 
 # How many rows that aren't empty may stand above the header.
@@ -115,8 +115,21 @@ class ColumnFinder:
         if not self.score(columns) and self.required:
             raise self.not_found([columns], source)
         found = {role: named_column(columns, name, source) for role, name in self.named.items()}
-        if found.get("act", 0) in [name for role, name in found.items() if role != "act"]:
-            raise UserError(f"The column {found['act']!r} is named as the act and as an input.")
+        for role, name in found.items():
+            if role not in INPUTS and list(found.values()).count(name) > 1:
+                raise UserError(
+                    f"The column {name!r} is named for two jobs. It can hold acts, guesses or an "
+                    "input, but only one of these."
+                )
+        unused = {
+            column_key(name): name for name in reversed(columns) if name not in found.values()
+        }
+        for role, name in self.remembered.items():
+            if role not in ROLES and column_key(name) in unused:
+                found[role] = unused[column_key(name)]
+        # Once a dimension has its column, no other is taken for the act.
+        has_acts = any(role.startswith(DIMENSION) for role in found)
+        roles = [role for role in roles if not (role == "act" and has_acts)]
         for role in sorted(roles, key=lambda role: role not in self.remembered):
             free = [c for c in columns if c not in found.values() and role not in found]
             ranks = {c: rank for c in free if (rank := self.rank(role, c)) is not None}

@@ -16,7 +16,7 @@ from activedac.readers.cells import ShownNumber, column_text
 from activedac.readers.column_names import role_of
 from activedac.readers.columns import ColumnFinder, named_column
 from activedac.readers.limits import check_bytes
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import INPUTS, ReadOptions
 from activedac.wording import listed
 lazy from activedac.readers.formats import read_file
 lazy from activedac.readers.formats.source import Source
@@ -43,7 +43,7 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
 
     available = list(dict.fromkeys([*own_columns, *side.columns, *corpus.table.columns]))
     # Reading the act as a number would hand the model the answer.
-    no_features = {name for name in available if name == corpus.columns.get("act") or role_of(name)}
+    no_features = _answer_columns(corpus) | set(filter(role_of, available))
     if options.dense_columns:
         names = _matching(options.dense_columns, available, no_features, corpus)
     elif remembered and set(remembered) <= set(available):
@@ -71,6 +71,11 @@ def with_dense(corpus: Corpus, options: ReadOptions) -> Corpus:
     return replace(corpus, utterances=utterances, dense_names=tuple(names))
 
 
+def _answer_columns(corpus: Corpus) -> set[str]:
+    others = (name for role, name in corpus.columns.items() if role not in INPUTS)
+    return {*others, *corpus.act_columns.values()}
+
+
 def _has_numbers(column: pd.Series) -> bool:
     """False for a column of remarks. An empty one counts, so that files keep the same columns."""
     filled = (cell for cell in _exact_texts(column) if cell.strip().lower() not in _MISSING)
@@ -90,8 +95,8 @@ def _matching(
             if fnmatchcase(name.lower(), pattern.lower())
         ]
         names += globbed or [named_column(available, pattern, corpus.name)]
-    if corpus.columns.get("act") in names:
-        raise UserError("The act column can't be a feature. Leave it out of `dense_columns`.")
+    if not _answer_columns(corpus).isdisjoint(names):
+        raise UserError("Acts and guesses can't be features. Leave them out of `dense_columns`.")
     return list(dict.fromkeys(names))
 
 

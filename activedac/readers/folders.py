@@ -103,7 +103,7 @@ def join(parts: dict[str, Rows], account: Account) -> Rows:
         size += len(table)
     check_shape("The folder", size, len(names))
     values = {role: np.concatenate([p.values[role] for p in parts.values()]) for role in ROLES}
-    columns = {role: columns[role] for role in ROLES if role in columns}
+    columns = {role: columns[role] for role in (*ROLES, *columns) if role in columns}
     table = pd.concat(tables).astype(object).fillna("")
     return Rows(table, columns, values, np.concatenate(orders))
 

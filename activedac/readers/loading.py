@@ -8,17 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import Corpus
+from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
 from activedac.readers.accounting import Account
 from activedac.readers.assemble import assemble
 from activedac.readers.cells import cell_text, unique_names
+from activedac.readers.codebook_file import as_codebook
+from activedac.readers.columns import ColumnFinder
 from activedac.readers.corpora import CORPORA, LOCAL_COPIES
 from activedac.readers.dense import with_dense
+from activedac.readers.dimensions import with_dimensions, with_guess_columns, with_rules
 from activedac.readers.limits import check_shape
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import DIMENSION, ROLES, ReadOptions
 from activedac.readers.recipe import with_recipe
-from activedac.readers.summary import sentence_hint
+from activedac.readers.rules import SOURCE, Rules
+from activedac.readers.summary import option_hints
 lazy from activedac.readers import folders, recordings, rows
 lazy from activedac.readers.formats import read_file
 lazy from activedac.readers.formats.source import Source, Table
@@ -52,6 +56,8 @@ def load(data: Any, options: ReadOptions = _DEFAULTS) -> Corpus:
     """
     if isinstance(data, Corpus):
         return data.take(np.argsort(pd.factorize(data.utterances.dialogue)[0], kind="stable"))
+    options = replace(options, acts=as_codebook(options.acts))
+    rules = _rules(options)
     if not isinstance(data, str | PathLike):
         frame = as_frame(data)
         corpus = replace(_read_own(frame, options), index=frame.index)
@@ -60,10 +66,23 @@ def load(data: Any, options: ReadOptions = _DEFAULTS) -> Corpus:
             options = replace(options, tagset=options.given_or_remembered("tagset"))
         published = _read_published(data, options)
         corpus = _read_own(Path(data).expanduser(), options) if published is None else published
-    corpus = with_recipe(with_dense(corpus, options), options)
+    corpus = with_recipe(with_dense(with_dimensions(corpus, options), options), options)
+    corpus = with_guess_columns(corpus, options.codebook)
     if options.sentences or options.recipe.get("sentences"):
-        return split_sentences(corpus, options.given_or_remembered("abbreviations"))
-    return replace(corpus, remarks=corpus.remarks + sentence_hint(corpus))
+        corpus = split_sentences(corpus, options.given_or_remembered("abbreviations"))
+    if options.rules:
+        rules.check(corpus.utterances.speaker, corpus.dimensions)
+    if rules.rules:
+        corpus = with_rules(corpus, rules, options.codebook)
+    return replace(corpus, remarks=(*corpus.remarks, *option_hints(corpus)))
+
+
+def _rules(options: ReadOptions) -> Rules:
+    if options.rules and SOURCE in options.named_columns().values():
+        raise UserError(f"{SOURCE!r} is the name of the rules' own guesses. Rename that column.")
+    if isinstance(options.rules, str | PathLike):
+        return Rules.read(options.rules)
+    return options.rules or Rules.from_json(options.recipe.get("rules", ()))
 
 
 def _read_own(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
@@ -97,10 +116,10 @@ def _read_own(data: Path | pd.DataFrame, options: ReadOptions) -> Corpus:
         rows.put_in_order(part, options, account)
         account.remarks += unused_column_hints(part.table, part.columns, options)
 
-    # 3. The parts become one corpus, in which each speaker and act has one spelling.
+    # 3. The parts become one corpus, in which each speaker has one spelling.
     whole = folders.join(recordings.without_copies(parts, account), account) if folder else part
     rows.check_not_empty(whole, name)
-    rows.settle_spellings(whole, options, account)
+    rows.settle_speakers(whole, account)
     return assemble(
         name, whole.table, whole.values, whole.columns, order=whole.order, remarks=account.summary()
     )
@@ -114,10 +133,21 @@ def _read_published(data: str | PathLike[str], options: ReadOptions) -> Corpus |
     if data in CORPORA or (name in CORPORA and not path.exists()):
         if options.describes_table():
             raise UserError(f"The columns of {name} are fixed. Choose its acts with `tagset`.")
-        return CORPORA[name].read(options)
+        return _with_further_columns(CORPORA[name].read(options), options)
     if not path.exists():
         raise UserError(
             f"There is no file or folder {data}. Check the path, or name a corpus: "
             f"{', '.join(CORPORA)}."
         )
-    return next((read(options, path) for fits, read in LOCAL_COPIES.items() if fits(path)), None)
+    read = next((read for fits, read in LOCAL_COPIES.items() if fits(path)), None)
+    return read and _with_further_columns(read(options, path), options)
+
+
+def _with_further_columns(corpus: Corpus, options: ReadOptions) -> Corpus:
+    """A published corpus with the columns of dimensions and guesses, such as MELD's emotion."""
+    named = {role: name for role, name in options.named_columns().items() if role not in ROLES}
+    finder = ColumnFinder((), named, options.remembered_columns())
+    found = finder.find(list(corpus.table), (), corpus.name)
+    if any(role.startswith(DIMENSION) for role in found):
+        corpus = replace(corpus, acts=np.full(len(corpus), NO_ACT, dtype=object))
+    return replace(corpus, columns=corpus.columns | found)

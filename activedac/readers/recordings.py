@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import PurePosixPath
 
+import numpy as np
 import pandas as pd
 
 from activedac.readers.accounting import Account
@@ -66,4 +67,4 @@ def without_copies(parts: dict[str, Rows], account: Account) -> dict[str, Rows]:
 
 
 def _richness(rows: Rows) -> tuple[int, bool, int]:
-    return sum(map(bool, rows.values["act"])), "speaker" in rows.columns, rows.table.shape[1]
+    return np.count_nonzero(rows.labels), "speaker" in rows.columns, rows.table.shape[1]

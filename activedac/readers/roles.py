@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from activedac.readers.acts import resolve_act
+from activedac.readers.answers import acts_in_cell
 from activedac.readers.cells import column_text
+from activedac.readers.codebook import Codebook
 from activedac.readers.column_names import column_key, is_timed, role_of
 from activedac.readers.columns import ColumnFinder
 from activedac.readers.formats.speakers import MAX_NAME_CHARACTERS
@@ -40,10 +42,10 @@ def choose_columns(table: pd.DataFrame, options: ReadOptions, source: object) ->
     is_guessed &= "act" not in finder.named
     if is_guessed and (
         columns["act"] in options.recipe.get("not_acts", ())
-        or _is_no_act(table, columns, options.acts)
+        or _is_no_act(table, columns, options.codebook)
     ):
         del columns["act"]
-    return {role: columns[role] for role in ROLES if role in columns}
+    return {role: columns[role] for role in (*ROLES, *columns) if role in columns}
 
 
 def _without_empty_rivals(table: pd.DataFrame, finder: ColumnFinder) -> list[str]:
@@ -79,14 +81,15 @@ def _takes_turns(cells: np.ndarray, dialogues: np.ndarray) -> bool:
     return bool(comes_back and distinct.median() <= _FEW_SPEAKERS)
 
 
-def _is_no_act(table: pd.DataFrame, columns: dict[str, str], known: tuple[str, ...]) -> bool:
+def _is_no_act(table: pd.DataFrame, columns: dict[str, str], codebook: Codebook) -> bool:
     """Whether a column such as `Tags` holds none of the known acts, or describes dialogues."""
     name = column_key(columns["act"])
     if not _PERHAPS_ACT.fullmatch(name):
         return False
     cells = pd.Series(column_text(table[columns["act"]]))
-    if known:
-        return any(cells) and not any(resolve_act(cell, known) for cell in cells.unique())
+    if known := [entry.name for entry in codebook.entries]:
+        names = (name for cell in cells.unique() for name in (cell, *acts_in_cell(cell)))
+        return any(cells) and not any(resolve_act(name, known) for name in names)
     if "dialogue" not in columns or name.startswith("intent") or not any(cells):
         return False
     by_dialogue = cells.groupby(_dialogue_ids(table, columns))

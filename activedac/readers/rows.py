@@ -11,14 +11,14 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.readers.accounting import Account
-from activedac.readers.acts import act_spellings, commonest_spellings, tidy
+from activedac.readers.acts import commonest_spellings, spelling_remarks, tidy
 from activedac.readers.cells import column_text, map_distinct
 from activedac.readers.column_names import role_of
 from activedac.readers.formats.source import Table
 from activedac.readers.options import ROLES, ReadOptions
 from activedac.readers.order import spoken_order
 from activedac.readers.roles import is_one_conversation
-from activedac.wording import counted, listed
+from activedac.wording import counted
 
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+[1-9]\d")
 
@@ -60,6 +60,11 @@ class Rows:
         order = np.arange(len(frame))
         return cls(frame, columns, values, order, source, table.is_conversation, table.is_in_order)
 
+    @property
+    def labels(self) -> list[np.ndarray]:
+        """The cells of each act column."""
+        return [cells for role, cells in self.values.items() if role.startswith("act")]
+
 
 def fill_empty_texts(rows: Rows, options: ReadOptions, account: Account) -> None:
     """Some exports keep a row's text in one of several columns, such as `text` and `message`."""
@@ -81,7 +86,11 @@ def drop_other_rows(rows: Rows, account: Account) -> None:
     ids = values["dialogue"]
     if any(ids[keep]):
         # A total or a footer has no speech, and belongs to no dialogue that has any.
-        spoken = (values["text"] != "") | (values["speaker"] != "") | (values["act"] != "")
+        spoken = (
+            (values["text"] != "")
+            | (values["speaker"] != "")
+            | np.any(np.not_equal(rows.labels, ""), axis=0)
+        )
         if not spoken.all():
             keep &= spoken | pd.Series(ids).isin(set(ids[spoken]) - {""}).to_numpy()
         # Spreadsheets often name a dialogue only on its first row, or on a row above that.
@@ -121,7 +130,8 @@ def find_dialogues(rows: Rows, options: ReadOptions, account: Account) -> None:
 def put_in_order(rows: Rows, options: ReadOptions, account: Account) -> None:
     """Find the spoken order, unless the format gives it."""
     column = options.order_column_in(rows.table.columns) or ("none" if rows.is_in_order else None)
-    dialogues, speakers, acts = (rows.values[role] for role in ("dialogue", "speaker", "act"))
+    dialogues, speakers = rows.values["dialogue"], rows.values["speaker"]
+    acts = next(filter(any, rows.labels), rows.values["act"])
     rows.order, remarks = spoken_order(rows.table, dialogues, column, rows.source, speakers, acts)
     account.remarks += remarks
 
@@ -137,23 +147,11 @@ def check_not_empty(rows: Rows, name: str) -> None:
         )
 
 
-def settle_spellings(rows: Rows, options: ReadOptions, account: Account) -> None:
-    """Give each speaker and each act one spelling."""
-    speakers = commonest_spellings(Counter(rows.values["speaker"].tolist()))
-    acts = act_spellings(Counter(rows.values["act"].tolist()), options.acts)
-    for role, spellings in (("speaker", speakers), ("act", acts)):
-        changed = [
-            f"{old!r} as {repr(new) if new else 'unlabelled'}"
-            for old, new in spellings.items()
-            if old != new
-        ]
-        if changed:
-            rows.values[role] = map_distinct(rows.values[role], spellings.__getitem__)
-            more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
-            account.remarks.append(f"read the {role} {', '.join(changed[:3])}{more}")
-    folded = Counter(act.casefold() for act in set(acts.values()))
-    if apart := sorted({act for act in acts.values() if folded[act.casefold()] > 1}):
-        account.remarks.append(f"letter case tells apart the acts {listed(apart)}")
+def settle_speakers(rows: Rows, account: Account) -> None:
+    """Give each speaker one spelling."""
+    spellings = commonest_spellings(Counter(rows.values["speaker"].tolist()))
+    rows.values["speaker"] = map_distinct(rows.values["speaker"], spellings.__getitem__)
+    account.remarks += spelling_remarks("speaker", spellings)
 
 
 def _texts(cells: np.ndarray) -> np.ndarray:

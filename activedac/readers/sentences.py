@@ -9,9 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus
+from activedac.dialogue import Corpus
+from activedac.readers.codebook import Codebook
 from activedac.readers.column_names import column_key
+from activedac.readers.dimensions import with_rules
 from activedac.readers.limits import check_shape
+from activedac.readers.rules import Rules
 from activedac.readers.sentence_ends import SentenceFinder, ends_sentence, learn_abbreviations
 from activedac.readers.spacing import gap_between
 from activedac.readers.times import seconds
@@ -35,7 +38,8 @@ class _Sentence(NamedTuple):
 def split_sentences(corpus: Corpus, abbreviations: Sequence[str] | None = None) -> Corpus:
     """Give each sentence of the unlabelled turns a row of its own.
 
-    A part keeps its turn's columns, and the column `turn` numbers the turns of each dialogue.
+    A part keeps its turn's columns and their guesses, and rules are matched anew. The column
+    `turn` numbers the turns of each dialogue.
 
     Parameters
     ----------
@@ -59,23 +63,24 @@ def split_sentences(corpus: Corpus, abbreviations: Sequence[str] | None = None) 
     first, last = (np.array([sentence[end] for sentence in sentences]) for end in (0, 1))
     texts = np.array([sentence.text for sentence in sentences], dtype=object)
 
-    table = _with_turn_numbers(corpus).take(first)
+    parts = replace(corpus, table=_with_turn_numbers(corpus)).take(first)
+    table = parts.table
     table[corpus.columns.get("text", "text")] = texts
     if end := _time_column(table, "end"):
         table[end] = corpus.table[end].to_numpy()[last]
     table.index = pd.Index(np.argsort(np.argsort(table.index.to_numpy(), kind="stable")))
-    return replace(
-        corpus,
-        utterances=replace(corpus.utterances.take(first), text=texts),
-        acts=corpus.acts[first],
+    split = replace(
+        parts,
+        utterances=replace(parts.utterances, text=texts),
         table=table,
-        parts=None if corpus.parts is None else corpus.parts[first],
         sentences=True,
         index=None,
         abbreviations=tuple(abbreviations),
         recipe=corpus.recipe | {"sentences": True, "abbreviations": list(abbreviations)},
         remarks=(*corpus.remarks, f"split {counted(len(corpus), 'turn')} into sentences"),
     )
+    rules = Rules.from_json(corpus.recipe.get("rules", ()))
+    return with_rules(split, rules, Codebook()) if rules.rules else split
 
 
 def _with_turn_numbers(corpus: Corpus) -> pd.DataFrame:
@@ -102,7 +107,7 @@ def _continuations(corpus: Corpus) -> np.ndarray:
     start, end = _time_column(corpus.table, "start"), _time_column(corpus.table, "end")
     if not start or not end:
         return np.zeros(len(corpus), dtype=bool)
-    said, unlabelled = corpus.utterances, corpus.acts == NO_ACT
+    said, unlabelled = corpus.utterances, ~corpus.labelled
     finished = np.array([ends_sentence(text) for text in said.text])
     share = pd.Series(finished).groupby(said.dialogue).transform("mean").to_numpy()
     trails_off = [
@@ -123,7 +128,7 @@ def _continuations(corpus: Corpus) -> np.ndarray:
 
 
 def _sentences(corpus: Corpus, goes_on: np.ndarray, finder: SentenceFinder) -> Iterator[_Sentence]:
-    texts = corpus.utterances.text
+    texts, labelled = corpus.utterances.text, corpus.labelled
     firsts = np.flatnonzero(~goes_on).tolist()
     for first, after in zip(firsts, [*firsts[1:], len(corpus)], strict=True):
         pieces, offsets = [texts[first]], [0]
@@ -131,7 +136,7 @@ def _sentences(corpus: Corpus, goes_on: np.ndarray, finder: SentenceFinder) -> I
             offsets.append(offsets[-1] + len(pieces[-1]))
             pieces.append(gap_between(texts[row - 1], texts[row]) + texts[row])
         turn = "".join(pieces)
-        if corpus.acts[first] != NO_ACT or not turn.strip():
+        if labelled[first] or not turn.strip():
             yield _Sentence(first, after - 1, turn)
             continue
         for begin, end in finder.spans(turn):

@@ -18,7 +18,7 @@ def test_columns_by_glob_follow_their_rows(save):
 def test_the_act_is_never_a_feature(save):
     path = save("a.csv", DATA)
     assert "act" not in load(path, ReadOptions(dense_columns=("*",))).dense_names
-    with pytest.raises(UserError, match="act column"):
+    with pytest.raises(UserError, match="be features"):
         load(path, ReadOptions(dense_columns=("act",)))
 
 

@@ -18,15 +18,16 @@ lazy from activedac.readers import as_table, write_table
 @click.argument("data")
 @options.out_table
 @options.force
+@options.acts
 @options.from_settings(ReadOptions)
 def command(data: str, out: Path, force: bool, **given: Any) -> None:
     """Write what was read, to check it before you label.
 
     DATA is a corpus, file, folder or project. The rows are in spoken order, and the columns are
-    dialogue, speaker, text, act and then the data's others.
+    dialogue, speaker, text, act (or each dimension) and then the data's others.
     """
     reading = read_options(given)
-    check_table_path(out, "convert", force, data, reading.side_table)
+    check_table_path(out, "convert", force, data, reading.side_table, reading.rules)
     corpus = load_data_or_project(data, reading)
     with output(out, "convert", force) as partial:
         write_table(as_table(corpus), partial)

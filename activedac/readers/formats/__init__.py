@@ -25,6 +25,7 @@ from activedac.readers.formats import (
 )
 from activedac.readers.formats.source import Source, Table
 from activedac.readers.limits import check_bytes
+from activedac.readers.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,6 @@ def read_table(
         The encoding of a text file. By default it is detected.
     """
     finder = ColumnFinder(tuple(expected))
-    frame = read_file(Source(Path(path), finder, encoding=encoding)).frame
+    frame = read_file(Source(Path(path), finder, ReadOptions(encoding=encoding))).frame
     found = finder.find(list(frame.columns), expected, path)
     return frame.rename(columns={column: name for name, column in found.items()})

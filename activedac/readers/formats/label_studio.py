@@ -7,6 +7,7 @@ from typing import Any
 from activedac.readers.cells import cell_text, combined_act
 from activedac.readers.column_names import role_of
 from activedac.readers.formats.source import Source
+from activedac.readers.options import INPUTS
 
 
 def copy_labels(task: Any, source: Source) -> None:
@@ -23,7 +24,7 @@ def copy_labels(task: Any, source: Source) -> None:
     for annotation in annotations:
         for name, place, labels in _answers(annotation, source):
             answers[name, place].add(combined_act(map(cell_text, labels)))
-    is_the_act = len({name for name, _ in answers}) == 1 and "act" not in source.finder.chosen
+    is_the_act = len({name for name, _ in answers}) == 1 and set(source.finder.chosen) <= {*INPUTS}
     for (name, place), acts in answers.items():
         records = [task] if place is None else turns[place : place + 1]
         if len(acts) > 1:

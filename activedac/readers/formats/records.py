@@ -15,7 +15,7 @@ from activedac.readers.formats import label_studio
 from activedac.readers.formats.nesting import Chat, Record, TurnSearch
 from activedac.readers.formats.source import Source, Table
 from activedac.readers.limits import check_shape
-from activedac.wording import counted
+from activedac.readers.options import DIMENSION, GUESS
 
 RoleOf = Callable[[str], str | None]
 
@@ -103,26 +103,23 @@ def _with_dialogues(chats: list[Chat], role: RoleOf) -> Iterator[Record]:
 
 
 def _with_plain_acts(turns: Iterable[Record], role: RoleOf, source: Source) -> Iterator[Record]:
-    """A list of acts becomes one act, and a label that was rejected in Prodigy becomes none."""
-    combined = []
+    """Join a list where one act is allowed, and drop a label that was rejected in Prodigy."""
+    dimensions = source.options.dimensions()
+    single = {DIMENSION + dimension.name for dimension in dimensions if not dimension.several}
+    if len(single) == len(dimensions):
+        single |= {"act", *(role for role in source.finder.chosen if role.startswith(GUESS))}
     for turn in turns:
         if "answer" in turn and type(turn.get("accept")) is list and "label" not in turn:
             turn["label"] = turn.pop("accept")
         for name in [name for name in turn if type(turn[name]) is list]:
             if name in _WORD_LISTS:
                 del turn[name]
-            elif role(name) == "act":
-                acts = set(map(cell_text, turn[name]))
-                turn[name] = combined_act(acts)
-                combined += [turn[name]] if len(acts) > 1 else []
+            elif role(name) in single:
+                turn[name] = combined_act(map(cell_text, turn[name]))
         if turn.get("answer") in ("reject", "ignore") and cell_text(turn.get("label")):
             turn["label"] = ""
             source.account.skip([""], "rejected label", "from Prodigy")
         yield turn
-    if combined:
-        source.account.remarks.append(
-            f"joined the several acts of {counted(len(combined), 'row')}, as in {combined[0]!r}"
-        )
 
 
 def _frame(records: Iterable[Record], source: Source) -> pd.DataFrame:

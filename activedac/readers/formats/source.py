@@ -27,22 +27,19 @@ class Source:
 
     path: Path
     finder: ColumnFinder
-    sheet: str | None = None
-    encoding: str | None = None
-    remembered_sheet: str | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
     account: Account = field(default_factory=Account)
 
     @classmethod
     def of(cls, path: Path, options: ReadOptions, account: Account) -> Self:
         """A file of utterances."""
-        finder, sheet = ColumnFinder.of(options), options.recipe.get("sheet")
-        return cls(path, finder, options.sheet, options.encoding, sheet, account)
+        return cls(path, ColumnFinder.of(options), options, account)
 
     @cached_property
     def text(self) -> str:
         content = self.path.read_bytes()
         check_shape(self.path, max(content.count(b"\n"), content.count(b"\r")) - 1)
-        text, encoding = decode(content, self.path, self.encoding)
+        text, encoding = decode(content, self.path, self.options.encoding)
         is_ascii = text.isascii() and len(text) == len(content)
         if not is_ascii and not re.match("utf.?8", encoding, re.IGNORECASE):
             self.account.remarks.append(f"encoding {encoding}")

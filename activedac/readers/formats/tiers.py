@@ -11,6 +11,7 @@ from activedac.readers.cells import combined_act
 from activedac.readers.column_names import role_of
 from activedac.readers.columns import MissingColumn
 from activedac.readers.formats.source import Source, Table, Turn, conversation
+from activedac.readers.options import INPUTS
 from activedac.wording import listed
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W_a-z]+")
@@ -74,7 +75,7 @@ def read_tiers(tiers: list[Tier], source: Source) -> Table:
         owners = _owners(tier, speech)
         name = _column_name(tier, owners, source)
         found = _by_utterance(tier, owners)
-        holds_acts = role_of(name) == "act" or name == source.finder.chosen.get("act")
+        holds_acts = source.finder.role_lookup()(name) not in (*INPUTS, None)
         if not (holds_acts or all(len(texts) == 1 for texts in found.values())):
             found = {}
         for row, labels in found.items():

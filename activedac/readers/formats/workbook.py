@@ -39,14 +39,14 @@ def read(source: Source) -> Table:
 def _best_sheet(book: _Workbook, source: Source) -> Table:
     """The sheet whose header fills the most roles."""
     finder = source.finder
-    titles = book.titles(source.sheet)
+    titles = book.titles(source.options.sheet)
     seen, tables = [], {}
     for title in titles:
         rows = book.rows(title)
         first = list(islice(rows, HEADER_SEARCH_ROWS + 1))
         seen += first[:5]
         if (index := finder.header_row(first)) is not None:
-            is_remembered = title.lower() == str(source.remembered_sheet).lower()
+            is_remembered = title.lower() == str(source.options.recipe.get("sheet")).lower()
             score = (len(first) > index + 1, is_remembered, finder.score(first[index]))
             tables[title] = score, first[: index + 1], chain(first[index + 1 :], rows)
     if not tables:

@@ -133,7 +133,7 @@ def test_several_labels_are_one_act(read):
     labels = [["thanks", "question"], ["question", "thanks"], ["thanks"], []]
     corpus = read(*({"text": "hi", "label": label} for label in labels))
     assert list(corpus.acts) == ["question+thanks", "question+thanks", "thanks", ""]
-    assert "2 rows, as in 'question+thanks'" in describe(corpus)
+    assert "'question+thanks' is read as one act" in describe(corpus)
 
 
 @pytest.mark.parametrize("given", [{"label": "ask"}, {"accept": ["ask"], "options": WORDS}])
