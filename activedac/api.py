@@ -1,7 +1,7 @@
 """What `activedac run` does, from Python."""
 
 import warnings
-from dataclasses import fields
+from dataclasses import fields, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -69,7 +69,7 @@ def compare(
     reading = {f.name: settings.pop(f.name) for f in fields(ReadOptions) if f.name in settings}
     corpus = load(data, ReadOptions(**reading))
     if test is not None:
-        test = load(test, ReadOptions(**reading))
+        test = load(test, for_test_data(ReadOptions(**reading), corpus))
     study = CurveStudy(corpus, test, **settings)
     for remark in study.manifest["data"]["remarks"]:
         warnings.warn(remark, stacklevel=2)
@@ -77,6 +77,14 @@ def compare(
     shown |= {} if test is None else {"test": test.name}
     given = "".join(f", {name}={value!r}" for name, value in shown.items())
     return run_curves(study, options, f"activedac.compare({corpus.name!r}{given})")
+
+
+def for_test_data(reading: ReadOptions, corpus: Corpus) -> ReadOptions:
+    """How to read a corpus's test data: in the same dimensions, and with guesses if it has them."""
+    shared = {
+        key: corpus.recipe[key] for key in corpus.recipe.keys() & {"dimensions", "guess_column"}
+    }
+    return replace(reading, guess_column=None, recipe={**reading.recipe, **shared})
 
 
 def run_curves(

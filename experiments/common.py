@@ -23,6 +23,13 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 DIALOGUES: dict[str, list[str]] = json.loads(Path(__file__).with_name("dialogues.json").read_text())
 ACTIVEDAC = [sys.executable, "-m", "activedac"]
 ONE_THREAD = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# For a quick look, the scripts that use these take fewer from the environment.
+MAX_FOLDS, SEEDS = int(os.environ.get("MAX_FOLDS", 10)), range(int(os.environ.get("SEEDS", 3)))
+
+
+def data_file(name: str) -> Path:
+    """A file of `files/`, in the folder that ACTIVEDAC_DATA names."""
+    return Path(os.environ["ACTIVEDAC_DATA"], "files", name)
 
 
 def print_markdown(title: str, header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:

@@ -1,6 +1,7 @@
 """Who answers in a simulation: the gold acts, a noisy copy of them, or the user's own function."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from activedac.active.naming import strategy_name
 from activedac.active.plugins import load_plugin
 from activedac.dialogue import NO_ACT, Utterances
 from activedac.errors import UserError
+from activedac.scheme import join_acts, split_acts
 
-# Takes the utterances asked, their gold acts and a generator. Gives an act or None for each.
-Oracle = Callable[[Utterances, np.ndarray, np.random.Generator], Sequence[str | None]]
+# Takes the utterances asked, their gold acts and a generator. Gives an answer or None for each.
+Oracle = Callable[[Utterances, np.ndarray, np.random.Generator], Sequence[Any]]
 
 # Keeps these draws apart from the loop's, which start from the same seed.
 _STREAM = (1,)
@@ -25,15 +27,15 @@ def check_noise(noise: float) -> None:
 
 
 class SimulatedOracle:
-    """Holds the pool's gold acts, and answers only for the rows that are asked.
+    """Holds the pool's gold answers in one dimension, and gives them only for rows asked.
 
     Parameters
     ----------
     gold : array of str
-        The act of each row of the pool.
+        The answer for each row of the pool, or `NO_ACT` where the dimension doesn't apply.
     noise : float
-        The chance that a row is given another act, drawn uniformly. Which rows are wrong is
-        settled at the start, so every strategy meets the same mistakes.
+        The chance that a row is given another of the pool's answers, drawn uniformly. Which rows
+        are wrong is settled at the start, so every strategy meets the same mistakes.
     seed : int or sequence of int
         Decides the mistakes, and the generator that `oracle` is given.
     oracle : callable or "module:name", optional
@@ -41,6 +43,8 @@ class SimulatedOracle:
         each row asked, or None to skip it. With `noise`, the `gold` that it gets is the noisy copy.
     utterances : Utterances, optional
         The pool's, which `oracle` needs.
+    several : bool
+        Whether an answer is a set of acts. `oracle` may then give it as a list or set.
     """
 
     def __init__(
@@ -50,28 +54,39 @@ class SimulatedOracle:
         seed: int | Sequence[int] = 0,
         oracle: Oracle | str | None = None,
         utterances: Utterances | None = None,
+        several: bool = False,
     ) -> None:
         check_noise(noise)
         self._rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=_STREAM))
         self._gold = _with_mistakes(gold, noise, self._rng) if noise else gold
         self._oracle, self._utterances = load_plugin(oracle), utterances
+        self._several = several
         if oracle is not None and not callable(self._oracle):
             raise UserError("`oracle` must be a function that takes utterances, gold and rng.")
 
     def acts(self, rows: np.ndarray) -> np.ndarray:
-        """The answer for each of `rows`: an act, or None for a skip."""
-        if self._oracle is None:
-            return self._gold[rows]
+        """For each of `rows`: an answer, None for a skip, or `NO_ACT` if nothing is asked."""
+        answers = self._gold[rows]
+        if self._oracle is None or not (applies := answers != NO_ACT).any():
+            return answers
         assert self._utterances is not None
-        returned = self._oracle(self._utterances.take(rows), self._gold[rows], self._rng)
-        answers = np.array(list(returned) if np.iterable(returned) else [], dtype=object)
-        if answers.shape != (len(rows),) or not all(isinstance(a, str | None) for a in answers):
+        returned = self._oracle(self._utterances.take(rows[applies]), answers[applies], self._rng)
+        given = [self._spelled(answer) for answer in returned] if np.iterable(returned) else []
+        if len(given) != applies.sum() or not all(isinstance(a, str | None) for a in given):
             raise UserError(
-                f"The oracle {strategy_name(self._oracle)!r} must return {len(rows)} answers, one "
-                "for each utterance: the name of an act, or None to skip it."
+                f"The oracle {strategy_name(self._oracle)!r} must return {applies.sum()} answers, "
+                "one for each utterance: the name of an act, or None to skip it."
             )
-        answers[answers == NO_ACT] = None
+        answers = answers.astype(object)
+        answers[applies] = [answer or None for answer in given]
         return answers
+
+    def _spelled(self, answer: Any) -> Any:
+        if not self._several or answer is None:
+            return answer
+        if isinstance(answer, str):
+            return answer and join_acts(split_acts(answer))
+        return join_acts(map(str, answer)) if np.iterable(answer) else answer
 
     def answer(self, batch: Batch, history: History) -> None:
         """Record the batch and its answers in `history`."""
@@ -81,8 +96,9 @@ class SimulatedOracle:
 
 
 def _with_mistakes(gold: np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
-    classes, names = pd.factorize(gold, sort=True)
-    if len(names) < 2:
-        return gold
-    shifts = rng.integers(1, len(names), len(gold)) * (rng.random(len(gold)) < noise)
-    return names[(classes + shifts) % len(names)]
+    applies, noisy = gold != NO_ACT, gold.copy()
+    classes, names = pd.factorize(gold[applies], sort=True)
+    if len(names) > 1:
+        shifts = rng.integers(1, len(names), len(classes)) * (rng.random(len(classes)) < noise)
+        noisy[applies] = names[(classes + shifts) % len(names)]
+    return noisy

@@ -102,8 +102,11 @@ class ExternalClassifier:
         return self._by_act(np.hstack(tables))
 
     def _by_act(self, values: np.ndarray) -> np.ndarray:
-        """Move the estimator's columns to those of the acts. Of two it may give only one."""
-        values = values.reshape(len(values), -1)
+        """Move the estimator's columns to those of the acts.
+
+        For two acts it may give one column, and for one act two: without it, and with it.
+        """
+        values = values.reshape(len(values), -1)[:, -len(self._columns) :]
         table = np.zeros((len(values), len(self._acts)), dtype=np.float32)
         table[:, self._columns] = (
             values if values.shape[1] == len(self._columns) else np.hstack([-values, values])

@@ -17,7 +17,7 @@ from activedac.readers import write_table
 from activedac.studies.options import RunOptions
 from activedac.studies.study import Trial, TrialResult
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST, TRIALS = "settings.json", "trials"
 _WRITER, _HASH_LENGTH = "study", 12
 _EXTENSIBLE_IN_FORMAT_1 = ["strategy", "batch_size", "before", "cost", "folds_run", "own_parts"]

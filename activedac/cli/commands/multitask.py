@@ -37,6 +37,7 @@ lazy from activedac.studies.runner import run_trials
 )
 @options.from_settings(RunOptions)
 @options.from_settings(ReadOptions)
+@options.acts
 def command(data: str, save: Path | None, **given: Any) -> None:
     """Train on the acts and on auxiliary tasks, and compare ways to choose the task.
 

@@ -13,7 +13,7 @@ from activedac.models.settings import ModelSettings
 from activedac.readers import ReadOptions
 from activedac.studies.curves.settings import DEFAULTS, SWEEPABLE, CurveSettings
 from activedac.studies.options import RunOptions
-lazy from activedac.api import run_curves
+lazy from activedac.api import for_test_data, run_curves
 lazy from activedac.cli.terminal import invocation, print_table, print_verdict, progress_bar
 lazy from activedac.report.curves import tables
 lazy from activedac.studies.curves.study import CurveStudy
@@ -30,6 +30,7 @@ _SHOWN_DEFAULTS = DEFAULTS | {"batch_size": "100; 50 for dihana, 20 for demo"}
 @click.option("--test", metavar="DATA", help="Score on this data, with several seeds for folds.")
 @options.from_settings(RunOptions)
 @options.from_settings(ReadOptions)
+@options.acts
 def command(data: str, test: str | None, **given: Any) -> None:
     """Compare query strategies with cross-validated learning curves.
 
@@ -40,7 +41,7 @@ def command(data: str, test: str | None, **given: Any) -> None:
 
     running, reading = RunOptions(**options.given_for(RunOptions, given)), read_options(given)
     corpus = load_and_describe(data, reading)
-    tested = None if test is None else load_and_describe(test, reading)
+    tested = None if test is None else load_and_describe(test, for_test_data(reading, corpus))
     settings = {name: given[name] for name in DEFAULTS if given.get(name) is not None}
     study = CurveStudy(corpus, tested, **settings)
     for remark in study.manifest["data"]["remarks"]:
@@ -50,7 +51,10 @@ def command(data: str, test: str | None, **given: Any) -> None:
     folds = f"{len(recorded['folds_run'])} of {recorded['folds']} {unit}"
     with progress_bar(folds) as progress:
         comparison = run_curves(study, replace(running, out=out), invocation(), progress)
-    print_table(tables.budget_table(comparison), "Accuracy / macro-F1 (%)")
+    for name, one in comparison.parts.items():
+        print_table(tables.budget_table(one), f"{name}: {tables.budget_title(one)}")
+    together = "All dimensions: " * bool(comparison.parts)
+    print_table(tables.budget_table(comparison), together + tables.budget_title(comparison))
     if not comparison.chose_nothing:
         print_table(tables.baseline_table(comparison), tables.baseline_title(comparison))
     if len(comparison.series) > 2 and not comparison.chose_nothing:

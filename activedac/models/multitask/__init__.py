@@ -1,7 +1,7 @@
 """One representation for text and audio, trained on the acts and on auxiliary tasks in turn."""
 
 from activedac.models.multitask.inputs import Inputs
-from activedac.models.multitask.tasks import Task, act_task, auxiliary_tasks
+from activedac.models.multitask.tasks import Task, auxiliary_tasks, dimension_tasks
 from activedac.models.multitask.training import Trained, Training, retrain, train
 
 __all__ = [
@@ -9,7 +9,7 @@ __all__ = [
     "Task",
     "Trained",
     "Training",
-    "act_task",
+    "dimension_tasks",
     "auxiliary_tasks",
     "retrain",
     "train",

@@ -8,7 +8,7 @@ from scipy import sparse
 from activedac.dialogue import Utterances
 from activedac.features.analysis import Stream, Trait, sample_stretches
 from activedac.features.cue_block import Cues
-from activedac.features.cues import OTHER, OWN, SELF, Grams, Joint, compile_recipe
+from activedac.features.cues import OTHER, OWN, OWN_SECOND_LAST, SELF, Grams, Joint, compile_recipe
 from activedac.features.encoder import Encoded
 from activedac.features.numeric import Numeric
 from activedac.features.recipes import QUESTION, default_cues
@@ -79,6 +79,7 @@ def _more_cues(before: int, after: int) -> list[Grams | Joint]:
     """Cues that help with thousands of labels, but would slow each round of active learning."""
     tokens, words = Stream.TOKENS, Stream.WORDS
     cues: list[Grams | Joint] = [
+        Grams(0.7, SELF, tokens, 2),
         Grams(0.5, SELF, words, 2, skips=3),
         Grams(0.4, SELF, tokens, 1, only_if=QUESTION),
     ]
@@ -87,6 +88,7 @@ def _more_cues(before: int, after: int) -> list[Grams | Joint]:
     if before:
         first, last = Trait.FIRST_TOKENS, Trait.LAST_TOKENS
         cues += [Grams(0.3, OWN, tokens, 2), Grams(0.3, OTHER, tokens, 2), Grams(0.4, -1, words, 3)]
+        cues += [Grams(0.25, OWN_SECOND_LAST, Stream.FLUENT, 1)]
         cues += [
             Joint(0.2, [(SELF, edge), (SELF, Trait.NEW_SPEAKER), (-1, QUESTION)])
             for edge in (first, first + 1, last, last + 1)

@@ -1,4 +1,4 @@
-"""What there is to learn: the acts, and the columns that serve as auxiliary tasks."""
+"""What there is to learn: the dimensions, and the columns that serve as auxiliary tasks."""
 
 import re
 from collections import Counter
@@ -38,16 +38,29 @@ class Task:
         return f"{self.name} ({f'{len(self.classes)} classes' if self.classes else _RATING})"
 
 
-def act_task(corpus: Corpus) -> Task:
-    """The primary task."""
-    return _classification("act", corpus.acts)
+def dimension_tasks(corpus: Corpus) -> list[Task]:
+    """A task for each dimension. The first is the primary one."""
+    if several := [dimension.name for dimension in corpus.dimensions if dimension.several]:
+        raise UserError(
+            f"`multitask` needs one act an utterance, and {several[0]!r} allows several. Leave out "
+            "that column or `multi_label`, or use `activedac run` or `activedac train`."
+        )
+    if corpus.guesses:
+        raise UserError(
+            "`multitask` takes no guesses. Leave out `guess_column` and `rules`, or learn a column "
+            "of guesses as a task, with `aux`."
+        )
+    return [_classification(name, answers) for name, answers in corpus.answers.items()]
 
 
 def auxiliary_tasks(corpus: Corpus, specs: Sequence[str] = ()) -> list[Task]:
-    """A task for each `column`, `column:class` or `column:rating`; else for the usual columns."""
+    """A task for each `column`, `column:class` or `column:rating`.
+
+    Without any, and without a second dimension to learn, the usual columns are taken.
+    """
     columns = list(corpus.table.columns)
-    if not specs:
-        taken = {corpus.columns.get("act"), *corpus.dense_names}
+    taken = {*corpus.act_columns.values(), corpus.columns.get("text"), *corpus.dense_names}
+    if not specs and not corpus.later_acts:
         usual = [c for c in columns if c.strip().lower() in USUAL_COLUMNS and c not in taken]
         return [_task(corpus, c, None) for c in usual if len(set(_cells(corpus, c)) - {""}) > 1]
     tasks = {}
@@ -56,7 +69,7 @@ def auxiliary_tasks(corpus: Corpus, specs: Sequence[str] = ()) -> list[Task]:
         if (kind := kind.strip().lower()) not in (_CLASS, _RATING) or not name:
             name, kind = spec, ""
         column = named_column(columns, name, corpus.name)
-        if column in (corpus.columns.get("act"), corpus.columns.get("text"), *corpus.dense_names):
+        if column in taken:
             raise UserError(
                 f"The column {column!r} is the act or an input, so it can't be an auxiliary task. "
                 "Leave it out of `aux`."

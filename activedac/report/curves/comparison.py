@@ -25,11 +25,13 @@ class Comparison(CurveResults):
     verdict : str
         The findings, in a few sentences.
     curves : data frame
-        A row for each setting, fold and number of labels.
+        A row for each setting, fold, dimension and number of labels.
     full : data frame
         Each fold's scores when trained on its whole pool.
+    guesses : data frame
+        Each source's scores alone in each fold. Empty if there are no guesses.
     statistics : data frame
-        A row for each setting: its mean accuracy (`area`), final scores, labels saved, and paired
+        A row for each setting: its mean score (`area`), final scores, labels saved, and paired
         tests against its baseline.
     pairs : data frame
         A paired test for each two settings that differ in one thing.
@@ -37,6 +39,11 @@ class Comparison(CurveResults):
         Where each stopping rule would have stopped.
     asked : data frame
         Every row that was asked, in order. `row` is its index in the corpus's `table`.
+    metric : str
+        The score of the verdict, areas and targets: "accuracy", or "micro_f1" with several acts.
+    dimensions : dict of str to Comparison
+        The results in each dimension. The verdict, statistics and figures of the whole are of the
+        dimensions' mean, weighted by their test rows.
     settings : dict
         Everything that the results depend on.
 
@@ -52,24 +59,25 @@ class Comparison(CurveResults):
         """The findings, in a few sentences."""
         return verdict(self)
 
-    def plot(self, metric: str = "accuracy", x: str = "labels") -> Figure:
+    def plot(self, metric: str | None = None, x: str = "labels") -> Figure:
         """Draw the learning curves.
 
         Parameters
         ----------
-        metric : {"accuracy", "macro_f1", "uar"}
+        metric : {"accuracy", "micro_f1", "macro_f1", "uar"}, optional
+            The default is `metric`.
         x : {"labels", "words"}
             The cost: utterances labelled, or the words in them.
         """
 
-        if metric not in METRICS:
-            raise UserError(f"Unknown metric {metric!r}. Use one of {', '.join(METRICS)}.")
+        if metric and metric not in (known := [name for name in METRICS if name in self.curves]):
+            raise UserError(f"Unknown metric {metric!r}. Use one of {', '.join(known)}.")
         if x not in (known := [name for name in X_TITLES if name in self.curves]):
             raise UserError(f"These results can be drawn against {' or '.join(known)}, not {x!r}.")
         return curves_figure(self, metric, x)
 
     def plot_setting(self, setting: str) -> Figure:
-        """Draw mean accuracy against the values of a setting.
+        """Draw the mean score against the values of a setting.
 
         Parameters
         ----------
@@ -82,7 +90,7 @@ class Comparison(CurveResults):
         return setting_figure(self, setting)
 
     def plot_batch_sizes(self) -> Figure:
-        """Draw mean accuracy against batch size."""
+        """Draw the mean score against batch size."""
         return self.plot_setting("batch_size")
 
     def plot_bandit(self) -> Figure:

@@ -6,9 +6,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from activedac.report.curves.panels import add_legend, new_figure, panels, value_labels, value_style
-from activedac.report.labels import can_draw
+from activedac.report.labels import can_draw, figure_labels
 from activedac.report.shares import SHARE_TITLE, draw_shares
-from activedac.report.style import styled
+from activedac.report.style import line_style, styled
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import Series, in_words
 from activedac.studies.metrics import METRICS
@@ -24,14 +24,15 @@ _BARS_NOTE = (
 
 
 @styled
-def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "labels") -> Figure:
+def curves_figure(results: CurveResults, metric: str | None = None, x: str = "labels") -> Figure:
     """Mean curves under the whole pool's score, with 95% bands where few share a panel."""
+    metric = metric or results.metric
     by_line, *by_panel = results.swept or ["strategy"]
     has_bands = len({one.setting[by_line] for one in results.series}) <= _MOST_BANDS
     figure = new_figure(
         _title(results, ", with 95% intervals" if has_bands else ""),
         X_TITLES[x],
-        f"{METRICS[metric]} (%)",
+        f"{(METRICS | results.metrics)[metric]} (%)",
     )
     for axes, group in panels(figure, results, results.series, by_panel):
         for index, one in enumerate(group):
@@ -46,6 +47,7 @@ def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "lab
                 colour = style["color"]
                 axes.fill_between(places, mean - half, mean + half, color=colour, alpha=0.13, lw=0)
         _draw_whole_pool(axes, results, group, by_line, metric)
+        _draw_sources(axes, results, metric)
         axes.set_xlim(left=0)
         axes.xaxis.set_major_locator(
             MaxNLocator(4 if by_panel else 6, steps=[1, 2, 5, 10], integer=True)
@@ -53,7 +55,7 @@ def curves_figure(results: CurveResults, metric: str = "accuracy", x: str = "lab
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     low, high = axes.get_ylim()
     axes.set_ylim(max(low, 0), min(high, 100.2))
-    add_legend(figure, corner="lower right")
+    add_legend(figure, corner=None if len(results.sources) else "lower right")
     return figure
 
 
@@ -69,16 +71,27 @@ def _draw_whole_pool(
             axes.axhline(100 * whole.final(metric).mean(), c=colour, lw=1.2, ls=":", label=label)
 
 
+def source_labels(results: CurveResults) -> dict[str, str]:
+    """Each source of guesses, with its label in figures."""
+    return figure_labels(list(results.sources.index), "source", width=18)
+
+
+def _draw_sources(axes: Axes, results: CurveResults, metric: str) -> None:
+    for index, (source, label) in enumerate(source_labels(results).items()):
+        score, dashes = 100 * results.sources[metric][source], line_style(index + 1)["linestyle"]
+        axes.axhline(score, c="#888", lw=1.2, ls=dashes, label=f"{label} alone")
+
+
 @styled
 def setting_figure(results: CurveResults, setting: str) -> Figure:
-    """Mean accuracy along the curve against the values of one setting."""
+    """The mean score along the curve against the values of one setting."""
     others = [name for name in results.swept if name != setting]
     by_line, *by_panel = others or ["strategy"]
     pairs, span = results.pairs.dropna(), f"{results.budgets[0]:,} to {results.budgets[-1]:,}"
     figure = new_figure(
         _title(results) + (_BARS_NOTE if len(pairs) else ""),
         in_words(setting).capitalize(),
-        f"Mean accuracy, {span} labels (%)",
+        f"Mean {results.metric_name}, {span} labels (%)",
     )
     names = {one.setting[setting]: one.describe([setting]) for one in results.series}
     are_numbers = all(type(value) in (int, float) for value in names)

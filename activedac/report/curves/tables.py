@@ -11,16 +11,18 @@ from activedac.studies import metrics
 from activedac.studies.curves.budgets import ROUND_NUMBERS
 from activedac.studies.curves.results import CurveResults
 from activedac.studies.curves.series import Series
+from activedac.wording import listed
 
 _MILESTONES = 3
 
 
 def _milestones(results: CurveResults) -> list[int]:
-    """A few round budgets along the curve, and the last."""
+    """A few round budgets along the curve, the last and, with guesses, 0."""
     budgets = results.budgets
     inside = [n for n in ROUND_NUMBERS if n in budgets[1:] and n < 0.8 * budgets[-1]]
     chosen = np.linspace(len(inside) // 3, len(inside) - 1, _MILESTONES).astype(int)
-    return [*sorted({inside[place] for place in chosen if inside}), int(budgets[-1])]
+    zero = [0] * any(one.budgets[0] == 0 for one in results.series)
+    return [*zero, *sorted({inside[place] for place in chosen if inside}), int(budgets[-1])]
 
 
 def _scores_at(one: Series, labels: int, *names: str) -> str:
@@ -29,16 +31,30 @@ def _scores_at(one: Series, labels: int, *names: str) -> str:
     return " / ".join(scores) if labels in one.measured else ""
 
 
+def budget_title(results: CurveResults) -> str:
+    """What the cells of `budget_table` hold."""
+    return f"{results.metrics[results.metric]} / macro-F1 (%)"
+
+
 def budget_table(results: CurveResults) -> pd.DataFrame:
-    """Accuracy / macro-F1 at a few numbers of labels, and with the whole pool."""
-    budgets, rows = _milestones(results), []
+    """Scores at a few numbers of labels and with the whole pool, then each source's alone."""
+    budgets, names, rows = _milestones(results), [results.metric, "macro_f1"], []
     for one in results.series:
         whole = next(w for w in results.whole_pool if w.setting.items() <= one.setting.items())
-        full = " / ".join(percent(whole.final(name).mean()) for name in ("accuracy", "macro_f1"))
-        rows.append(
-            [one.name, *(_scores_at(one, n, "accuracy", "macro_f1") for n in budgets), full]
-        )
+        full = " / ".join(percent(whole.final(name).mean()) for name in names)
+        rows.append([one.name, *(_scores_at(one, n, *names) for n in budgets), full])
+    rows += _source_rows(results, names, len(budgets))
     return pd.DataFrame(rows, columns=["Labels", *(f"{n:,}" for n in budgets), "Whole pool"])
+
+
+def _source_rows(results: CurveResults, names: list[str], blanks: int) -> list[list[str]]:
+    """For each source: its name, its scores in the column of 0 labels, and blank cells."""
+    rows = []
+    for source, scores in results.sources.iterrows():
+        share = f", guessing {scores['coverage']:.0%} of rows" * bool(scores["coverage"] < 0.995)
+        cell = " / ".join(percent(scores[name]) for name in names)
+        rows.append([f"{source} alone{share}", cell, *[""] * blanks])
+    return rows
 
 
 def labels_needed(results: CurveResults, row: Any) -> str:
@@ -58,15 +74,18 @@ def baseline_title(results: CurveResults) -> str:
         if len(baselines) == 1
         else f"{results.manifest['passive']} with the same other settings"
     )
-    return f"Against {against}; the target is {percent(statistics['target'][0])}% accuracy"
+    target = percent(statistics["target"][0])
+    return f"Against {against}; the target is {target}% {results.metric_name}"
 
 
 def baseline_table(results: CurveResults) -> pd.DataFrame:
-    """Each setting's mean accuracy along the curve, and what it gains over its baseline."""
+    """Each setting's mean score along the curve, and what it gains over its baseline."""
     return pd.DataFrame(
         {
             "Setting": row.name,
-            "Mean accuracy (%)": percent(row.shared_area, row.shared_area_interval, digits=2),
+            f"Mean {results.metric_name} (%)": percent(
+                row.shared_area, row.shared_area_interval, digits=2
+            ),
             "Gain": percent(row.area_gain, row.area_gain_interval, "+", 2),
             "p": p_value(row.area_p),
             f"Error cut at {results.budgets[-1]:,} (%)": percent(row.error_reduction),
@@ -78,25 +97,36 @@ def baseline_table(results: CurveResults) -> pd.DataFrame:
 
 
 def main_table(results: CurveResults) -> tuple[pd.DataFrame, str]:
-    """For a paper: accuracy at a few budgets and the gain over the baseline, with its note."""
+    """For a paper: scores at a few budgets and the gain over the baseline, with its note."""
     table = baseline_table(results)[
-        ["Setting", "Mean accuracy (%)", "Gain", "p", "Labels to target"]
+        ["Setting", f"Mean {results.metric_name} (%)", "Gain", "p", "Labels to target"]
     ]
     for place, budget in enumerate(_milestones(results), 1):
-        cells = [_scores_at(one, budget, "accuracy") for one in results.series]
+        cells = [_scores_at(one, budget, results.metric) for one in results.series]
         table.insert(place, f"{budget:,} labels", cells)
+    for row in _source_rows(results, [results.metric], table.shape[1] - 2):
+        table.loc[len(table)] = row
     note = (
-        f"Accuracy (%) on {results.manifest['data']['name']}, over {results.describe_folds()}. "
-        f"{method_note(results)} {baseline_title(results)}."
+        f"{results.metrics[results.metric]} (%) on {results.manifest['data']['name']}, over "
+        f"{results.describe_folds()}. {scheme_note(results)}{method_note(results)} "
+        f"{baseline_title(results)}."
     )
     target = percent(results.statistics["target"][0])
     return table.rename(columns={"Labels to target": f"Labels to {target}%"}), note
 
 
+def scheme_note(results: CurveResults) -> str:
+    """How several dimensions make one score, or "" for one."""
+    return (
+        f"Scores are means over the dimensions {listed(list(results.parts))}, weighted by their "
+        "test rows. A label is one utterance, answered in each dimension that applies to it. "
+    ) * bool(results.parts)
+
+
 def method_note(results: CurveResults) -> str:
     """What the columns of `baseline_table` mean."""
     return (
-        f"Mean accuracy is taken along the curve from {results.budgets[0]:,} to "
+        f"Mean {results.metric_name} is taken along the curve from {results.budgets[0]:,} to "
         f"{results.budgets[-1]:,} labels, and gains in it are in points. ± is a 95% t interval, "
         "and a range of labels is a 95% bootstrap interval. p is from a paired t-test. Holm's "
         "correction for making several tests applies to p and to the intervals of gains."
@@ -114,7 +144,7 @@ def leads_table(results: CurveResults) -> pd.DataFrame:
         (row.behind, percent(row.lead, row.lead_interval, "+", 2), p_value(row.p))
         for row in leads_of_best(results).itertuples()
     ]
-    return pd.DataFrame(rows, columns=["Over", "Lead in mean accuracy", "p"])
+    return pd.DataFrame(rows, columns=["Over", f"Lead in mean {results.metric_name}", "p"])
 
 
 def final_table(results: CurveResults, metric: str) -> pd.DataFrame:
@@ -139,7 +169,7 @@ def stopping_table(results: CurveResults) -> pd.DataFrame:
             "Rule": row.rule,
             "Folds stopped": f"{row.folds_stopped} of {len(results.settings['folds_run'])}",
             "Labels": count(row.labels, "did not stop"),
-            "Accuracy (%)": percent(row.accuracy),
+            f"{results.metrics[results.metric]} (%)": percent(getattr(row, results.metric)),
             "Points left behind": percent(row.left_behind),
         }
         for row in results.stopping.itertuples()
@@ -149,7 +179,9 @@ def stopping_table(results: CurveResults) -> pd.DataFrame:
 def acts_table(results: CurveResults) -> pd.DataFrame:
     """Each act's scores for the best setting, then its F1 for every other."""
     counts = results.confusion(results.best)
-    table = per_act_table(counts, [*results.acts, "(not in the data)"][: len(counts)])
+    table = per_act_table(
+        counts, [*results.acts, "(not in the data)"][: len(counts) - results.several]
+    )
     for one in [*results.series, *results.whole_pool]:
         if one is not results.best:
             f1 = pd.Series(metrics.per_class(results.confusion(one))["f1"])

@@ -7,17 +7,29 @@ import pandas as pd
 from activedac.report.curves.tables import labels_needed, leads_of_best
 from activedac.report.tables import p_value, percent
 from activedac.studies.curves.results import CurveResults
-from activedac.studies.curves.series import in_words
+from activedac.studies.curves.series import Series, in_words
 from activedac.studies.curves.settings import LOOP_SETTINGS
 from activedac.studies.statistics import SIGNIFICANT
 
 
 def verdict(results: CurveResults) -> str:
+    """The comparison of settings, how far the best got in each dimension, and the guesses."""
+    lines = [_compared(results)]
+    if results.parts:
+        lines[0] = f"Over all dimensions: {lines[0]}"
+    for name, one in results.dimensions.items():
+        series = next(s for s in one.series if s.name == results.best.name)
+        sentences = [_reached(one, series)] * bool(results.parts) + _against_sources(one, series)
+        lines += [f"{name}: " * bool(results.parts) + " ".join(sentences)] * bool(sentences)
+    return "\n".join(lines)
+
+
+def _compared(results: CurveResults) -> str:
     """The best setting, a line for each swept setting, and every other significant difference."""
     # Where the seed took all the labels, these settings changed nothing.
     idle = {*LOOP_SETTINGS} - {"seed_size", "seed_strategy"} if results.chose_nothing else set()
     if not (swept := [name for name in results.swept if name not in idle]):
-        return "\n".join([*_nothing_chosen(results), _single_curve(results)])
+        return "\n".join([*_nothing_chosen(results), _reached(results, results.best)])
     leads = leads_of_best(results).query("setting in @swept")
     said = {frozenset(pair) for pair in zip(leads["ahead"], leads["behind"], strict=True)}
     rows = {row.name: row for row in results.statistics.itertuples()}
@@ -43,21 +55,32 @@ def _nothing_chosen(results: CurveResults) -> list[str]:
     return [remark] * results.chose_nothing
 
 
-def _single_curve(results: CurveResults) -> str:
-    one, last = results.best, results.budgets[-1]
+def _reached(results: CurveResults, one: Series) -> str:
     name = "The seed" if results.chose_nothing else one.name
-    whole = percent(results.whole_pool[0].final("accuracy").mean())
+    whole = next(w for w in results.whole_pool if w.setting.items() <= one.setting.items())
     return (
-        f"{name} reached {percent(one.final('accuracy').mean())}% accuracy with {last:,} labels, "
-        f"against {whole}% with the whole pool."
+        f"{name} reached {percent(one.final().mean())}% {results.metric_name} with "
+        f"{results.budgets[-1]:,} labels, against {percent(whole.final().mean())}% with the whole "
+        "pool."
     )
+
+
+def _against_sources(results: CurveResults, one: Series) -> list[str]:
+    if results.sources.empty or one.budgets[0]:
+        return []
+    alone = [f"{name} {percent(score)}%" for name, score in results.sources[results.metric].items()]
+    start, end = one.at(one.budgets[[0, -1]]).mean(axis=0)
+    return [
+        f"The guesses alone score: {_joined(alone)}. With them, {one.name} goes from "
+        f"{percent(start)}% at 0 labels to {percent(end)}% at {one.budgets[-1]:,}."
+    ]
 
 
 def _headline(results: CurveResults, clear_leads: pd.Series, any_beyond_baseline: bool) -> str:
     name, budgets = results.best.name, results.budgets
     area = percent(results.statistics["shared_area"].max(), digits=2)
     span = f"from {budgets[0]:,} to" if len(budgets) > 1 else "at"
-    score = f"mean accuracy of {area}% {span} {budgets[-1]:,} labels"
+    score = f"mean {results.metric_name} of {area}% {span} {budgets[-1]:,} labels"
     if clear_leads.all():
         return f"{name} did best, with a {score}."
     highest = f"{name} scored highest, with a {score}."

@@ -29,5 +29,5 @@ def common_budgets(budget: int | None, pool_size: int, test_rows: int, usual: in
 
 
 def budgets_from_seed(budgets: Sequence[int], seed_size: int) -> list[int]:
-    """The budgets of one curve, which starts when its seed is labelled."""
+    """The budgets of one curve, which starts when its seed is labelled or, with guesses, at 0."""
     return [min(seed_size, budgets[-1]), *(budget for budget in budgets if budget > seed_size)]

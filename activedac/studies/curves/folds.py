@@ -1,24 +1,26 @@
-"""Each fold's feature matrices. Features are learned without the fold's test rows."""
+"""Each fold's feature matrix, which all dimensions share. It is learned without the test rows."""
 
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from activedac.dialogue import NO_ACT, Utterances
+from activedac.active.dimensions import PoolDimension
+from activedac.dialogue import NO_ACT, Corpus
 from activedac.features.analysis import Analysis, analyse
 from activedac.features.settings import FeatureSettings
 from activedac.models.building import make_features
-from activedac.models.learner import Learner
+from activedac.models.derived_guesses import from_starting_model
+from activedac.models.labels import Labels
 from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
-from activedac.studies import metrics
+from activedac.scheme import Dimension
 from activedac.studies.curves.own_features import own_matrix
+from activedac.studies.curves.scoring import Scorer
 
 FEATURE_SETTINGS = tuple(setting.name for setting in fields(FeatureSettings))
 # A Dask worker runs trials in several threads, which share one builder.
@@ -27,59 +29,44 @@ _BUILDING = threading.Lock()
 
 @dataclass(frozen=True)
 class Fold:
-    """The pool that a strategy asks from, and the test rows.
+    """The pool that a strategy asks from, and the test rows. Each list is by dimension.
 
     Attributes
     ----------
     whole : Pool
         The rows of `pool`, then the test rows.
     pool : Pool
-    pool_acts : ndarray of str
-        The gold acts, which only the oracle may see.
+        The rows that have a gold answer in any dimension.
     pool_rows, test_rows : ndarray of int
         Positions in the corpus.
-    test_classes : ndarray of int
-        Positions in `acts`.
+    pool_texts : ndarray of str
+    dimensions : list of PoolDimension
+        With the guesses for the pool's rows alone.
+    pool_acts : list of ndarray of str
+        The gold answers, which only the oracle may see.
+    scorers : list of Scorer
     """
 
-    acts: pd.Index
     whole: Pool
     pool: Pool
     pool_rows: np.ndarray
-    pool_acts: np.ndarray
-    pool_texts: np.ndarray
     test_rows: np.ndarray
-    test_classes: np.ndarray
-
-    @cached_property
-    def test(self) -> sparse.csr_array:
-        """The test rows' matrix."""
-        return self.whole.matrix[len(self.pool) :]
-
-    def confusion(self, learner: Learner) -> np.ndarray:
-        """The learner's confusion matrix on the test rows."""
-        return self.confusion_of(
-            learner.acts, learner.predict(np.arange(len(self.test_classes)), self.test)
-        )
-
-    def confusion_of(self, acts: Sequence[str], predicted: np.ndarray) -> np.ndarray:
-        """The same for positions in `acts`. A last class stands for acts that the data lacks."""
-        class_of = {act: number for number, act in enumerate(self.acts.tolist())}
-        classes = np.array([class_of.get(act, len(self.acts)) for act in (*acts, NO_ACT)])
-        return metrics.confusion(self.test_classes, classes[predicted], len(self.acts) + 1)
+    pool_texts: np.ndarray
+    dimensions: list[PoolDimension] = field(default_factory=list)
+    pool_acts: list[np.ndarray] = field(default_factory=list)
+    scorers: list[Scorer] = field(default_factory=list)
 
 
-def act_names(acts: np.ndarray) -> list[str]:
+def act_names(dimension: Dimension, answers: np.ndarray) -> list[str]:
     """The distinct acts, sorted."""
-    return sorted(set(acts) - {NO_ACT})
+    return sorted({act for answer in set(answers) for act in dimension.acts_in(answer)})
 
 
 @dataclass
 class FoldBuilder:
     """Builds folds, and keeps the last one. `fold_of` is the fold in which each row is tested."""
 
-    utterances: Utterances
-    acts: np.ndarray
+    corpus: Corpus
     fold_of: np.ndarray
     _last: dict[Hashable, Fold] = field(default_factory=dict)
 
@@ -89,36 +76,53 @@ class FoldBuilder:
         with _BUILDING:
             if key not in self._last:
                 self._last.clear()  # frees the old matrices before the new ones are built
-                self._last[key] = self._build(number, settings, transformer)
+                fold = self._with_features(number, settings, transformer)
+                for dimension in self.corpus.dimensions:
+                    self._add_dimension(fold, dimension, settings)
+                self._last[key] = fold
             return self._last[key]
 
     @cached_property
     def _analysis(self) -> Analysis:
-        return analyse(self.utterances)
+        return analyse(self.corpus.utterances)
 
-    def _build(self, number: int, settings: ModelSettings, transformer: Any) -> Fold:
-        held_out, labelled = self.fold_of == number, self.acts != NO_ACT
+    def _with_features(self, number: int, settings: ModelSettings, transformer: Any) -> Fold:
+        held_out, labelled = self.fold_of == number, self.corpus.labelled
         pool, test = np.flatnonzero(labelled & ~held_out), np.flatnonzero(labelled & held_out)
-        untested, rows = np.flatnonzero(~held_out), np.r_[pool, test]
+        spoken, untested, rows = (
+            self.corpus.utterances,
+            np.flatnonzero(~held_out),
+            np.r_[pool, test],
+        )
         if transformer is None:
             features = make_features(settings)
-            features.fit(self.utterances, rows=untested, analysis=self._analysis)
-            matrix = features.transform(self.utterances, rows, self._analysis)
+            features.fit(spoken, rows=untested, analysis=self._analysis)
+            matrix = features.transform(spoken, rows, self._analysis)
             blocks = features.block_columns
         else:
-            matrix = own_matrix(transformer, self.utterances, untested)[rows]
+            matrix = own_matrix(transformer, spoken, untested)[rows]
             blocks = {"your own": slice(0, matrix.shape[1])}
-        names = pd.Index(act_names(self.acts), dtype=object)
         return Fold(
-            names,
-            whole=Pool(matrix, blocks, self.utterances, rows),
-            pool=Pool(_first_rows(matrix, len(pool)), blocks, self.utterances.take(pool)),
+            whole=Pool(matrix, blocks, spoken, rows),
+            pool=Pool(_first_rows(matrix, len(pool)), blocks, spoken.take(pool)),
             pool_rows=pool,
-            pool_acts=self.acts[pool],
-            pool_texts=self.utterances.text[pool],
             test_rows=test,
-            test_classes=names.get_indexer(self.acts[test]),
+            pool_texts=spoken.text[pool],
         )
+
+    def _add_dimension(self, fold: Fold, dimension: Dimension, settings: ModelSettings) -> None:
+        """A dimension is asked and scored on the rows that have a gold answer in it."""
+        rows, size = np.r_[fold.pool_rows, fold.test_rows], len(fold.pool)
+        answers = self.corpus.answers[dimension.name][rows]
+        gold, applies = Labels.of(answers, several=dimension.several), answers != NO_ACT
+        started = from_starting_model(settings, self.corpus.utterances, dimension, gold.acts)
+        sources = filter(None, [*self.corpus.guesses_in(dimension), started])
+        usable = [source.take(rows).only(gold.acts, applies) for source in sources]
+        guesses = [source for source in usable if source.covered.any()]
+        in_pool = [source.take(slice(size)) for source in guesses]
+        fold.dimensions.append(PoolDimension(dimension, applies[:size], in_pool))
+        fold.pool_acts.append(answers[:size])
+        fold.scorers.append(Scorer(gold.take(gold.rows >= size), fold.whole.matrix, guesses))
 
 
 def _first_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:

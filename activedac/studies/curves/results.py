@@ -9,7 +9,9 @@ import pandas as pd
 
 from activedac.errors import UserError
 from activedac.models.block_weights import describe_shares
+from activedac.studies import metrics
 from activedac.studies.curves.budgets import budgets_from_seed
+from activedac.studies.curves.dimensions import in_dimension, parts_of, together
 from activedac.studies.curves.series import NONE, Series
 from activedac.studies.curves.settings import LOOP_SETTINGS
 from activedac.studies.curves.summaries import (
@@ -20,21 +22,28 @@ from activedac.studies.curves.summaries import (
 )
 from activedac.studies.curves.sweep import sweep_of, swept_settings, trials_of
 from activedac.studies.folder import FORMAT_VERSION, ResultsFolder, write_json
-from activedac.studies.metrics import from_cells
 from activedac.studies.study import TrialResult
 from activedac.wording import counted
 
-_TABLES = ("curves", "full", "statistics", "pairs", "stopping")
+_TABLES = ("curves", "full", "statistics", "pairs", "stopping", "guesses")
 TABLE_FILES = (*(f"{name}.csv" for name in _TABLES), "summary.json")
 # Readers of summary.json rely on these being lists, even of one value.
 _ALWAYS_LISTS = ("strategy", "batch_size", "before", "cost")
 
 
 class CurveResults:
-    """The finished trials of a `CurveStudy`, with its manifest."""
+    """The finished trials of a `CurveStudy`, with its manifest.
+
+    Its series and statistics are of all dimensions together, and `dimensions` has each alone.
+    """
 
     def __init__(self, manifest: dict[str, Any], trials: list[TrialResult]) -> None:
-        self.manifest, self.trials = manifest, trials
+        self.manifest, self.trials = manifest, [together(result) for result in trials]
+        # Formats 1 and 2 know one dimension, with one act a row.
+        self._scheme = manifest["data"].get("dimensions", [{"name": "act", "several": False}])
+        self.several: bool = any(dimension["several"] for dimension in self._scheme)
+        self.metrics = metrics.reported(self.several)
+        self.metric = next(iter(self.metrics))
         self.swept = swept_settings(manifest)
         self.acts: list[str] = manifest["data"]["acts"]
         self.settings: dict[str, Any] = manifest["settings"] | {
@@ -56,6 +65,33 @@ class CurveResults:
         return cls(manifest, results)
 
     @cached_property
+    def dimensions(self) -> dict[str, Self]:
+        """The results in each dimension, from the folds that have test rows in it."""
+        if len(self._scheme) == 1:
+            return {self._scheme[0]["name"]: self}
+        found = {}
+        for number, dimension in enumerate(self._scheme):
+            trials = [in_dimension(t, number) for t in self.trials if parts_of(t)[number]["tested"]]
+            folds = list(dict.fromkeys(result["trial"]["fold"] for result in trials))
+            name = f"{self.manifest['data']['name']}, {dimension['name']}"
+            data = {"name": name, "acts": dimension["acts"], "dimensions": [dimension]}
+            changes = {"data": data, "settings": self.manifest["settings"] | {"folds_run": folds}}
+            if trials:
+                found[dimension["name"]] = type(self)(self.manifest | changes, trials)
+        return found
+
+    @property
+    def parts(self) -> dict[str, Self]:
+        """`dimensions` if there are several, and else nothing."""
+        return {name: one for name, one in self.dimensions.items() if one is not self}
+
+    @property
+    def metric_name(self) -> str:
+        """`metric` within a sentence: accuracy or, with several acts, micro-F1."""
+        title = self.metrics[self.metric]
+        return title[0].lower() + title[1:]
+
+    @cached_property
     def series(self) -> list[Series]:
         """The learning curves of each combination of the swept settings."""
         return self._series([result for result in self.trials if result["trial"]["strategy"]])
@@ -72,7 +108,7 @@ class CurveResults:
 
     @cached_property
     def best(self) -> Series:
-        """The series with the highest mean accuracy."""
+        """The series with the highest mean score."""
         return self.series[int(self.statistics["shared_area"].argmax())]
 
     @property
@@ -82,13 +118,25 @@ class CurveResults:
 
     @cached_property
     def curves(self) -> pd.DataFrame:
-        """A row for each setting, fold and number of labels."""
-        return _points(self.series)
+        """A row for each setting, fold, dimension and number of labels."""
+        return self._rows("series", "points")
 
     @cached_property
     def full(self) -> pd.DataFrame:
         """Each fold's scores when trained on its whole pool."""
-        return _points(self.whole_pool).drop(columns="labels")
+        return self._rows("whole_pool", "points").drop(columns="labels")
+
+    @cached_property
+    def guesses(self) -> pd.DataFrame:
+        """Each source's scores alone in each fold, and the share of test rows that it covers."""
+        return self._rows("whole_pool", "guesses")
+
+    @cached_property
+    def sources(self) -> pd.DataFrame:
+        """The means of `guesses` by source. With several dimensions, ask each of those."""
+        rows = [row for result in self.trials for row in result.get("guesses", ())]
+        table = pd.DataFrame(rows, columns=["source", "coverage", *metrics.METRICS])
+        return table.groupby("source", sort=False).mean()
 
     @cached_property
     def statistics(self) -> pd.DataFrame:
@@ -102,7 +150,7 @@ class CurveResults:
 
     @cached_property
     def stopping(self) -> pd.DataFrame:
-        """Where each stopping rule would have stopped, and the accuracy left behind."""
+        """Where each stopping rule would have stopped, and the score left behind."""
         return stopping_table(self.series)
 
     @cached_property
@@ -129,31 +177,55 @@ class CurveResults:
         return describe_shares(shares.fillna(0).mean().to_dict())
 
     def confusion(self, series: Series) -> np.ndarray:
-        """After each fold's last label, summed over folds; rows are gold acts.
+        """`metrics.confusion` after each fold's last label, summed over folds.
 
         If an oracle taught the model acts that the data lacks, they are one more class.
         """
-        count = len(self.acts)
-        counts = np.sum([from_cells(t["confusion"], count + 1) for t in series.trials], axis=0)
-        return counts if counts[:, count].any() else counts[:count, :count]
+        if self.parts:
+            raise UserError("Each dimension has its own acts. Ask one of `dimensions`.")
+        other = len(self.acts)
+        counts = np.sum([metrics.from_cells(t["confusion"], other + 1) for t in series.trials], 0)
+        if not np.isnan(metrics.per_class(counts)["f1"][other]):
+            return counts
+        return np.delete(counts, other, axis=0) if self.several else counts[:other, :other]
 
     def write_tables(self, folder: ResultsFolder) -> None:
-        """Write `TABLE_FILES`."""
+        """Write `TABLE_FILES`, the guesses only if there are any."""
         for name in _TABLES:
-            folder.write_table(name, getattr(self, name))
+            if name != "guesses" or len(self.guesses):
+                folder.write_table(name, getattr(self, name))
         summary = {
             **self.manifest,
             "format_version": FORMAT_VERSION,
             "settings": self.settings,
             "seed": self.settings["seed"],
             "data_hash": self.settings["data_hash"],
+            **self._summary(),
+        }
+        if self.parts:
+            summary["dimensions"] = {name: one._summary() for name, one in self.parts.items()}
+        with folder.writing("summary.json") as partial:
+            write_json(partial, summary, indent=2)
+
+    def _summary(self) -> dict[str, Any]:
+        return {
             "whole_pool": [
-                s.setting | {"accuracy": s.final("accuracy").mean()} for s in self.whole_pool
+                one.setting | {name: one.final(name).mean() for name in self.metrics}
+                for one in self.whole_pool
             ],
             "statistics": json.loads(self.statistics.to_json(orient="records")),
         }
-        with folder.writing("summary.json") as partial:
-            write_json(partial, summary, indent=2)
+
+    def _rows(self, series: str, key: str) -> pd.DataFrame:
+        return pd.DataFrame(
+            {**one.setting, "fold": result["trial"]["fold"]}
+            | ({} if results is self else {"dimension": name})
+            | row
+            for name, results in self.dimensions.items()
+            for one in getattr(results, series)
+            for result in one.trials
+            for row in result.get(key, ())
+        )
 
     def _series(self, results: list[TrialResult]) -> list[Series]:
         groups: dict[tuple[Any, ...], list[TrialResult]] = {}
@@ -167,18 +239,10 @@ class CurveResults:
         series = []
         for setting, group in groups.items():
             seed_size = group[0]["trial"].get("seed_size", self.settings["seed_size"]) or 0
-            budgets = np.array(budgets_from_seed(self.manifest["budgets"], seed_size))
-            series.append(Series(dict(setting), self.swept, group, budgets))
+            start = seed_size if group[0]["points"][0]["labels"] else 0
+            budgets = np.array(budgets_from_seed(self.manifest["budgets"], start))
+            series.append(Series(dict(setting), self.swept, group, budgets, self.metric))
         return series
-
-
-def _points(series: list[Series]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {**one.setting, "fold": result["trial"]["fold"], **point}
-        for one in series
-        for result in one.trials
-        for point in result["points"]
-    )
 
 
 def _coarsest_curve(results: list[TrialResult]) -> list[int]:

@@ -52,13 +52,16 @@ class Series:
     setting : dict
         The strategy, the batch size and the value of each `swept` setting.
     budgets : array of int
-        The study's common budgets, from the end of this series' seed on.
+        The study's common budgets, from the end of this series' seed on. With guesses, from 0.
+    metric : str
+        The one that is meant where none is named.
     """
 
     setting: dict[str, Any]
     swept: list[str]
     trials: list[TrialResult]
     budgets: np.ndarray
+    metric: str = "accuracy"
 
     @property
     def name(self) -> str:
@@ -87,23 +90,24 @@ class Series:
         """The points of the mean curve. Only results of format 1 have any that is not measured."""
         return np.union1d(self.measured, self.budgets)
 
-    def at(self, labels: np.ndarray, metric: str = "accuracy") -> np.ndarray:
+    def at(self, labels: np.ndarray, metric: str | None = None) -> np.ndarray:
         """Scores (or "words"), folds by `labels`. Between measured points they are interpolated."""
+        metric = metric or self.metric
         return np.array([np.interp(labels, fold["labels"], fold[metric]) for fold in self._folds])
 
-    def final(self, metric: str) -> np.ndarray:
+    def final(self, metric: str | None = None) -> np.ndarray:
         """Each fold's score at the last of `budgets`. Folds with larger pools go on past it."""
         return self.at(self.budgets[-1:], metric)[:, 0]
 
     @cached_property
     def step(self) -> float:
         """How far one test row moves a fold's accuracy, in the largest fold."""
-        return 1 / max(sum(cell[2] for cell in trial["confusion"]) for trial in self.trials)
+        return 1 / max(trial["tested"] for trial in self.trials)
 
-    def area(self, labels: np.ndarray | None = None) -> np.ndarray:
-        """Each fold's mean accuracy along the curve, by trapezoids over `labels` or `budgets`."""
+    def area(self, labels: np.ndarray | None = None, metric: str | None = None) -> np.ndarray:
+        """Each fold's mean score along the curve, by trapezoids over `labels` or `budgets`."""
         labels = self.budgets if labels is None else labels
-        scores = self.at(labels)
+        scores = self.at(labels, metric)
         if len(labels) == 1:
             return scores[:, 0]
         return np.trapezoid(scores, labels) / (labels[-1] - labels[0])

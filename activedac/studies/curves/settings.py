@@ -22,7 +22,9 @@ class CurveSettings:
         str,
         "Hold out by dialogue or utterance, or use the data's usual train and test parts: usual.",
     ] = "dialogue"
-    target: Annotated[float | None, "Count labels up to this accuracy, from 0 to 1."] = None
+    target: Annotated[
+        float | None, "Count labels up to this accuracy or micro-F1, from 0 to 1."
+    ] = None
     classifier: Annotated[str | Any, "A scikit-learn classifier, as module:name."] = None
     noise: Annotated[float, "The share of the oracle's answers that are wrong."] = 0.0
     oracle: Annotated[str | Any, "A function that answers in place of gold: module:name."] = None

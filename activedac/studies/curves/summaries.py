@@ -28,29 +28,31 @@ def baseline_of(one: Series, series: list[Series], passive: str | None) -> Serie
 def against_baselines(
     series: list[Series], passive: str | None, target: float | None
 ) -> pd.DataFrame:
-    """A row for each series. Without a `target`, it is an accuracy that every baseline reaches."""
+    """A row for each series. Without a `target`, it is a score that every baseline reaches."""
     budgets, baselines = shared_budgets(series), [baseline_of(s, series, passive) for s in series]
     target = target or min(baseline.at(budgets[-1:]).mean() for baseline in baselines)
     table = pd.DataFrame(
         {**one.setting, "name": one.name, "baseline": baseline.name}
         for one, baseline in zip(series, baselines, strict=True)
     )
+    metrics = reported(several=series[0].metric == "micro_f1")
     scores = {"area": [one.area() for one in series]}
     scores |= {"shared_area": [one.area(budgets) for one in series]}
-    scores |= {metric: [one.final(metric) for one in series] for metric in reported(False)}
+    scores |= {metric: [one.final(metric) for one in series] for metric in metrics}
     folds = {name: np.transpose(values) for name, values in scores.items()}
     for name, values in folds.items():
         table[name], table[f"{name}_interval"] = values.mean(axis=0), half_interval(values)
     against = np.array([series.index(baseline) for baseline in baselines])
     tested = np.flatnonzero(against != table.index)
-    for name in ("area", *reported(False)):
+    for name in ("area", *metrics):
         values, points = (
             (folds["shared_area"], len(budgets)) if name == "area" else (folds[name], 1)
         )
         tests = paired_tests((values - values[:, against])[:, tested], series[0].step / points)
         for suffix, column in zip(("gain", "gain_interval", "p"), tests, strict=True):
             table[f"{name}_{suffix}"] = pd.Series(column, tested)
-    table["error_reduction"] = table["accuracy_gain"] / (1 - table["accuracy"].to_numpy()[against])
+    errors = 1 - table[series[0].metric].to_numpy()[against]
+    table["error_reduction"] = table[f"{series[0].metric}_gain"] / errors
     table = table.join(pd.DataFrame(_labels_to_target(one, target) for one in series))
     needed = table["labels_needed"].replace(np.inf, np.nan)
     table["labels_saved"] = (needed.to_numpy()[against] - needed)[tested]
@@ -72,7 +74,7 @@ def _labels_to_target(one: Series, target: float) -> dict[str, Any]:
 
 
 def pairs_table(series: list[Series], statistics: pd.DataFrame) -> pd.DataFrame:
-    """A row for each two series that differ in one setting, with the lead in mean accuracy.
+    """A row for each two series that differ in one setting, with the lead in mean score.
 
     A series and its baseline keep the test that `statistics` gives them, so that no pair has two.
     The other pairs of each setting get Holm's correction together.
@@ -108,16 +110,16 @@ def stopping_table(series: list[Series]) -> pd.DataFrame:
     for one in series:
         for rule in one.trials[0]["stops"]:
             stops = np.array([trial["stops"][rule] for trial in one.trials], dtype=float)
-            accuracy = pd.Series(one.at(stops).diagonal()).where(stops > 0)
+            score = pd.Series(one.at(stops).diagonal()).where(stops > 0)
             rows.append(
                 {
                     **one.setting,
                     "name": one.name,
                     "rule": rule,
-                    "folds_stopped": accuracy.count(),
+                    "folds_stopped": score.count(),
                     "labels": pd.Series(stops).mean(),
-                    "accuracy": accuracy.mean(),
-                    "left_behind": (one.final("accuracy") - accuracy).mean(),
+                    one.metric: score.mean(),
+                    "left_behind": (one.final() - score).mean(),
                 }
             )
     return pd.DataFrame(rows)

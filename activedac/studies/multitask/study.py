@@ -18,8 +18,8 @@ from activedac.models.multitask import (
     Inputs,
     Trained,
     Training,
-    act_task,
     auxiliary_tasks,
+    dimension_tasks,
     retrain,
     train,
 )
@@ -48,7 +48,7 @@ class MultitaskStudy:
         self, corpus: Corpus, settings: MultitaskSettings, model: ModelSettings | None = None
     ) -> None:
         self.corpus, self.settings, self.model_settings = corpus, settings, model or ModelSettings()
-        self.tasks = [act_task(corpus), *auxiliary_tasks(corpus, settings.aux)]
+        self.tasks = [*dimension_tasks(corpus), *auxiliary_tasks(corpus, settings.aux)]
         if len(self.tasks) == 1 and settings.methods != ["single"]:
             raise UserError(
                 f"{corpus.name} has no auxiliary task. Name columns to learn beside the acts, "

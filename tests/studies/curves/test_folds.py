@@ -22,7 +22,9 @@ def test_test_rows_shape_no_feature(demo_corpus, fold_of, transformer):
     spoken = demo_corpus.utterances
     rewritten = replace(spoken, text=np.where(fold_of == 1, "zebra " + spoken.text, spoken.text))
     first, second = (
-        FoldBuilder(utterances, demo_corpus.acts, fold_of).fold(1, ModelSettings(), transformer)
+        FoldBuilder(replace(demo_corpus, utterances=utterances), fold_of).fold(
+            1, ModelSettings(), transformer
+        )
         for utterances in (spoken, rewritten)
     )
     assert np.array_equal(first.pool.matrix.toarray(), second.pool.matrix.toarray())
@@ -31,7 +33,7 @@ def test_test_rows_shape_no_feature(demo_corpus, fold_of, transformer):
 
 
 def test_an_own_transformer_gets_a_data_frame(demo_corpus, fold_of):
-    builder = FoldBuilder(demo_corpus.utterances, demo_corpus.acts, fold_of)
+    builder = FoldBuilder(demo_corpus, fold_of)
     lengths = FunctionTransformer(lambda frame: frame[["text", "speaker"]].map(len))
     fold = builder.fold(0, ModelSettings(), lengths)
     assert fold.pool.matrix[:, 0].toarray().tolist() == list(map(len, fold.pool_texts))

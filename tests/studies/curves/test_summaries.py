@@ -16,7 +16,7 @@ def series(strategy, folds, labels=(100, 200, 300), stops=None, batch_size=100):
                 for count, score in zip(labels, scores, strict=True)
             ],
             "stops": {"rule": stop},
-            "confusion": [[0, 0, 9999]],
+            "tested": 9999,
         }
         for scores, stop in zip(folds, stops or [None] * len(folds), strict=True)
     ]
