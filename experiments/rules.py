@@ -2,7 +2,8 @@
 
 Takes a CSV file of Map Task with the columns dialogue, speaker, text and act, and needs
 `pip install snorkel`. A language model wrote the rules from the tuning dialogues, which are left
-out here. Both sides get the same rules, folds and answers, and see the rules on the test rows.
+out here. Both sides get the same rules, folds and random answers. On the test rows, activedac and
+the label model apply the rules, and Snorkel's classifier reads the text alone.
 """
 
 import sys

@@ -15,10 +15,10 @@ from activedac.readers.column_names import column_key
 from activedac.scheme import EXCEPT, NONE, SEPARATORS, Dimension, join_acts
 from activedac.wording import listed
 
-_LIST = re.compile(r"\[(.*)\]|\{(.*)\}|\((['\"].*)?\)|(?:frozen)?set\((.*)\)")
+_LIST = re.compile(r"\[(.*)\]|\{(?!.*['\"] ?:)(.*)\}|\((['\"].*)?\)|(?:frozen)?set\((.*)\)")
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
-# Nobody ends a list with these marks, so they are part of a name, as in `c++`.
-_MARK_IN_NAME = re.compile(r"^\+|\+ ?\+|[+#]$")
+# No list of acts looks like this, so the cell is one name, such as `c++`.
+_MARK_IN_NAME = re.compile(r"^[+{]|\+ ?\+|[+#]$")
 _EVERYONE = ("", "*", "all", "any", "both", "everyone")
 _OUR_COLUMNS = re.compile(
     r"text|speaker|dialogue|(activedac_)?id|project|annotator|time|status|disputed|kind|answers"

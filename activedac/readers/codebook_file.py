@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
@@ -12,13 +12,11 @@ from typing import Any
 
 from activedac.errors import UserError
 from activedac.readers.acts import tidy
-from activedac.readers.answers import check_act_name, check_dimension_names, speakers_in_cell
 from activedac.readers.cells import cell_text
-from activedac.readers.codebook import Codebook, Entry
+from activedac.readers.codebook import Codebook
+from activedac.readers.codebook_rows import Row, codebook_of, in_dimensions
 from activedac.readers.column_names import column_key, role_of
 from activedac.readers.decoding import decode
-from activedac.scheme import NONE, Dimension
-from activedac.wording import listed
 lazy from activedac.readers.formats import read_table
 
 _NAME_COLUMNS = ("act", "name", "code")
@@ -31,19 +29,10 @@ _DETAIL = re.compile(
 )
 _SENTENCE = re.compile(r"\s.*[.?!,]$|(\S+\s+){6}")
 _FILE_NAME = re.compile(r"[^,]+\.(csv|tsv|xlsx|txt|md|jsonl?|docx|ya?ml)", re.IGNORECASE)
-_YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0"}
 _LAYOUT = (
     "Write an act on each line, as `thanks: Shows gratitude.`, or a table with the columns act, "
     "description and examples."
 )
-
-
-@dataclass(frozen=True)
-class _Row(Entry):
-    """An entry with its cells in the columns `speaker` and `several`."""
-
-    speaker: str = ""
-    several: str = ""
 
 
 def as_codebook(acts: Any) -> Codebook:
@@ -75,63 +64,16 @@ def read_codebook(path: Path) -> Codebook:
         raise _no_codebook(path, "it names no act")
     if sentence := next((act.name for act in acts if _SENTENCE.search(act.name)), None):
         raise _no_codebook(path, f"{sentence[:40]!r} is no act's name")
-    acts = _in_dimensions(acts)
-    groups = defaultdict(list)
-    for act in acts:
-        groups[act.dimension].append(act)
-    dimensions = {name: _dimension(name or "act", group, path) for name, group in groups.items()}
-    check_dimension_names(dimension.name for dimension in dimensions.values())
-    # Where several acts are allowed, `none` is always an answer, and is no act.
-    acts = [a for a in acts if not (dimensions[a.dimension].several and a.name.lower() == NONE)]
-    for act in acts:
-        check_act_name(act.name, dimensions[act.dimension])
-    entries = (Entry(tidy(act.name), act.description, act.examples, act.dimension) for act in acts)
-    return Codebook(tuple(dimensions.values()), tuple(entries))
-
-
-def _in_dimensions(acts: list[_Row]) -> list[_Row]:
-    """An empty cell goes on with the dimension above. Speakers' own lists are dimensions too."""
-    if any(act.dimension for act in acts):
-        filled, name, spellings = [], "act", dict[str, str]()
-        for act in acts:
-            name = spellings.setdefault(column_key(act.dimension or name), act.dimension or name)
-            filled.append(replace(act, dimension=name))
-        return filled
-    lists = [speakers_in_cell(act.speaker.casefold()) for act in acts]
-    if len(set(lists) - {None}) < 2:
-        return acts
-    return [
-        replace(act, dimension=f"{speaker}_act", speaker=speaker)
-        for speaker in dict.fromkeys(speaker for names in lists for speaker in names or ())
-        for act, names in zip(acts, lists, strict=True)
-        if names is None or speaker in names
-    ]
-
-
-def _dimension(name: str, acts: list[_Row], path: Path) -> Dimension:
-    """Its speakers, and whether it allows several acts, stand in every row or only in the first."""
-    speakers = [speakers_in_cell(act.speaker.casefold()) for act in acts]
-    if len(set(speakers)) > 1 and any(act.speaker for act in acts[1:]):
-        raise UserError(
-            f"In {path}, the acts of {name!r} are for different speakers.\nName the same speakers "
-            "for all of them, or put each speaker's acts in a dimension of their own."
-        )
-    said = {act.several.casefold() for act in acts} - {""}
-    if not (said <= _YES or said <= _NO):
-        raise UserError(
-            f"In {path}, the column 'several' has {listed(sorted(said))} for {name!r}. Write "
-            "either yes or no for all acts of a dimension."
-        )
-    return Dimension(name, speakers_in_cell(acts[0].speaker), bool(said & _YES))
+    return codebook_of(acts, path)
 
 
 def _no_codebook(path: Path, reason: str) -> UserError:
     return UserError(f"{path} is no codebook: {reason}.\n{_LAYOUT}")
 
 
-def _check_listed_once(acts: list[_Row], path: Path) -> None:
+def _check_listed_once(acts: list[Row], path: Path) -> None:
     """A transcript repeats its speakers and its acts."""
-    keys = Counter((act.name, act.dimension) for act in _in_dimensions(acts))
+    keys = Counter((act.name, act.dimension) for act in in_dimensions(acts))
     for (name, _), count in keys.most_common(1):
         if count > 1:
             raise _no_codebook(path, f"it lists {name[:40]!r} {count:,} times")
@@ -145,7 +87,7 @@ def _plain(name: str) -> str:
     return re.sub(r"^(\*\*|`)(.+?)\1?$", r"\2", name.strip())
 
 
-def _from_markdown_table(lines: list[str]) -> list[_Row]:
+def _from_markdown_table(lines: list[str]) -> list[Row]:
     """The acts of the tables whose header has a column of names. Text around them is no act."""
     acts = []
     for is_table, block in groupby(map(str.strip, lines), lambda line: line.startswith("|")):
@@ -160,9 +102,9 @@ def _from_markdown_table(lines: list[str]) -> list[_Row]:
     return acts
 
 
-def _from_lines(lines: list[str], path: Path) -> list[_Row]:
+def _from_lines(lines: list[str], path: Path) -> list[Row]:
     """A line that is indented further, or starts with `Example:`, goes on with the act above."""
-    acts: list[_Row] = []
+    acts: list[Row] = []
     lines = [line.rstrip() for line in lines if line.strip() and not re.match(r"#+ |[-=]{3}", line)]
     for line in lines:
         name, rest = _LINE.fullmatch(line.strip()).groups("")  # type: ignore[union-attr]
@@ -171,7 +113,7 @@ def _from_lines(lines: list[str], path: Path) -> list[_Row]:
         if line.count("|") > 1 and not is_detail or (is_indented and rest and not is_detail):
             raise _no_codebook(path, f"{line.strip()[:40]!r} is neither an act nor an example")
         if not acts or not (is_indented or is_detail):
-            acts.append(_Row(_plain(name), rest.strip()))
+            acts.append(Row(_plain(name), rest.strip()))
         elif is_detail and (_EXAMPLE.search(name) or name == "e.g."):
             acts[-1] = replace(acts[-1], examples=(*acts[-1].examples, *_examples(rest)))
         else:
@@ -181,23 +123,23 @@ def _from_lines(lines: list[str], path: Path) -> list[_Row]:
     return acts
 
 
-def _from_json(text: str) -> list[_Row]:
+def _from_json(text: str) -> list[Row]:
     """Names in a list, or as the keys of an object. Records are left to `_from_table`."""
     try:
         data = json.loads(text)
     except ValueError, RecursionError:
         return []
     if isinstance(data, list) and all(isinstance(name, str) for name in data):
-        return list(map(_Row, data))
+        return list(map(Row, data))
     if isinstance(data, dict) and all(isinstance(value, str | dict) for value in data.values()):
         return [
-            _Row(name, value) if isinstance(value, str) else _from_record(name, value)
+            Row(name, value) if isinstance(value, str) else _from_record(name, value)
             for name, value in data.items()
         ]
     return []
 
 
-def _from_table(path: Path) -> list[_Row]:
+def _from_table(path: Path) -> list[Row]:
     errors = []
     for column in _NAME_COLUMNS:
         try:
@@ -217,12 +159,12 @@ def _from_table(path: Path) -> list[_Row]:
     return acts
 
 
-def _from_record(name: str, cells: dict[str, Any]) -> _Row:
+def _from_record(name: str, cells: dict[str, Any]) -> Row:
     description = " ".join(str(cell) for key, cell in cells.items() if _DESCRIPTION.search(key))
     examples = [one for key in cells if _EXAMPLE.search(key) for one in _examples(cells[key])]
     plain = {column_key(key).removesuffix("s"): cell for key, cell in cells.items()}
     scheme = (tidy(cell_text(plain.get(key))) for key in ("dimension", "speaker", "several"))
-    return _Row(name, description, tuple(examples), *scheme)
+    return Row(name, description, tuple(examples), *scheme)
 
 
 def _examples(cell: Any) -> list[str]:

@@ -1,6 +1,5 @@
-"""From a corpus's columns to its dimensions, their answers, and the guesses."""
+"""From a corpus's columns to its dimensions and their answers."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,17 +8,14 @@ import pandas as pd
 
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
-from activedac.guesses import Guesses
 from activedac.readers import answers as checks
 from activedac.readers.acts import spelling_remarks
 from activedac.readers.cells import column_text
-from activedac.readers.codebook import Codebook
 from activedac.readers.coded_speakers import coded_speakers
 from activedac.readers.guess_columns import KnownActs
-from activedac.readers.options import DIMENSION, GUESS, ROLES, ReadOptions
-from activedac.readers.rules import SOURCE, Rules
+from activedac.readers.options import DIMENSION, ReadOptions
 from activedac.scheme import Dimension
-from activedac.wording import counted, listed
+from activedac.wording import listed
 
 
 def with_dimensions(corpus: Corpus, options: ReadOptions) -> Corpus:
@@ -27,6 +23,10 @@ def with_dimensions(corpus: Corpus, options: ReadOptions) -> Corpus:
     dimensions, codebook = options.dimensions(), options.codebook
     known = {dimension.name: codebook.acts_of(dimension.name) for dimension in dimensions}
     is_first_data = not options.recipe
+    if dimensions[1:] and not (is_first_data or options.given_or_remembered("act_column")):
+        # The first data had a column for each dimension, so an act column is about something else.
+        columns = {role: column for role, column in corpus.columns.items() if role != "act"}
+        corpus = replace(corpus, acts=np.full(len(corpus), NO_ACT, dtype=object), columns=columns)
     for dimension in dimensions:
         if is_first_data:
             checks.check_speakers(dimension.speakers, corpus.utterances.speaker, "The codebook")
@@ -73,8 +73,8 @@ def _cells(corpus: Corpus, known: KnownActs, columns: dict[str, str]) -> dict[st
         if lost := [*unknown, *corpus.acts[is_lost][:1]]:
             raise UserError(
                 f"{lost[0]!r} in the column {corpus.columns['act']!r} is no answer that a "
-                "dimension has for its speaker.\nCorrect it, or give each dimension a column: "
-                f"{listed(known.acts)}."
+                "dimension has for its speaker.\nCorrect it, give each dimension a column "
+                f'({listed(known.acts)}), or read no acts with `act_column="none"`.'
             )
     cells = {dimension.name: answers for dimension, answers in shared.items()}
     for name, column in columns.items():
@@ -109,45 +109,3 @@ def _with_speakers(
         others = [other for other in masks if other is not mask]
         speakers = dimension.speakers or coded_speakers(corpus.utterances, mask, others)
         yield replace(dimension, speakers=speakers)
-
-
-def with_guess_columns(corpus: Corpus, codebook: Codebook) -> Corpus:
-    """The corpus with the guesses in its columns, whose roles `with_dimensions` has left in."""
-    roles = {role: column for role, column in corpus.columns.items() if role in ROLES}
-    for role, column in corpus.columns.items():
-        if role.startswith(GUESS):
-            source, cells = role.removeprefix(GUESS), column_text(corpus.table[column])
-            known, speakers = _known_acts(corpus, codebook), corpus.utterances.speaker
-            corpus = _with_source(corpus, source, *known.guesses(source, cells, speakers, source))
-    return replace(corpus, columns=roles)
-
-
-def with_rules(corpus: Corpus, rules: Rules, codebook: Codebook) -> Corpus:
-    """The corpus with the guesses of `rules`, in place of any earlier rules'."""
-    others = tuple(guesses for guesses in corpus.guesses if guesses.source != SOURCE)
-    corpus = replace(corpus, guesses=others, recipe=corpus.recipe | {"rules": rules.to_json()})
-    known = _known_acts(corpus, codebook)
-    return _with_source(corpus, SOURCE, *rules.guesses(corpus.utterances, known))
-
-
-def _known_acts(corpus: Corpus, codebook: Codebook) -> KnownActs:
-    """A dimension's acts are all known if they are stated, or if it is labelled throughout."""
-    acts = dict(KnownActs.in_answers(corpus.dimensions, corpus.answers).acts)
-    incomplete = []
-    for dimension in corpus.dimensions:
-        name, applies = dimension.name, dimension.applies_to(corpus.utterances.speaker)
-        acts[name] = list(dict.fromkeys([*(stated := codebook.acts_of(name)), *acts[name]]))
-        if not stated and not all(corpus.answers[name][applies]):
-            incomplete.append(name)
-    return KnownActs(corpus.dimensions, acts, incomplete)
-
-
-def _with_source(
-    corpus: Corpus, source: str, guesses: list[Guesses], unknown: Counter[str]
-) -> Corpus:
-    rows = int(np.any([one.covered for one in guesses], axis=0).sum())
-    remark = f"guesses from {source!r} for {counted(rows, 'row')}"
-    if unknown:
-        names = listed(name for name, _ in unknown.most_common())
-        remark += f", and {unknown.total():,} left out for naming no known act: {names}"
-    return replace(corpus, guesses=(*corpus.guesses, *guesses), remarks=(*corpus.remarks, remark))

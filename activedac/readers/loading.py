@@ -17,7 +17,8 @@ from activedac.readers.codebook_file import as_codebook
 from activedac.readers.columns import ColumnFinder
 from activedac.readers.corpora import CORPORA, LOCAL_COPIES
 from activedac.readers.dense import with_dense
-from activedac.readers.dimensions import with_dimensions, with_guess_columns, with_rules
+from activedac.readers.dimensions import with_dimensions
+from activedac.readers.guess_sources import with_guess_columns, with_rules
 from activedac.readers.limits import check_shape
 from activedac.readers.options import DIMENSION, ROLES, ReadOptions
 from activedac.readers.recipe import with_recipe

@@ -19,6 +19,8 @@ def with_recipe(corpus: Corpus, options: ReadOptions) -> Corpus:
     columns = corpus.columns | {role: "none" for role in ROLES if options.lacks(role)}
     recipe: dict[str, Any] = {f"{role}_column": columns.get(role) for role in ROLES}
     recipe["guess_column"] = [r.removeprefix(GUESS) for r in columns if r.startswith(GUESS)]
+    if corpus.later_acts and corpus.act_columns:
+        del recipe["act_column"]
     if corpus.dimensions != (Dimension(),):
         recipe["dimensions"] = [dimension.to_json() for dimension in corpus.dimensions]
     recipe["order_column"] = options.order_column_in(corpus.table.columns)

@@ -28,7 +28,7 @@ lazy from activedac.readers.formats import read_table
 
 SOURCE = "rules"
 MAX_RULES = 5000
-# A rule may take this much processor time. Ordinary ones need under a hundredth of it.
+# The processor time that a rule may take on one text, and what all texts together add to that.
 _SECONDS, _SECONDS_PER_CHARACTER = 1.0, 5e-6
 # Compiling writes out every counted repeat, which no time limit stops.
 _MAX_REPEATS = 100_000
@@ -59,13 +59,19 @@ class Rule:
 
     def found_in(self, texts: Sequence[str]) -> list[bool]:
         """Whether each text has the pattern."""
-        search = self.compiled().search
-        end = time.thread_time() + _SECONDS + _SECONDS_PER_CHARACTER * sum(map(len, texts))
+        search, found = self.compiled().search, []
+        seconds = _SECONDS + _SECONDS_PER_CHARACTER * sum(map(len, texts))
+        wall_end, end = time.monotonic() + seconds, time.thread_time() + seconds
         try:
-            return [bool(search(t, timeout=max(end - time.thread_time(), 1e-6))) for t in texts]
+            for text in texts:
+                found.append(bool(search(text, timeout=_SECONDS)))
+                # Processor time is slow to read, and never passes faster than the clock's.
+                if time.monotonic() > wall_end and time.thread_time() > end:
+                    raise TimeoutError
         except TimeoutError as error:
             remedy = "Avoid a repeat within a repeat, such as (a|aa)+"
             raise self._refused(f"takes too long to match. {remedy}") from error
+        return found
 
     def _refused(self, reason: str) -> UserError:
         return UserError(f'The pattern "{self.pattern[:60]}" on line {self.line} {reason}.')

@@ -12,7 +12,7 @@ import pandas as pd
 from activedac.dialogue import Corpus
 from activedac.readers.codebook import Codebook
 from activedac.readers.column_names import column_key
-from activedac.readers.dimensions import with_rules
+from activedac.readers.guess_sources import with_rules
 from activedac.readers.limits import check_shape
 from activedac.readers.rules import Rules
 from activedac.readers.sentence_ends import SentenceFinder, ends_sentence, learn_abbreviations

@@ -118,6 +118,7 @@ def test_a_recipe_gives_new_data_the_same_dimensions():
     later = read(lesson(1).drop(columns="teacher_move").assign(label="x"), recipe=recipe)
     assert later.dimensions == first.dimensions
     assert answers(later) == {"teacher_move": ["", ""], "student_move": ["", "claim"]}
+    assert not read({"text": ["Hi."], "label": ["spam"]}, recipe=recipe).labelled.any()
 
 
 def test_order_folders_and_sentences_keep_answers_and_guesses_with_their_rows(save):
@@ -155,6 +156,8 @@ def test_a_codebook_gives_dimensions_and_finds_their_columns(save):
     assert answers(corpus) == lesson(2)[MOVES].to_dict("list")
     one_column = lesson(2).assign(act=["press", "claim", "other", "other"]).drop(columns=MOVES)
     assert answers(read(one_column, acts=str(codebook))) == answers(corpus)
+    with pytest.raises(UserError, match="'press' in the column 'act' is no answer"):
+        read(one_column.assign(act="press"), acts=codebook)
 
 
 @pytest.mark.parametrize(
@@ -164,6 +167,7 @@ def test_a_codebook_gives_dimensions_and_finds_their_columns(save):
         ({"teacher_move": ["press+other", ""]}, "names 2 acts, but 'teacher_move' allows only one"),
         ({"teacher_move": ["press", "press"]}, "'student' has 'press', but 'teacher_move' is only"),
         ({"speaker": ["T", "student"]}, "the speaker 'teacher', whom the data lacks"),
+        ({"student_move": ["", {"claim": 1, "other": 0}]}, "in its name"),
         ({"student_move": ["", "c++"]}, r"'c\+\+' has '\+' in its name"),
         ({"student_move": ["", ["yes, but"]]}, "'yes, but' has ',' in its name"),
     ],

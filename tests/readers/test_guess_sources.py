@@ -137,6 +137,12 @@ def test_a_bad_rule_is_refused_with_its_line(rule, message, save, monkeypatch):
         read({"speaker": ["A"], "text": ["a" * 80 + "!"]}, rules=path)
 
 
+def test_a_pattern_that_is_slow_on_every_text_is_refused_too(monkeypatch):
+    monkeypatch.setattr(rules, "_SECONDS", 0.05)
+    with pytest.raises(UserError, match="takes too long"):
+        Rule("a", "(a|aa)+$").found_in(["a" * 16 + "!"] * 1000)
+
+
 def test_convert_takes_every_option(save, capsys):
     data = save("a.csv", "text,act,topic,llm\nOpen?,question;thanks,hours,thanks\nWell.,,,\n")
     arguments = ["--act-column", "act", "--act-column", "topic", "--multi-label"]
