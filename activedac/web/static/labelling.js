@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { openAt, showOwnAnswers } from "./browsing.js";
 import { sentence, tell, warn } from "./dom.js";
 import { enqueue, enqueueIfIdle, noteUnused, shown, state } from "./state.js";
-import { change, hasJustMovedOn } from "./sync.js";
+import { change, hasJustMovedOn, refetch } from "./sync.js";
 import { clearTyped } from "./views/acts.js";
 import { wouldDecide } from "./views/conversation.js";
 import { draw } from "./views/page.js";
@@ -39,7 +39,9 @@ async function answer(item, act, add_act = false) {
   }
   // The answer is saved, even if the next hit can't be fetched.
   await moveOn().catch(() => (state.opened = null));
-  draw();
+  // Otherwise a heartbeat would fetch the new tag set later, and a key at that moment be dropped.
+  if (add_act) await refetch().catch(draw);
+  else draw();
   if (passesOver) tell(sentence`Left as it was: ${text}`);
   else if (standing?.act) {
     const by = standing.annotator || "the data";
