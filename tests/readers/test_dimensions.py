@@ -187,6 +187,12 @@ def test_labels_that_break_the_codebook_are_refused(changes, message, save):
         ({"guess_column": [MOVES[0]] * 2}, "named twice"),
         ({"act_column": MOVES, "dense_columns": ("student_move",)}, "can't be features"),
         ({"acts": ["+", "b"], "multi_label": True}, "in its name"),
+        ({"acts": "yes, None", "multi_label": True}, "'None' says that none applies"),
+        ({"acts": "codebok.csv"}, "There is no file codebok.csv"),
+        (
+            {"act_column": MOVES, "recipe": {"dimensions": [Dimension("x").to_json()]}},
+            "no dimension 'teacher_move'",
+        ),
     ],
 )
 def test_options_that_clash_are_refused(options, message):

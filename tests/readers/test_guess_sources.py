@@ -6,7 +6,7 @@ import pytest
 
 from activedac.cli import main
 from activedac.errors import UserError
-from activedac.readers import ReadOptions, describe, load, rules, write_table
+from activedac.readers import ReadOptions, describe, load, rules, split_sentences, write_table
 from activedac.readers.rules import Rule, Rules
 
 DATA = pd.DataFrame(
@@ -91,6 +91,8 @@ def test_an_act_of_two_dimensions_goes_by_speaker_or_by_the_columns_name():
         read(both, guess_column="llm", **columns)
     only_topic = Rules((Rule("other", "hi", dimension="Topic"),))
     assert list(guessed(read(both, rules=only_topic, **columns))) == ["topic"]
+    with pytest.raises(UserError, match="line 7 names no dimension\\. Use one of: 'move', 'topic'"):
+        read(both, rules=Rules((Rule("other", "hi", None, "mood", 7),)), **columns)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
@@ -115,6 +117,8 @@ def test_matching_rules_share_a_row_and_are_tallied(suffix, tmp_path):
 
 
 def test_rules_match_sentences_and_may_match_nothing():
+    whole = read(["Hi. Open?"], rules=Rules((Rule("q", r"\?$"),)))
+    assert guessed(split_sentences(whole)) == {"act": [None, {"q": 1}]}
     corpus = read(["Hi. Open?"], rules=Rules((Rule("q", r"\?$"),)), sentences=True)
     assert guessed(corpus) == {"act": [None, {"q": 1}]}
     assert read(["Hi."], rules=Rules((Rule("q", r"\?$"),))).guesses == ()
