@@ -25,8 +25,8 @@ from activedac.dialogue import Corpus
 from activedac.models.estimator import DialogueActClassifier
 from activedac.project import Project, read_corpus
 from activedac.project.feature_cache import cache_path
+from activedac.project.opening import open_database
 from activedac.project.store.answers import update_items
-from activedac.project.store.opening import open_database
 from activedac.readers import load
 
 Json = dict[str, Any]

@@ -6,21 +6,25 @@ from typing import Any
 
 import click
 
-from activedac.cli import with_option_names
-from activedac.cli.options import path
+from activedac.cli.data import say_what_was_read
+from activedac.cli.options import given_for, path
 from activedac.cli.output import say
 from activedac.errors import UserError
-from activedac.project.tag_set import act_names
+from activedac.project.tag_set import as_stated
 from activedac.readers import ReadOptions
+from activedac.scheme import Dimension
 from activedac.wording import listed
-lazy from activedac.dialogue import Corpus
-lazy from activedac.project import Project
-lazy from activedac.readers import describe
+lazy from activedac.project import Project, Settings
 
 _LISTED = 20
 DATA_HELP = "The utterances: a file, a folder or a corpus name."
 project = click.argument("project", type=path)
-acts = click.option("--acts", metavar="A,B,C", help="The tag set. Sheets may then use no others.")
+acts = click.option(
+    "--acts", metavar="A,B,C|FILE", help="The tag set, or a codebook. Sheets may use no others."
+)
+only_speaker = click.option(
+    "--only-speaker", multiple=True, metavar="NAME", help="Label only these. The rest is context."
+)
 annotator = click.option("--annotator", metavar="NAME", help="Your name, if not your login name.")
 audio = click.option(
     "--audio", type=path, metavar="FOLDER_OR_FILE", help="Recordings for the page to play."
@@ -30,8 +34,17 @@ size = click.option(
 )
 
 
-def say_what_was_read(corpus: Corpus) -> None:
-    say(with_option_names(describe(corpus)))
+def settings_in(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were given for `Project.configure`."""
+    only = {"only_speaker": list(given["only_speaker"])} if given["only_speaker"] else {}
+    return given_for(Settings, given) | only
+
+
+def scope(dimension: Dimension) -> str:
+    """Whom a dimension is for and whether it takes several acts, in brackets, if that is news."""
+    notes = [f"for {', '.join(dimension.speakers)}"] if dimension.speakers else []
+    notes += ["any number, as a+b or none"] * dimension.several
+    return f" ({'; '.join(notes)})" if notes else ""
 
 
 def say_list(heading: str, lines: Sequence[str]) -> None:
@@ -63,7 +76,10 @@ def create(
     opened = Project.create(
         path, data, acts, annotator, reading, say_what_was_read, audio, **settings
     )
-    if acts and (others := opened.acts.names()[len(act_names(acts)) :]):
+    stated = as_stated(acts)
+    if acts and (
+        others := [a.name for a in opened.acts if a.name not in stated.acts_of(a.dimension)]
+    ):
         say(f"The data also has acts that --acts lacks, which are kept: {', '.join(others)}.")
     return opened
 
@@ -108,7 +124,7 @@ def _update(
     before = opened.settings
     with opened.transaction():
         opened.configure(**settings)
-        former = [] if acts is None else opened.acts.fix(act_names(acts))
+        former = [] if acts is None else opened.acts.fix(acts)
     if former:
         say(f"Not added again, since they were renamed or removed: {listed(former)}.")
     if opened.settings != before:

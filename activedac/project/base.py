@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from activedac.project.ids import annotator_name, login_name
-from activedac.project.records import Hit, Hits, Item
-from activedac.project.store import people, queue, views
+from activedac.project.records import Hit, Hits, Item, StoredDimension
+from activedac.project.store import dimensions, people, queue, views
 from activedac.project.store.database import Database
 from activedac.project.tag_set import TagSet
 
 type Row = int | str | Item
 _QUOTED_CHARACTERS = 60
+_ACT_FIELDS = {"act", "own_act", "suggested"}
 
 
 class ProjectBase:
@@ -25,6 +26,11 @@ class ProjectBase:
         self._db, self.path = db, db.path
         self.annotator = annotator_name(annotator) or login_name()
         self.acts = TagSet(db, self.annotator)
+
+    @property
+    def dimensions(self) -> list[StoredDimension]:
+        """The coding scheme. A plain tag set is one dimension, called `act`."""
+        return dimensions.in_use(self._db)
 
     def person(self, annotator: str | None = None) -> str:
         """A name as the project spells it. `Ana` and `ana` are one person."""
@@ -61,18 +67,20 @@ class ProjectBase:
         if isinstance(found, Hits):
             return replace(found, hits=list(map(self._as_given, found.hits)))
 
-        def converted(record: Any) -> Any:
-            return replace(record, act=self.acts.as_given(record.act))
+        given = self.acts.as_given
 
-        if not isinstance(found, Item):
-            return converted(found)
-        return replace(
-            converted(found),
-            own_act=self.acts.as_given(found.own_act),
-            acts=list(map(self.acts.as_given, found.acts)),
-            answers=list(map(converted, found.answers)),
-            conversation=list(map(converted, found.conversation)),
-        )
+        def converted(record: Any) -> Any:
+            fields = vars(record)
+            new = {name: given(fields[name]) for name in _ACT_FIELDS & fields.keys()}
+            if "acts" in fields:
+                new["acts"] = list(map(given, record.acts))
+            if "labels" in fields:
+                new["labels"] = {name: given(act) for name, act in record.labels.items()}
+            for name in fields.keys() & {"answers", "conversation", "questions"}:
+                new[name] = list(map(converted, fields[name]))
+            return replace(record, **new)
+
+        return converted(found)
 
     def _show_next(self, tab: str | None, rows: list[int], annotator: str) -> None:
         """Let the tab show these rows next, if they need this person's answer."""

@@ -1,29 +1,35 @@
 """Making a new project from its first data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from numbers import Integral
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus
+from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.models.learner import check_act_count
-from activedac.project import frame_index
+from activedac.project import frame_index, opening
+from activedac.project.dimension_editing import Speakers
 from activedac.project.ids import file_stamp
 from activedac.project.settings import Settings
-from activedac.project.store import acts, appending, log, opening
-from activedac.project.tag_set import act_names
+from activedac.project.store import acts, appending, dimensions, log
+from activedac.project.store.database import Database
+from activedac.project.tag_set import as_stated
 from activedac.readers import ReadOptions, load
-from activedac.wording import counted
+from activedac.readers.answers import check_speakers
+from activedac.readers.codebook import Codebook, Entry
+from activedac.wording import counted, listed
 
 
 def create(
     path: Path,
     data: Any,
-    tags: Sequence[str] | Sequence[int] | None,
+    tags: Any,
+    only_speaker: Speakers,
     options: ReadOptions,
     given: Mapping[str, Any],
     report: Callable[[Corpus], object] | None,
@@ -32,13 +38,14 @@ def create(
     """Write a new project whole. With `tags`, its tag set is fixed."""
     if path.exists():
         raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
-    are_integers = tags is not None and all(isinstance(tag, Integral) for tag in tags)
-    settings, tags = Settings().changed(**given), [] if tags is None else act_names(tags)
-    corpus = load(data, replace(options, acts=tuple(tags)))
+    settings, codebook = Settings().changed(**given), as_stated(tags)
+    are_integers = bool(codebook.entries) and not isinstance(tags, str | PathLike | Codebook)
+    are_integers = are_integers and all(isinstance(tag, Integral) for tag in tags)
+    corpus = load(data, replace(options, acts=codebook))
     if report:
         report(corpus)
-    names = [*tags, *sorted(set(corpus.acts) - {NO_ACT, *tags})]
-    check_act_count(len(names))
+    only = [only_speaker] if isinstance(only_speaker, str) else list(map(str, only_speaker or ()))
+    check_speakers(only, corpus.utterances.speaker, "`only_speaker`")
     with opening.new_file(path) as db, db.transaction():
         opening.create_tables(db)
         appending.describe_project(db, corpus, settings)
@@ -46,11 +53,27 @@ def create(
         if corpus.index is not None:
             frame_index.store(db, corpus.index[corpus.table.index])
         if isinstance(data, pd.DataFrame):
-            are_integers |= not tags and _has_integer_acts(data, corpus)
-        db.set(integer_acts=are_integers)
+            are_integers |= tags is None and _has_integer_acts(data, corpus)
+        db.set(integer_acts=are_integers, only_speakers=sorted(set(only)) or None)
         with log.change(db, log.CREATE, author) as entry:
-            appending.append(db, corpus, acts.start_with(db, names, is_fixed=bool(tags)))
+            _store_scheme(db, corpus, codebook)
+            appending.append(db, corpus)
             entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
+
+
+def _store_scheme(db: Database, corpus: Corpus, codebook: Codebook) -> None:
+    """The stated acts come first, then any others that the data has."""
+    for one in corpus.dimensions:
+        dimensions.insert(db, one, is_fixed=bool(codebook.entries_of(one.name)))
+    if not dimensions.in_use(db):
+        only = listed(db.get("only_speakers"))
+        raise UserError(f"No dimension applies to {only}. Name another `only_speaker`.")
+    for one in dimensions.stored(db):
+        used = {act for answer in set(corpus.answers[one.name]) for act in one.acts_in(answer)}
+        entries = {entry.name: entry for entry in codebook.entries_of(one.name)}
+        entries |= {name: Entry(name) for name in sorted(used - entries.keys())}
+        check_act_count(len(entries))
+        acts.start_with(db, one, entries.values())
 
 
 def _has_integer_acts(frame: pd.DataFrame, corpus: Corpus) -> bool:

@@ -6,6 +6,7 @@ from itertools import starmap
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from activedac.active.loop import Loop
 from activedac.active.stopping import SPACING, Monitor, Reading
@@ -76,18 +77,32 @@ class Engine:
             self._model = replace(self._model, labels=labels)
         return self._model
 
+    has_guesses = False
+
+    def predictions(self, dimension: str, positions: np.ndarray) -> pd.DataFrame:
+        """The model's `answer` and `confidence`, or "" and NaN while there is no model."""
+        answer, confidence = (
+            np.full(len(self.pool), NO_ACT, object),
+            np.full(len(self.pool), np.nan),
+        )
+        if len(positions) and sum(act.count > 0 for act in acts.tag_set(self._db).values()) > 1:
+            model = self.model()
+            for rows in chunks(positions):
+                probabilities = model.probabilities(rows)
+                answer[rows] = np.array(model.labels.acts, object)[probabilities.argmax(axis=1)]
+                confidence[rows] = probabilities.max(axis=1)
+        return pd.DataFrame({"answer": answer[positions], "confidence": confidence[positions]})
+
     def propose(self, size: int | None = None) -> bool:
         """Queue the next batch. False when every row has been asked."""
         if (batch := self._loop.propose(self._without_audit.catch_up(), size)) is None:
             return False
         rows = self.pool.rows[list(batch.rows)].tolist()
-        ids = acts.ids_by_name(self._db)
-        guesses = [ids.get(guess, 0) for guess in batch.guesses]
         # The last model ranks them at once, so that no item is shown without suggestions.
         coming = [*rows, *audit.next_rows(self._db, len(rows))][:_RANKED_ITEMS]
         rankings = self._rankings(self._model or self.model(), coming)
         with self._db.transaction():
-            queue.add_batch(self._db, rows, batch.strategy, guesses, batch.validation_score)
+            queue.add_batch(self._db, rows, batch.strategy, batch.guesses, batch.validation_score)
             queue.set_rankings(self._db, rankings)
         return True
 

@@ -1,7 +1,7 @@
 """The one class through which commands, the page and Python reach a project."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -13,13 +13,15 @@ lazy import pandas as pd
 from activedac.errors import UserError
 from activedac.files import as_private_as
 from activedac.project import audio as recordings
+from activedac.project import opening
+from activedac.project.dimension_editing import Speakers, label_only
 from activedac.project.editing import TurnEditing
 from activedac.project.history import ProjectHistory
 from activedac.project.ids import annotator_name, file_stamp, login_name
 from activedac.project.labelling import Labelling
 from activedac.project.records import Added, Hits, Imported, Item, Written
 from activedac.project.settings import Settings
-from activedac.project.store import answers, opening, queue
+from activedac.project.store import answers, queue, sheets
 from activedac.project.store.database import Database
 from activedac.project.store.search import hits_at
 from activedac.readers import ReadOptions
@@ -31,6 +33,7 @@ lazy from activedac.project.quality.snapshot import Snapshot
 lazy from activedac.project.quality.status import Status
 lazy from activedac.project.sheets import export_table, exporting
 lazy from activedac.project.sheets.importing import Importer
+lazy from activedac.project.sheets.layout import PREDICTED, named
 lazy from activedac.project.sheets.reading import read_sheet
 lazy from activedac.project.sheets.writing import SheetWriter
 lazy from activedac.project.store import audit, corpus
@@ -71,11 +74,12 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         cls,
         path: str | Path,
         data: Any,
-        acts: Sequence[str] | Sequence[int] | None = None,
+        acts: Any = None,
         annotator: str | None = None,
         options: ReadOptions = _DEFAULT_OPTIONS,
         report: Callable[[Corpus], object] | None = None,
         audio: str | Path | None = None,
+        only_speaker: Speakers = None,
         **settings: Any,
     ) -> Self:
         """Make a new project, and open it.
@@ -86,7 +90,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             A file that does not exist yet.
         data : str, Path, data frame or Corpus
             The utterances. Acts that they have already count as answers.
-        acts : sequence of str or of int, optional
+        acts : sequence of str or of int, or the path of a codebook, optional
             The tag set. Sheets may then use no other acts.
         annotator : str, optional
             Your name, if not your login name.
@@ -96,12 +100,15 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             Is given the corpus as soon as it has been read.
         audio : str or Path, optional
             A recording, or a folder with one for each dialogue, for the page to play.
+        only_speaker : str or list of str, optional
+            Whose utterances are labelled. The others' are context.
         **settings
             Any of `Settings`, such as ``strategy="rare"`` or ``overlap=0.1``.
         """
         audio = audio and recordings.checked(audio)
         author = annotator_name(annotator) or login_name()
-        creating.create(Path(path).expanduser(), data, acts, options, settings, report, author)
+        path = Path(path).expanduser()
+        creating.create(path, data, acts, only_speaker, options, settings, report, author)
         project = cls.open(path, annotator, verify=False)
         project.configure(audio=audio)
         return project
@@ -150,8 +157,16 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         """The recording, or the folder of recordings, that you gave for this project."""
         return recordings.recall(self.identity)
 
-    def configure(self, audio: str | Path | None = None, **settings: Any) -> None:
-        """Change settings, or `audio`. A new `overlap` applies to earlier answers too."""
+    def configure(
+        self, audio: str | Path | None = None, only_speaker: Speakers = None, **settings: Any
+    ) -> None:
+        """Change settings, `audio` or `only_speaker`, which "all" lifts.
+
+        A new `overlap` applies to earlier answers too.
+        """
+        if only_speaker:
+            with self._db.transaction():
+                label_only(self._db, only_speaker)
         if audio:
             recordings.remember(self.identity, recordings.checked(audio))
         before = self.settings
@@ -202,9 +217,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         --------
         >>> project.add("next_week.csv").dialogues
         """
-        return adding.add(
-            self._db, self.read(data, options), self.acts, self.person(annotator), tab
-        )
+        return adding.add(self._db, self.read(data, options), self.person(annotator), tab)
 
     def next_items(self, n: int = 10) -> list[Item]:
         """The next `n` utterances to label. The list is shorter, or empty, once nothing is left.
@@ -338,7 +351,8 @@ class Project(Labelling, TurnEditing, ProjectHistory):
 
     def _with_acts_as_given(self, table: pd.DataFrame) -> pd.DataFrame:
         if self.acts.are_integers:
-            for name in table.columns.intersection(["act", "predicted_act"]):
+            columns = sheets.answer_columns(self._db)
+            for name in table.columns.intersection([*columns, *named(PREDICTED, columns)]):
                 table[name] = pd.array([self.acts.as_given(act or None) for act in table[name]])
         return table
 

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field
 
 from activedac.errors import UserError
+from activedac.scheme import EXCEPT, Dimension
 from activedac.wording import counted, listed
 
 LABELLED, SKIPPED, PENDING, UNASKED = "labelled", "skipped", "pending", "unasked"
 # The status of a turn that was split, and of parts that were joined again.
 RETIRED = "retired"
+# The status of an utterance that no dimension applies to.
+CONTEXT = "context"
 # How an answer arrived. A picked row is one that a person chose, not the queue.
 VIA_DATA, VIA_PAGE, VIA_SHEET, VIA_PICKED = "data", "page", "sheet", "picked"
 # How a row came to be asked.
@@ -26,6 +29,20 @@ class UnknownRow(UserError):
 
 
 @dataclass(frozen=True)
+class StoredDimension(Dimension):
+    """A dimension of a project. Its `id` never changes. If it `is_fixed`, sheets add no acts."""
+
+    id: int = 1
+    is_fixed: bool = False
+
+    def is_for(self, speaker: str) -> bool:
+        """Whether it applies to a speaker or role."""
+        wanted, name = {one.strip().casefold() for one in self.speakers or ()}, speaker.strip()
+        excepts = all(one.startswith(EXCEPT) for one in wanted)
+        return (EXCEPT * excepts + name.casefold() in wanted) != excepts
+
+
+@dataclass(frozen=True)
 class Act:
     """An act of the tag set. `count` utterances have it, and its `id` never changes."""
 
@@ -34,6 +51,7 @@ class Act:
     examples: tuple[str, ...] = ()
     count: int = 0
     id: int = 0
+    dimension: str = "act"
 
     @property
     def explanation(self) -> str:
@@ -50,6 +68,7 @@ class Answer:
     act: str | None
     time: str
     is_decision: bool
+    dimension: str
 
 
 @dataclass(frozen=True)
@@ -62,6 +81,7 @@ class Turn:
     speaker: str
     text: str
     act: str | None
+    labels: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -74,9 +94,11 @@ class Hit:
         The utterance's key in the project. It never changes.
     id : str
         The same utterance as sheets and exports name it.
-    status : {"labelled", "skipped", "pending", "unasked"}
+    status : {"labelled", "skipped", "pending", "unasked", "context"}
     act, annotator : str or None
-        The answer that stands, and who gave it.
+        The answer that stands, and who gave it. Several acts are joined by `+`.
+    labels : dict of str to str
+        The answer that stands in each dimension that has one. `act` is the first.
     """
 
     row: int
@@ -87,6 +109,7 @@ class Hit:
     status: str
     act: str | None
     annotator: str | None
+    labels: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -95,6 +118,39 @@ class Hits:
 
     total: int
     hits: list[Hit]
+
+
+@dataclass(frozen=True)
+class Question:
+    """What an item asks in one dimension.
+
+    Attributes
+    ----------
+    dimension : str
+    several : bool
+        Whether any number of acts may be given.
+    act, own_act : str or None
+        The answer that stands, and the one that the viewer gave.
+    acts : list of str
+        Every act, the likeliest first.
+    ranked : bool
+        Whether that order is the model's. If not, the commonest acts come first.
+    suggested : str or None
+        The model's answer.
+    because : list of str
+        What speaks for the first act. Only items that were queued for the page have this.
+    """
+
+    dimension: str
+    several: bool = False
+    act: str | None = None
+    own_act: str | None = None
+    decided: bool = False
+    disputed: bool = False
+    acts: list[str] = field(default_factory=list, repr=False)
+    ranked: bool = False
+    suggested: str | None = None
+    because: list[str] = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)
@@ -107,14 +163,10 @@ class Item(Hit):
     ----------
     answer : int
         The id of the standing answer, or 0.
-    own_act : str or None
-        The act that the viewer gave.
-    acts : list of str
-        Every act, the likeliest first.
-    ranked : bool
-        Whether that order is the model's. If not, the commonest acts come first.
-    because : list of str
-        What speaks for the first act. Only items that were queued for the page have this.
+    questions : list of Question
+        One for each dimension that applies to the speaker.
+    own_act, acts, ranked, because
+        Those of the first question.
     reason : {"", "disputed", "doubtful"}
         Why `Project.review` brings it.
     original_text, original_speaker : str or None
@@ -129,6 +181,7 @@ class Item(Hit):
     acts: list[str] = field(repr=False)
     answers: list[Answer] = field(repr=False)
     conversation: list[Turn] = field(repr=False)
+    questions: list[Question] = field(repr=False)
     because: list[str] = field(default_factory=list, repr=False)
     reason: str = ""
     original_text: str | None = None
@@ -143,7 +196,8 @@ class Change:
     ----------
     step : {"do", "undo", "redo"}
     kind : str
-        One of answer, skip, decision, import, split, join, correction, acts, add and create.
+        One of answer, skip, decision, import, split, join, correction, acts, add, guesses
+        and create.
     summary : str
         What was done or, for an undo or a redo, what that is about.
     row : int or None

@@ -1,10 +1,10 @@
 """The rule for conflicting answers: a reviewer's decision, else the majority, else the earliest."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from activedac.project.records import LABELLED, PENDING, SKIPPED, VIA_SHEET
+from activedac.project.records import LABELLED, PENDING, SKIPPED, VIA_SHEET, StoredDimension
+from activedac.scheme import join_acts, split_acts
 
 # The annotator of an act that came with the data.
 DATA = ""
@@ -18,6 +18,7 @@ class Given(NamedTuple):
     """
 
     id: int
+    dimension: StoredDimension
     status: str
     meant: ActIds | None
     acts: ActIds | None
@@ -44,11 +45,18 @@ class Standing(NamedTuple):
 
     @property
     def winner(self) -> Given | None:
-        """The answer that stands. A skip stands only if nobody gave an act."""
+        """The answer that stands. A skip stands only if nobody gave an act.
+
+        Several acts are voted on one by one, so its `acts` may be a set that no one person gave.
+        """
         if self.decision or len(self.answers) < 2:
             return self.decision or next(iter(self.answers), None)
-        votes = Counter(given.acts for given in self.answers if given.status == LABELLED)
-        return max(self.answers, key=lambda given: votes[given.acts])
+        labelled = [given for given in self.answers if given.acts is not None]
+        if not labelled:
+            return self.answers[0]
+        votes = [join_acts(map(str, given.acts or ())) for given in labelled]
+        acts = frozenset(map(int, split_acts(labelled[0].dimension.vote(votes))))
+        return next((one for one in labelled if one.acts == acts), labelled[0])._replace(acts=acts)
 
     @property
     def status(self) -> str:
@@ -61,12 +69,11 @@ class Standing(NamedTuple):
     def answer_of(self, annotator: str) -> Given | None:
         return next((given for given in self.answers if given.annotator == annotator), None)
 
-    def answers_needed(self, overlaps: bool) -> int:
-        """How many more people should be asked. A row that `overlaps` goes to two."""
-        if self.status == PENDING:
-            return 1 + overlaps
+    @property
+    def lacks_second_opinion(self) -> bool:
+        """Whether one person has labelled it, and nobody else has looked at it."""
         is_single = not self.decision and len(self.answers) == 1 and self.status == LABELLED
-        return int(overlaps and is_single and self.answers[0].annotator != DATA)
+        return is_single and self.answers[0].annotator != DATA
 
 
 def standing(log: Sequence[Given]) -> Standing:
@@ -91,6 +98,12 @@ def standing(log: Sequence[Given]) -> Standing:
         if not given.is_void:
             answers[given.annotator] = given
     return Standing(list(answers.values()), decision)
+
+
+def votes(log: Sequence[Given]) -> set[ActIds]:
+    """All that has stood in the course of a log, which can include sets that nobody gave."""
+    winners = (standing(log[: end + 1]).winner for end in range(len(log)))
+    return {winner.acts for winner in winners if winner and winner.acts is not None}
 
 
 def blind_answers(log: Sequence[Given]) -> dict[str, ActIds]:

@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from typing import Self
 
 from activedac.errors import UserError
-from activedac.project.store.opening import open_database
+from activedac.project.opening import open_database
 from activedac.runtime import collect_garbage_seldom, starting_children
 lazy from activedac.project.worker import Worker
 

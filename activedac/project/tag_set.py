@@ -1,33 +1,36 @@
 """Editing a project's acts. Each edit is one entry in the log, and can be undone."""
 
-import copy
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from activedac.errors import UserError
-from activedac.project.records import PENDING, Act, Conflict
-from activedac.project.store import acts, log, queue, undoing
+from activedac.project.dimension_editing import DimensionEditing
+from activedac.project.records import PENDING, Act, Conflict, StoredDimension
+from activedac.project.store import acts, answers, dimensions, log, queue, undoing
 from activedac.project.store.acts import Draft, StoredAct
 from activedac.project.store.database import Database
 from activedac.wording import counted, listed
 lazy from activedac.models.learner import check_act_count
 lazy from activedac.readers.acts import resolve_act, tidy
-lazy from activedac.readers.codebook_file import read_codebook
+lazy from activedac.readers.answers import check_act_name
+lazy from activedac.readers.codebook import Codebook
+lazy from activedac.readers.codebook_file import as_codebook, read_codebook
 
 MAX_ACT_NAME = 200
 type Name = str | int
 
 
-class TagSet:
+class TagSet(DimensionEditing):
     """The acts of a project, as `Project.acts`. No edit rewrites an answer or changes its author.
 
     Iterating gives each `Act` in the order added. The editing methods, apart from `add`, return a
-    sentence that says what happened.
+    sentence that says what happened. With several dimensions, `of` says which one is meant, where
+    an act's name does not.
 
     Attributes
     ----------
@@ -42,24 +45,24 @@ class TagSet:
     """
 
     def __init__(self, db: Database, annotator: str) -> None:
-        self._db, self._annotator = db, annotator
-        self._tab: str | None = None
+        super().__init__(db, annotator)
         self.are_integers: bool = db.get("integer_acts", False)
 
-    def by(self, annotator: str | None, tab: str | None = None) -> Self:
-        """The same tag set, whose edits are made by another person or in one of their tabs."""
-        other = copy.copy(self)
-        other._annotator, other._tab = annotator or self._annotator, tab
-        return other
+    def _meant(self, act: Name | None = None) -> StoredDimension:
+        db = self._db
+        return (
+            dimensions.find(db, self._dimension) if self._dimension else acts.dimension_of(db, act)
+        )
 
-    def _changing(self) -> AbstractContextManager[Draft]:
-        return acts.changing(self._db, self._annotator, self._tab)
+    def _changing(self, act: Name | None = None) -> AbstractContextManager[Draft]:
+        return acts.changing(self._db, self._meant(act), self._annotator, self._tab)
 
     def __iter__(self) -> Iterator[Act]:
-        return (replace(a, name=self.as_given(a.name)) for a in acts.tag_set(self._db).values())
+        found = acts.tag_set(self._db, self._dimension).values()
+        return (replace(act, name=self.as_given(act.name)) for act in found)
 
     def names(self) -> list[Any]:
-        return list(map(self.as_given, acts.ids_by_name(self._db)))
+        return [act.name for act in self]
 
     def as_given(self, name: str | None) -> Any:
         """An act's name in the type that the project's acts were given in."""
@@ -73,7 +76,7 @@ class TagSet:
 
     def add(self, name: Name, description: str = "", examples: Iterable[str] = ()) -> Any:
         """Add an act if it is new, and return its name as the project spells it."""
-        with self._changing() as draft:
+        with self._changing(name) as draft:
             known = _find(draft, name)
             act = _describe(known or _add(draft, name), description or None, examples or None)
             draft.summary = f"{'Described' if known else 'Added'} {act.name!r}."
@@ -82,22 +85,9 @@ class TagSet:
     def extend(self, names: Iterable[Name]) -> list[str]:
         """Add the new ones of several acts, and return them."""
         with self._changing() as draft:
-            new = [_add(draft, name).name for name in names if not _find(draft, name)]
+            new = add_new(draft, names)
             draft.summary = f"Added {listed(new)}."
         return new
-
-    def fix(self, names: Sequence[str]) -> list[str]:
-        """Let sheets use no further acts, after adding those names that the project never had.
-
-        Returns the names that are left out because they have been renamed, merged or removed.
-        """
-        with self._changing() as draft:
-            history = acts.ActNames(self._db)
-            former = [name for name in names if not _find(draft, name) and history.meaning(name)]
-            new = [_add(draft, n).name for n in names if not _find(draft, n) and n not in former]
-            draft.summary = f"Added {listed(new)}." if new else "Fixed the tag set."
-            acts.fix(self._db)
-        return former
 
     def describe(
         self,
@@ -110,7 +100,7 @@ class TagSet:
 
         If the act no longer has the description and examples that were `seen`, nothing is changed.
         """
-        with self._changing() as draft:
+        with self._changing(name) as draft:
             act = _require(draft, name)
             if seen and (seen[0], list(seen[1])) != (act.description, json.loads(act.examples)):
                 raise Conflict(f"Someone described {act.name!r} meanwhile. Look at it again.")
@@ -119,7 +109,7 @@ class TagSet:
 
     def add_example(self, name: Name, example: str) -> str:
         """Give an act one more example."""
-        with self._changing() as draft:
+        with self._changing(name) as draft:
             act = _require(draft, name)
             _describe(act, None, [*json.loads(act.examples), example])
             draft.summary = f"Added an example of {act.name!r}."
@@ -127,29 +117,32 @@ class TagSet:
 
     def rename(self, old: Name, new: Name) -> str:
         """Rename an act. If `new` is an act already, the two are merged."""
-        with self._changing() as draft:
+        with self._changing(old) as draft:
             act, target = _require(draft, old), _find(draft, new)
             if target and target is not act:
                 draft.summary = f"Merged {act.name!r} into {target.name!r}."
-                draft.redirect(act, target)
+                draft.redirect(act, target.id)
                 target.description = target.description or act.description
                 _describe(target, None, json.loads(target.examples) + json.loads(act.examples))
             else:
                 draft.summary = f"Renamed {act.name!r} to {_checked(new)!r}."
                 act.name = _checked(new)
+                check_act_name(act.name, draft.dimension)
         return draft.summary
 
     def remove(self, name: Name) -> str:
-        """Remove an act. Its utterances go back in the queue."""
+        """Remove an act. Its utterances go back in the queue, unless they may have several."""
         return self.split(name, into=[])
 
     def split(self, name: Name, into: Sequence[Name]) -> str:
         """Replace an act with others, and ask its utterances again. `into` may repeat `name`."""
         with self._db.transaction():
             waiting = queue.counts(self._db)[PENDING]
-            with self._changing() as draft:
+            with self._changing(name) as draft:
                 act = _require(draft, name)
-                draft.redirect(act, None)
+                draft.redirect(
+                    act, answers.DROPPED if draft.dimension.several and not into else None
+                )
                 parts = [_part_of(draft, act, new).name for new in _as_list(into)]
                 split = f"Split {act.name!r} into {listed(parts)}."
                 draft.summary = split if parts else f"Removed {act.name!r}."
@@ -157,18 +150,71 @@ class TagSet:
         return f"{draft.summary} {counted(returned, 'utterance')} went back in the queue."
 
     def load(self, path: str | Path) -> str:
-        """Add and describe the acts of a codebook file. Sheets may then use no others."""
+        """Add and describe the dimensions and acts of a codebook. Sheets may then use no others."""
+        codebook = read_codebook(path := Path(path).expanduser())
+        with log.change(self._db, log.ACTS, self._annotator, self._tab) as entry:
+            new, amount = len(self._take(codebook)[0]), counted(len(codebook.entries), "act")
+            entry.summary = f"Loaded {amount} from {path.name}, {new} new."
+        return entry.summary
 
-        codebook = read_codebook(path := Path(path).expanduser()).entries
-        with self._changing() as draft:
-            known = len(draft.active)
-            for entry in codebook:
-                act = _find(draft, entry.name) or _add(draft, entry.name)
-                _describe(act, entry.description or None, entry.examples or None)
-            new = len(draft.active) - known
-            draft.summary = f"Loaded {counted(len(codebook), 'act')} from {path.name}, {new} new."
-            acts.fix(self._db)
-        return draft.summary
+    def fix(self, stated: Any) -> list[str]:
+        """Let sheets use no further acts, after adding those that the project never had.
+
+        `stated` is what `Project.create` takes as `acts`. Returns the names that are left out
+        because they have been renamed, merged or removed.
+        """
+        codebook = as_stated(stated)
+        with log.change(self._db, log.ACTS, self._annotator, self._tab) as entry:
+            new, former = self._take(codebook, only_new=True)
+            entry.summary = f"Added {listed(new)}." if new else "Fixed the tag set."
+        return former
+
+    def _take(self, codebook: Codebook, only_new: bool = False) -> tuple[list[str], list[str]]:
+        """Store a codebook. Return the acts that are new, and the names that were left out."""
+        db, new, former = self._db, list[str](), list[str]()
+        for name, one in self._dimensions_for(codebook, only_new).items():
+            if one is None:
+                former.append(name)
+                continue
+            history = acts.ActNames(db, one)
+            with acts.changing(db, one, self._annotator, self._tab) as draft:
+                for entry in codebook.entries_of(name):
+                    if only_new and history.meaning(entry.name):
+                        former += [entry.name] * (not _find(draft, entry.name))
+                        continue
+                    if not (act := _find(draft, entry.name)):
+                        new.append((act := _add(draft, entry.name)).name)
+                    _describe(act, entry.description or None, entry.examples or None)
+            if not one.is_fixed:
+                self._edit(one.id, is_fixed=1)
+        return new, former
+
+    def _dimensions_for(
+        self, codebook: Codebook, only_new: bool
+    ) -> dict[str, StoredDimension | None]:
+        """The project's dimension for each of a codebook's, added or changed as that says."""
+        db, before = self._db, dimensions.stored(self._db)
+        if codebook.is_plain:
+            names = dict.fromkeys(entry.dimension for entry in codebook.entries)
+            if list(names) in ([""], ["act"]) and (self._dimension or len(before) == 1):
+                return dict.fromkeys(names, self._meant())
+            return {name: dimensions.find(db, name) if name else self._meant() for name in names}
+        ids = {
+            name.casefold(): id_ for name, id_ in dimensions.earlier_names(db).items() if only_new
+        }
+        ids |= {one.name.casefold(): one.id for one in before}
+        for one in codebook.dimensions:
+            if one.name.casefold() not in ids:
+                self.add_dimension(one.name, one.speakers, one.several)
+                ids[one.name.casefold()] = db.last_id("dimensions")
+            elif not only_new:
+                self.change_dimension(one.name, one.speakers, one.several)
+        wanted = {one.name: ids[one.name.casefold()] for one in codebook.dimensions}
+        is_blank = len(before) == 1 and not acts.ids_by_name(db, before[0].id)
+        if is_blank and before[0].id not in wanted.values():  # It was made without acts.
+            self.remove_dimension(before[0].name)
+        by_id = {one.id: one for one in dimensions.stored(db)}
+        return {name: by_id.get(id_) for name, id_ in wanted.items()}
 
     def last_change(self) -> str | None:
         """What `undo` would take back."""
@@ -187,23 +233,36 @@ class TagSet:
 
     def _keep(self, used: set[int]) -> list[str]:
         """Bring back the `used` acts that an undo took out. Each joins an older namesake."""
-        with self._changing() as draft:
+        with acts.changing(self._db, dimensions.find(self._db), self._annotator) as draft:
             kept = [act for act in draft.acts if act.id in used and act.counts_as is None]
-            oldest: dict[str, StoredAct] = {}
+            oldest: dict[tuple[int, str], StoredAct] = {}
             for act in draft.acts:
                 if act.is_active or act in kept:
-                    act.counts_as = oldest.setdefault(act.name, act).id
+                    act.counts_as = oldest.setdefault((act.dimension, act.name), act).id
             for act in draft.acts:
                 act.counts_as = act.counts_as and draft.acts[act.counts_as - 1].counts_as
         return [act.name for act in kept if act.is_active]
 
 
-def act_names(typed: str | Iterable[object]) -> list[str]:
-    """The tidy names in a list, or in one string with commas between."""
-    names = typed.split(",") if isinstance(typed, str) else map(str, typed)
-    if tidied := [_checked(name) for name in names if name.strip()]:
-        return list(dict.fromkeys(tidied))
-    raise UserError("`acts` names no act. List them with commas, such as question,answer.")
+def as_stated(stated: Any) -> Codebook:
+    """The codebook for what a person gave as `acts`, with tidy names and each of them once."""
+    codebook, entries = as_codebook(stated), {}
+    for entry in (entry for entry in codebook.entries if entry.name.strip()):
+        name, examples = _checked(entry.name), tuple(_tidied(entry.examples))
+        entry = replace(entry, name=name, description=entry.description.strip(), examples=examples)
+        entries.setdefault((entry.dimension, name), entry)
+    if stated is not None and not entries:
+        raise UserError("`acts` names no act. List them with commas, such as question,answer.")
+    return replace(codebook, entries=tuple(entries.values()))
+
+
+def _tidied(examples: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, _as_list(examples)))))
+
+
+def add_new(draft: Draft, names: Iterable[Name]) -> list[str]:
+    """Add those of the acts that the draft's dimension lacks, and return them."""
+    return [_add(draft, name).name for name in names if not _find(draft, name)]
 
 
 def _as_list(texts: Iterable[Any]) -> list[Any]:
@@ -229,7 +288,8 @@ def _require(draft: Draft, typed: Name) -> StoredAct:
 
 def _add(draft: Draft, name: Name) -> StoredAct:
     check_act_count(len(draft.active) + 1)
-    return draft.add(_checked(name))
+    check_act_name(name := _checked(name), draft.dimension)
+    return draft.add(name)
 
 
 def _part_of(draft: Draft, whole: StoredAct, name: Name) -> StoredAct:
@@ -247,6 +307,5 @@ def _describe(act: StoredAct, description: str | None, examples: Iterable[str] |
     if description is not None:
         act.description = description.strip()
     if examples is not None:
-        tidied = filter(None, map(str.strip, _as_list(examples)))
-        act.examples = json.dumps(list(dict.fromkeys(tidied)))
+        act.examples = json.dumps(_tidied(examples))
     return act

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus
+from activedac.dialogue import Corpus
 from activedac.project.candidates import StoredTurn
 from activedac.project.matching import (
     CORRECTED,
@@ -19,13 +19,15 @@ from activedac.project.matching import (
     match_lone_rows,
 )
 from activedac.project.records import Added
+from activedac.project.roles import keep_roles
 from activedac.project.standing import DATA, standing
-from activedac.project.store import acts, answers, appending, turns
+from activedac.project.store import acts, answers, appending, dimensions, turns
+from activedac.project.store.appending import Label
 from activedac.project.store.database import Database
 from activedac.project.store.wordings import earlier_wordings
-from activedac.project.tag_set import TagSet
+from activedac.project.tag_set import add_new
 from activedac.project.versions import Said
-lazy from activedac.features.speakers import SpeakerRoles
+from activedac.readers.answers import check_applies
 lazy from activedac.project.store.corpus import read_pool
 
 _QUOTED_CHARACTERS = 40
@@ -63,26 +65,20 @@ def match(db: Database, stored: list[StoredTurn], corpus: Corpus) -> list[Match]
     return [next(found[id_]) for id_ in ids]
 
 
-def update(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
+def update(db: Database, corpus: Corpus, author: str) -> Added:
     """Store what is new in a corpus, as part of the log's open entry, and account for each row."""
     stored = stored_turns(db)
     matches, spoken = match(db, stored, corpus), corpus.utterances
     outcomes = np.array([found.outcome for found in matches])
-    if np.isin(outcomes, [NEW, CORRECTED]).any():
-        _keep_roles(db)
+    if np.isin(outcomes, [NEW, CORRECTED]).any() and db.get("roles") is None:
+        keep_roles(db, read_pool(db).utterances)
     for at in np.flatnonzero(outcomes == CORRECTED).tolist():
         turns.correct(db, matches[at].row or 0, spoken.text[at], spoken.speaker[at] or None)
-    names, given = acts.ActNames(db), sorted(set(corpus.acts) - {NO_ACT})
-    new_acts = tag_set.extend([name for name in given if not names.meaning(name)])
-    names = acts.ActNames(db)
-    act_ids = {name: names.meaning(name) or 0 for name in given}
-    if (outcomes == NEW).any():
-        _append(db, stored, corpus, matches, act_ids)
-    taken, left_out = _label_known_rows(db, corpus, matches, act_ids)
-    removed = [name for name in given if not names.counts_as(act_ids[name])]
-    for at in np.flatnonzero(np.isin(corpus.acts, removed)).tolist():
-        left_out.setdefault(at, "that act was removed; the label counts once that is undone")
-    taken += np.flatnonzero((outcomes == NEW) & (corpus.acts != NO_ACT)).tolist()
+    new_acts, rows = _add_acts(db, corpus, author), [found.row for found in matches]
+    if len(new := np.flatnonzero(outcomes == NEW)):
+        for at, row in zip(new, _append(db, stored, corpus, matches), strict=True):
+            rows[at] = row
+    taken, left_out = _take_labels(db, corpus, rows, outcomes == NEW)
 
     def quoted(at: int) -> str:
         return f"{spoken.text[at][:_QUOTED_CHARACTERS]!r} in {matches[at].dialogue!r}"
@@ -104,28 +100,26 @@ def update(db: Database, corpus: Corpus, tag_set: TagSet) -> Added:
         new_acts=new_acts,
         grown=[name for name in dialogues(NEW) if name in old],
         rows={outcome: counts[outcome] for outcome in (KNOWN, CORRECTED, NEW, REFUSED)},
-        labels=len(set(taken) - left_out.keys()),
+        labels=taken,
         refused=[quoted(at) for at in np.flatnonzero(outcomes == REFUSED).tolist()],
-        labels_left_out=[
-            f"{corpus.acts[at]!r} for {quoted(at)}: {why}" for at, why in sorted(left_out.items())
-        ],
+        labels_left_out=[f"{one.typed!r} for {quoted(one.at)}: {why}" for one, why in left_out],
     )
 
 
-def _keep_roles(db: Database) -> None:
-    """Store the roles that the present data shows, so that more data can't change them."""
-    if db.get("roles") is None:
-        roles = SpeakerRoles.learn(read_pool(db).utterances)
-        db.set(roles=roles.to_json() if roles.count > 1 else None)
+def _add_acts(db: Database, corpus: Corpus, author: str) -> list[str]:
+    """Add the acts that the project never had, and return them."""
+    new = []
+    for one in dimensions.stored(db):
+        used = {act for answer in set(corpus.answers[one.name]) for act in one.acts_in(answer)}
+        names = acts.ActNames(db, one)
+        with acts.changing(db, one, author) as draft:
+            new += add_new(draft, [name for name in sorted(used) if not names.meaning(name)])
+    return new
 
 
 def _append(
-    db: Database,
-    stored: list[StoredTurn],
-    corpus: Corpus,
-    matches: list[Match],
-    act_ids: dict[str, int],
-) -> None:
+    db: Database, stored: list[StoredTurn], corpus: Corpus, matches: list[Match]
+) -> list[int]:
     last_of, ahead_of = dict[str, int](), dict[int, int]()
     for turn in stored:
         ahead_of[turn.row] = last_of.get(turn.dialogue, appending.START)
@@ -137,38 +131,47 @@ def _append(
         else ahead_of[found.before]
         for found in new
     ]
-    rows = np.flatnonzero([found.outcome == NEW for found in matches])
-    part = corpus.take(rows)
+    part = corpus.take(np.flatnonzero([found.outcome == NEW for found in matches]))
     ids, table = np.array([found.dialogue for found in new], dtype=object), part.table.copy()
     if column := part.columns.get("dialogue"):
         table[column] = np.where(ids == part.utterances.dialogue, table[column], ids)
     part = replace(part, utterances=replace(part.utterances, dialogue=ids), table=table)
-    appending.append(db, part, act_ids, after)
+    return appending.append(db, part, after)
 
 
-def _label_known_rows(
-    db: Database, corpus: Corpus, matches: list[Match], act_ids: dict[str, int]
-) -> tuple[list[int], dict[int, str]]:
-    """Store the labels that are news. Return their places, and why any others don't count."""
-    places = [at for at, m in enumerate(matches) if m.outcome != NEW and corpus.acts[at] != NO_ACT]
-    logs = answers.logs(db, [row for at in places if (row := matches[at].row) is not None])
-    names, split = acts.ActNames(db), turns.retired_rows(db)
-    taken, left_out = {}, {}
-    for at in places:
-        row, act = matches[at].row, act_ids[corpus.acts[at]]
-        if row is None or row in split:
-            left_out[at] = "the project has this turn cut in another way"
+def _take_labels(
+    db: Database, corpus: Corpus, rows: list[int | None], is_new: np.ndarray
+) -> tuple[int, list[tuple[Label, str]]]:
+    """Store the labels of known rows that are news. Return how many labels count, and the rest."""
+    labels, split = (
+        sorted(appending.labels_in(db, corpus), key=lambda a: a.at),
+        turns.retired_rows(db),
+    )
+    known = {row for at, *_ in labels if not is_new[at] and (row := rows[at]) is not None}
+    logs, counts_as = answers.logs(db, list(known)), db.mapping("SELECT id, counts_as FROM acts")
+    taken, news, left_out = 0, [], []
+    for label in labels:
+        at, dimension, meant, typed = label
+        if (row := rows[at]) is None or row in split:
+            left_out.append((label, "the project has this turn cut in another way"))
             continue
-        winner = standing(logs[row]).winner
-        if winner and winner.acts == {names.counts_as(act)}:
+        log, acts_now = logs[row, dimension.id], answers.as_counted(meant, counts_as)
+        winner = standing(log).winner
+        was_added = any(a.annotator == DATA and a.meant == meant and not a.is_undone for a in log)
+        if winner and winner.acts == acts_now is not None:
             continue
         if winner and winner.annotator != DATA:
-            left_out[at] = "a person has answered otherwise, and that stands"
-        elif not any(
-            a.annotator == DATA and a.meant == {act} and not a.is_undone for a in logs[row]
-        ):
-            taken[at] = (row, act)
-        elif names.counts_as(act):
-            left_out[at] = "it was added before, and has been replaced since"
-    answers.record_from_data(db, taken.values())
-    return list(taken), left_out
+            left_out.append((label, "a person has answered otherwise, and that stands"))
+            continue
+        if not was_added and dimension.speakers:
+            check_applies(dimension, dimensions.role_of(db, row), typed)
+        if not was_added and not is_new[at]:
+            news.append((row, dimension, meant))
+        if acts_now is None:
+            left_out.append((label, "that act was removed; the label counts once that is undone"))
+        elif was_added:
+            left_out.append((label, "it was added before, and has been replaced since"))
+        else:
+            taken += 1
+    answers.record_from_data(db, news)
+    return taken, left_out

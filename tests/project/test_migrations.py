@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 from activedac.errors import UserError
-from activedac.project import Project, migrations
-from activedac.project.store import opening
+from activedac.project import Project, migrations, opening
 from activedac.readers import read_table, write_table
 
 TEAM = Path(__file__).parents[1] / "stored/version1/team"

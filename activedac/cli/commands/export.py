@@ -25,7 +25,8 @@ def command(project: Path, out: Path, answers: bool, force: bool) -> None:
     """Write every utterance: people's labels in act, the model's in predicted_act."""
     with Project.open(project) as opened:
         written = opened.export_to(out, force, answers)
-        labelled = opened.progress()["progress"]["labelled"]
+        counts = opened.progress()["progress"]
+    labelled = counts["labelled"]
     if answers:
         say(f"Wrote {counted(written.rows, 'answer')} to {out}.")
     elif out.suffix.lower() == ".project":
@@ -35,5 +36,5 @@ def command(project: Path, out: Path, answers: bool, force: bool) -> None:
             f"Wrote {counted(written.rows, 'utterance')} to {out}: {labelled:,} with an act, "
             f"{written.predicted:,} with a prediction."
         )
-        if not written.predicted and labelled < written.rows:
+        if not written.predicted and labelled < counts["total"]:
             say("Predictions start once two different acts have been given.")

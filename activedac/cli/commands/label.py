@@ -17,6 +17,7 @@ lazy from activedac.web.server import Server
 @project_options.project
 @click.option("--data", metavar="FILE", help=project_options.DATA_HELP)
 @project_options.acts
+@project_options.only_speaker
 @project_options.annotator
 @project_options.audio
 @click.option(
@@ -45,7 +46,7 @@ def command(
     **given: Any,
 ) -> None:
     """Label in your browser. With --data, a project that doesn't exist yet is created."""
-    settings, reading = options.given_for(Settings, given), read_options(given)
+    settings, reading = project_options.settings_in(given), read_options(given)
     with (
         Server(host, port, token) as server,
         project_options.open_or_create(

@@ -17,6 +17,7 @@ lazy from activedac.project import Project
 @click.option("--annotator", metavar="NAME", help="The reviewer, if not your login name.")
 @click.option("--search", default="", metavar="TEXT", help="Only answers to this text.")
 @click.option("--act", metavar="ACT", help="Only answers with this act.")
+@click.option("--dimension", metavar="NAME", help="The dimension of --act, if several have it.")
 @click.option("--by", metavar="NAME", help="Only this person's answers.")
 @options.force
 def command(
@@ -39,6 +40,4 @@ def command(
     if written.matches > written.rows:
         say(f"There are {written.matches:,} matches. Raise -n for more.")
     if written.rows:
-        say(
-            "Write your decision in the act column, also where current_act is right, and import it."
-        )
+        say("Write your decisions in the empty columns, also where the current act is right.")

@@ -39,5 +39,8 @@ def command(
             left = f"Others have the remaining {held:,}."
             say(left if held > 0 else "Nothing else is left to ask.")
         if written.rows:
-            acts = ", ".join(opened.acts.names()) or "acts of your choice"
-            say(f"Fill in the act column with: {acts}. Write skip to pass over an item.")
+            for one in (dimensions := opened.dimensions):
+                column = one.name if len(dimensions) > 1 else "act"
+                acts = ", ".join(opened.acts.of(one.id).names()) or "acts of your choice"
+                say(f"Fill in the {column} column{project_options.scope(one)} with: {acts}.")
+            say("Write skip to pass over an item.")

@@ -7,6 +7,7 @@ import json
 import sqlite3
 from collections import defaultdict
 
+from activedac.project.records import StoredDimension
 from activedac.project.standing import Given, standing
 from activedac.project.store.database import Database
 from activedac.project.store.search import stored_fold
@@ -74,7 +75,7 @@ def _copy_answers(db: Database, old: list[sqlite3.Row], ids: dict[str, int]) -> 
     logs, copied = defaultdict[int, list[Given]](list), []
     for id_, row, status, name, annotator, *details in old:
         acts = None if name is None else frozenset([ids[name]])
-        given = Given(id_, status, acts, acts, annotator.casefold())
+        given = Given(id_, StoredDimension(), status, acts, acts, annotator.casefold())
         if standing([*logs[row], given]).winner != (None if given.is_void else given):
             given = given._replace(is_decision=True)
         logs[row].append(given)

@@ -29,13 +29,16 @@ INSERT INTO audit_order (place, row) SELECT * FROM old_audit_order;
 INSERT INTO dimensions (id, name, is_fixed) VALUES
     (1, 'act', EXISTS (SELECT 1 FROM properties WHERE name = 'fixed_acts' AND value = 'true'));
 INSERT INTO acts SELECT id, 1, name, description, examples, counts_as, 0 FROM old_acts;
-INSERT INTO items (position, row, asked_by, ranking, because) SELECT position, row, CASE
+INSERT INTO items (position, row, asked_by, ranking) SELECT position, row, CASE
     WHEN row IN (SELECT row FROM old_answers WHERE via = 'data') THEN 'data'
     WHEN row IN (SELECT value FROM batches, json_each(rows) WHERE strategy = 'audit') THEN 'random'
     WHEN row IN (SELECT value FROM batches, json_each(rows)) THEN 'strategy'
     WHEN row IN (SELECT row FROM old_utterances WHERE parent IS NOT NULL) THEN 'split'
     WHEN row IN (SELECT row FROM old_assignments WHERE NOT is_review) THEN 'search'
-    ELSE 'picked' END, ranking, because FROM old_items;
+    ELSE 'picked' END,
+    json_object('1', json_array(json(ranking), json(because), NULL)) FROM old_items;
+UPDATE batches SET guesses =
+    (SELECT json_group_array(json_object('1', json_array(value))) FROM json_each(guesses));
 DROP TABLE current_ids;
 """
 
@@ -164,9 +167,10 @@ def _copy_sheets(db: Database, tag_sets: list[list[tuple[Any, ...]]]) -> None:
     for version, is_review, annotator, size in db.run(f"{groups} GROUP BY 1, 2, 3"):
         names = {name: id_ for id_, name, *_, counts_as in tag_sets[version] if counts_as == id_}
         sheet = db.value(
-            "INSERT INTO sheets VALUES (NULL, iif(?, 'review', 'suggest'), ?, ?, ?, 0, NULL) "
+            "INSERT INTO sheets VALUES (NULL, iif(?, 'review', 'suggest'), ?, ?, ?, ?, 0, NULL) "
             "RETURNING id",
-            *(is_review, people.register(db, annotator), json.dumps(names), size),
+            *(is_review, people.register(db, annotator), json.dumps({1: names})),
+            *(json.dumps({"act": 1}), size),
         )
         db.run(
             "INSERT INTO sheet_rows SELECT row, ?, is_open, is_open * ?, hints "

@@ -1,6 +1,7 @@
 """A project as a table: every utterance with its act and a prediction, or everyone's answers."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from activedac.dialogue import NO_ACT
 from activedac.project import frame_index
 from activedac.project.ids import ID, OWN_ID, make_id
 from activedac.project.records import LABELLED
+from activedac.project.sheets.layout import CONFIDENCE, PREDICTED, PREDICTED_BY, SKIP, named
 from activedac.project.store.corpus import (
     ABSENT,
     Pool,
@@ -16,14 +18,14 @@ from activedac.project.store.corpus import (
     originals,
     read_pool,
     source_table,
+    standing_acts,
     standing_answers,
 )
 from activedac.project.store.database import Database
+from activedac.project.store.sheets import answer_columns
 from activedac.readers.cells import unique_names
-lazy from activedac.models.learner import chunks
 lazy from activedac.project.engine import Engine
 
-PREDICTIONS = ["predicted_act", "confidence"]
 AUTHORSHIP = ["annotator", "time", "status"]
 DISPUTED = "disputed"
 
@@ -33,25 +35,33 @@ def full_table(db: Database, engine: Engine, with_index: bool = False) -> pd.Dat
 
     `with_index` gives the rows the labels that they had in the project's data frame, if any.
     """
-    table = labelled_table(db, engine.pool)
-    unlabelled = table["act"].to_numpy() == NO_ACT
-    predicted, confidence = np.full(len(table), NO_ACT, dtype=object), np.full(len(table), np.nan)
-    if unlabelled.any() and table["act"][~unlabelled].nunique() > 1:
-        model = engine.model()
-        for rows in chunks(np.flatnonzero(unlabelled)):
-            probabilities = model.probabilities(rows)
-            predicted[rows] = np.array(model.labels.acts, object)[probabilities.argmax(axis=1)]
-            confidence[rows] = probabilities.max(axis=1).round(4)
-    table = table.assign(predicted_act=predicted, confidence=confidence)
+    table, columns = labelled_table(db, engine.pool), answer_columns(db)
+    names = (named(kind, columns) for kind in (PREDICTED, CONFIDENCE, PREDICTED_BY))
+    for (column, one), answer, confidence, source in zip(columns.items(), *names, strict=True):
+        unlabelled = np.flatnonzero(table[column].to_numpy() == NO_ACT)
+        found = engine.predictions(one.name, unlabelled).set_axis(unlabelled)
+        found = found.reindex(range(len(table)))
+        table[answer] = found["answer"].fillna(NO_ACT).to_numpy(object)
+        table[confidence] = found["confidence"].astype(float).round(4).to_numpy()
+        if engine.has_guesses:
+            table[source] = found["source"].fillna("").to_numpy(object)
     order = np.argsort(table.index)
     labels = frame_index.labels_of(db, engine.pool.turns[order]) if with_index else None
     return table.take(order).set_axis(pd.RangeIndex(len(table)) if labels is None else labels)
 
 
 def answer_table(db: Database) -> pd.DataFrame:
-    pool, fingerprint = read_pool(db), db.get("fingerprint")
+    """A line for each person's answers to an utterance, and another for their decisions."""
+    pool, fingerprint, columns = read_pool(db), db.get("fingerprint"), answer_columns(db)
     given = current_answers(db, pool)
-    positions = given["position"].to_numpy(np.intp)
+    keys = ["position", "annotator", "is_decision"]
+    given["line"] = given.groupby(keys, sort=False).ngroup()
+    lines = given.groupby("line").agg({**dict.fromkeys(keys, "first"), "time": "max", "act": "max"})
+    # With one column, a blank tells a skip. With more, it is a dimension that has no answer.
+    given["act"] = given["act"].replace(NO_ACT, SKIP * (len(columns) > 1))
+    cells = given.pivot(index="line", columns="dimension", values="act")
+    cells = cells.reindex(columns=[one.name for one in columns.values()]).fillna(NO_ACT)
+    positions = lines["position"].to_numpy(np.intp)
     spoken = pool.utterances.take(positions)
     return pd.DataFrame(
         {
@@ -59,11 +69,11 @@ def answer_table(db: Database) -> pd.DataFrame:
             "dialogue": spoken.dialogue,
             "speaker": spoken.speaker,
             "text": spoken.text,
-            "act": given["act"],
-            "annotator": given["annotator"],
-            "time": given["time"],
+            **{name: cells[one.name].to_numpy(object) for name, one in columns.items()},
+            "annotator": lines["annotator"].to_numpy(),
+            "time": lines["time"].to_numpy(),
             "kind": np.select(
-                [given["is_decision"], given["act"] == NO_ACT], ["decision", "skip"], "answer"
+                [lines["is_decision"], lines["act"] == NO_ACT], ["decision", "skip"], "answer"
             ),
         }
     )
@@ -72,16 +82,23 @@ def answer_table(db: Database) -> pd.DataFrame:
 def labelled_table(db: Database, pool: Pool) -> pd.DataFrame:
     """An export without predictions, in spoken order. Its index gives the source's order."""
     table, standing = source_table(db, pool), standing_answers(db, pool)
-    del standing["asked_by"]
+    acts = dict(zip(answer_columns(db), standing_acts(db, pool).values(), strict=True))
+    predictions, sources = (
+        [*named(PREDICTED, acts), *named(CONFIDENCE, acts)],
+        named(PREDICTED_BY, acts),
+    )
+    del standing["asked_by"], standing["act"]
     standing[DISPUTED] = np.array(["", "yes"], dtype=object)[standing[DISPUTED].astype(int)]
-    if set(PREDICTIONS) <= set(table.columns):  # The data is an earlier export.
-        table = table.drop(columns=PREDICTIONS)
+    if set(predictions) <= set(table.columns):  # The data is an earlier export.
+        table = table.drop(columns=[*predictions, *sources], errors="ignore")
         if set(AUTHORSHIP) <= set(table.columns):
             from_data = (standing["status"] == LABELLED) & (standing["annotator"] == "")
             for name in ("annotator", "time"):
                 standing[name] = np.where(from_data, table[name], standing[name])
             table = table.drop(columns=[*AUTHORSHIP, DISPUTED], errors="ignore")
-    table = _with_names_freed(table, db.get("columns").get("act")).assign(act=standing.pop("act"))
+    table = _with_names_freed(db, table, acts, [*predictions, *sources, *AUTHORSHIP, DISPUTED])
+    for name, cells in acts.items():
+        table[name] = cells
     dialogues = pool.utterances.dialogue
     if "dialogue" not in db.get("columns") and 1 < len(set(dialogues)) < len(
         set(pool.turns.tolist())
@@ -116,13 +133,21 @@ def _with_originals(db: Database, pool: Pool, table: pd.DataFrame) -> pd.DataFra
 
 def _named(table: pd.DataFrame, name: str) -> list[str]:
     """The columns that a reader takes for `name` itself, such as `ID` or `Acts`."""
-    return [c for c in table.columns if re.fullmatch(rf"[\W_]*{name}s?[\W_]*", c, re.IGNORECASE)]
+    pattern = re.compile(rf"[\W_]*{re.escape(name)}s?[\W_]*", re.IGNORECASE)
+    return list(filter(pattern.fullmatch, table.columns))
 
 
-def _with_names_freed(table: pd.DataFrame, act_column: str | None) -> pd.DataFrame:
-    """A column of the user's whose name we need gets `input_` in front."""
-    names, needed = {}, [*PREDICTIONS, *AUTHORSHIP, DISPUTED]
-    for column in [*_named(table, "act"), *table.columns.intersection(needed)]:
-        is_act = column == act_column and column not in needed
-        names[column] = "act" if is_act else unique_names([*table, f"input_{column}"])[-1]
+def _with_names_freed(
+    db: Database, table: pd.DataFrame, answers: Collection[str], needed: list[str]
+) -> pd.DataFrame:
+    """A column of the user's whose name we need gets `input_` in front, unless it was the acts'."""
+    read = {db.get("columns").get("act"), *db.get("act_columns", ())}
+    clashing = {column: name for name in answers for column in _named(table, name)}
+    clashing |= {name: name for name in answers if name in table}
+    names = {}
+    for column in [*clashing, *table.columns.intersection(needed)]:
+        is_act = column in read and column not in needed and clashing[column] not in names.values()
+        names[column] = (
+            clashing[column] if is_act else unique_names([*table, f"input_{column}"])[-1]
+        )
     return table.rename(columns=names)

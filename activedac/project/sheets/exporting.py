@@ -9,11 +9,13 @@ import pandas as pd
 from activedac.dialogue import NO_ACT
 from activedac.errors import UserError
 from activedac.files import check_output, is_project, is_written_by, mark_written, output
+from activedac.project import opening
 from activedac.project.ids import ID, OWN_ID
 from activedac.project.records import EXPORT, Written
 from activedac.project.sheets.export_table import answer_table
+from activedac.project.sheets.layout import PREDICTED, named
 from activedac.project.sheets.replacing import may_replace, predictions_digest, writer_name
-from activedac.project.store import opening, queue, sheets
+from activedac.project.store import queue, sheets
 from activedac.project.store.database import Database
 from activedac.readers import write_table
 
@@ -30,10 +32,14 @@ def write(
         write_table(table := answer_table(db) if answers else export(), partial)
     if answers:
         return Written(len(table))
-    ids, predicted = table[OWN_ID if OWN_ID in table else ID], table["predicted_act"].tolist()
+    ids, predicted = (
+        table[OWN_ID if OWN_ID in table else ID],
+        table[named(PREDICTED, sheets.answer_columns(db))],
+    )
     with suppress(UserError):  # A project that can't be written can still be exported.
-        sheets.record_export(db, len(table), predictions_digest(ids.tolist(), predicted))
-    return Written(len(table), predicted=len(predicted) - predicted.count(NO_ACT))
+        digest = predictions_digest(ids.tolist(), *predicted.to_numpy().T.tolist())
+        sheets.record_export(db, len(table), digest)
+    return Written(len(table), predicted=int((predicted != NO_ACT).any(axis=1).sum()))
 
 
 def _write_copy(db: Database, path: Path, force: bool) -> None:

@@ -1,18 +1,21 @@
 """Taking in a file's answers, without letting an old file undo newer work."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 
 from activedac.errors import UserError
-from activedac.project.records import EXPORT, LABELLED, PENDING, SKIPPED, Imported
+from activedac.project.records import EXPORT, LABELLED, PENDING, SKIPPED, Imported, StoredDimension
 from activedac.project.sheets.lines import Line, read_lines
 from activedac.project.sheets.reading import ANSWERS, Sheet
-from activedac.project.standing import DATA, Given, Standing, standing
-from activedac.project.store import acts, answers, log, people, sheets, turns
+from activedac.project.standing import DATA, Given, Standing, standing, votes
+from activedac.project.store import acts, answers, dimensions, log, people, sheets, turns
 from activedac.project.store.database import Database
 from activedac.project.tag_set import TagSet
+from activedac.readers.answers import check_applies
+from activedac.scheme import split_acts
 from activedac.wording import counted, listed
 
 _NAMED_ACTS = 10
@@ -35,8 +38,16 @@ class Importer:
             for name in dict.fromkeys(sheet.column("annotator")):
                 people.register(db, name)
             lines = read_lines(db, sheet, self._logs, annotator, importer, not self._is_repeat)
-            lines = self._with_new_acts(sheet, lines)
-            self._names = acts.ActNames(db)
+            self._check_speakers(sheet, lines)
+            lines = [
+                line
+                for one in sheet.answers
+                for line in self._with_new_acts(
+                    sheet, one, [x for x in lines if x.dimension is one]
+                )
+            ]
+            self._names = {one.id: acts.ActNames(db, one) for one in sheet.answers}
+            self._spelling = acts.Spelling(db)
             for line in self._without_repeats(sheet, lines):
                 self._take_line(line, sheet)
             answers.record(db, self._new)
@@ -63,30 +74,53 @@ class Importer:
         sheets.record_import(self._db, digest, annotator)
         return annotator
 
-    def _with_new_acts(self, sheet: Sheet, lines: list[Line]) -> list[Line]:
+    def _check_speakers(self, sheet: Sheet, lines: list[Line]) -> None:
+        """An act that doesn't apply is a mistake, unless it may have applied when it was given."""
+        db, corrected = self._db, turns.earlier(self._db, "speaker")
+        in_use = {one.id: one for one in dimensions.in_use(db)}
+        for line in lines:
+            is_news = not (line.applies or line.is_skip or self._logs[line.key])
+            if is_news and line.row not in corrected and (one := in_use.get(line.dimension.id)):
+                with _located(sheet, line):
+                    check_applies(one, dimensions.role_of(db, line.row), line.typed)
+
+    def _with_new_acts(
+        self, sheet: Sheet, dimension: StoredDimension, lines: list[Line]
+    ) -> list[Line]:
         """Add the acts that the project never had and, with `add_acts`, those that were removed."""
-        names = acts.ActNames(self._db)
+        names = acts.ActNames(self._db, dimension)
 
         def is_new(line: Line) -> bool:
-            if line.act:
-                return self._add_acts and not names.counts_as(line.act)
-            return bool(line.typed) and not line.is_skip
+            if line.meant is not None:
+                return self._add_acts and line.applies and names.as_counted(line.meant) is None
+            return bool(line.typed) and line.applies and not line.is_skip
 
         if not (new := list(filter(is_new, lines))):
             return lines
-        self._check_new_acts(sheet, new)
-        self._result.new_acts = self._tag_set.extend(dict.fromkeys(line.typed for line in new))
-        meaning = acts.ActNames(self._db).meaning
-        return [replace(line, act=meaning(line.typed)) if is_new(line) else line for line in lines]
+        for line in {line.typed: line for line in reversed(new)}.values():
+            if not (self._add_acts and len(split_acts(line.typed)) == 1):
+                with _located(sheet, line):
+                    acts.check_placed(self._db, line.typed, dimension)
+        self._check_new_acts(sheet, new, names)
+        typed = dict.fromkeys(name for line in new for name in dimension.acts_in(line.typed))
+        unknown = [name for name in typed if not names.counts_as(names.meaning(name) or 0)]
+        self._result.new_acts += self._tag_set.of(dimension.id).extend(unknown)
+        meant = acts.ActNames(self._db, dimension).meant
+        return [replace(line, meant=meant(line.typed)) if is_new(line) else line for line in lines]
 
-    def _check_new_acts(self, sheet: Sheet, new: Sequence[Line]) -> None:
+    def _check_new_acts(self, sheet: Sheet, new: Sequence[Line], names: acts.ActNames) -> None:
         """A new act may never replace a known one unasked, since it may be that one garbled."""
-        if not acts.is_fixed(self._db):
-            new = [line for line in new if standing(self._logs[line.row]).status == LABELLED]
+        if not names.dimension.is_fixed:
+            new = [line for line in new if standing(self._logs[line.key]).status == LABELLED]
         if self._add_acts or not new:
             return
-        known = list(acts.ids_by_name(self._db))
-        first_ids = {line.typed: line.id for line in reversed(new)}
+        known = list(names.versions[0])
+        first_ids = {
+            name: line.id
+            for line in reversed(new)
+            for name in line.dimension.acts_in(line.typed)
+            if not names.meaning(name)
+        }
         described = [
             f"{act!r} at {id_}"
             + "".join(f" (for {a!r}?)" for a in get_close_matches(act, known, 1))
@@ -100,28 +134,36 @@ class Importer:
 
     def _without_repeats(self, sheet: Sheet, lines: Sequence[Line]) -> list[Line]:
         """One line for each row and person. A filled line beats a blank one."""
-        kept: dict[tuple[int, str, bool], Line] = {}
+        kept: dict[tuple[object, ...], Line] = {}
         for line in lines:
-            first = kept.setdefault(key := (line.row, line.annotator, line.is_decision), line)
+            first = kept.setdefault(key := (line.key, line.annotator, line.is_decision), line)
             if not first.typed:
                 kept[key] = line
-            elif line.typed and line.act != first.act:
+            elif line.typed and line.meant != first.meant:
                 raise UserError(
                     f"{sheet.path} gives {line.id} two different acts. Keep one of its rows."
                 )
         return list(kept.values())
 
     def _take_line(self, line: Line, sheet: Sheet) -> None:
-        if not line.typed and not self._logs.get(line.row):  # Most of an export's lines.
+        if not line.typed and not self._logs.get(line.key):  # Most of an export's lines.
             self._result.blank += 1
             return
-        given, found = line.as_answer(self._names), standing(self._logs[line.row])
+        given, found = (
+            line.as_answer(self._names[line.dimension.id]),
+            standing(self._logs[line.key]),
+        )
         if not line.typed:
             self._take_blank(line, found, "status" in sheet.table)
         elif line.is_decision and line.is_skip and sheet.command != ANSWERS:
             self._result.skipped += 1  # A reviewer passes over the row.
         elif line.row in self._retired:
             self._set_aside(line, given, found, "has been split, joined or taken out since")
+        elif not line.applies:
+            if not line.is_skip:
+                self._set_aside(
+                    line, given, found, f"is no longer asked for {line.dimension.name!r}"
+                )
         elif given.is_void:
             self._set_aside(line, given, found, f"has {line.typed!r}, which was removed or split")
         else:
@@ -139,10 +181,14 @@ class Importer:
         if self._is_repeat:
             return True
         since = line.sent.after_answer if line.sent else 0
+        shown_as = self._names[line.dimension.id].shown_as
+        is_exported = not line.sent and not line.is_independent
+        if is_exported and line.dimension.several and given.acts in votes(self._logs[line.key]):
+            return True
         return any(
             (old.status, old.meant) == (given.status, given.meant)
-            or (not line.sent and line.act and line.act in self._names.shown_as(old.meant))
-            for old in self._logs[line.row]
+            or (not line.sent and line.meant in shown_as(old.meant))
+            for old in self._logs[line.key]
             if not line.is_independent
             or (old.annotator == line.annotator and old.is_decision >= given.is_decision)
             if old.id > since
@@ -153,14 +199,15 @@ class Importer:
         if found.status != LABELLED or line.is_decision:
             result.blank += 1
         elif line.had_act and self._overwrite:
-            self._append(line, Given(0, PENDING, None, None, line.annotator, is_decision=True))
+            self._append(line, Given(0, line.dimension, PENDING, None, None, line.annotator, True))
             result.corrected.append(f"{line.id} from {self._named(found.winner)} to unanswered")
         elif line.had_act:
             result.kept.append(stands)
         else:
             result.blank += 1
             # Without the column `status`, a blanked act looks like one that was given later.
-            if not has_status and (found.answer_of(line.annotator) or not line.sent):
+            own = found.answer_of(line.annotator)
+            if not has_status and (not line.sent or (own and own.id > line.sent.after_answer)):
                 result.ignored.append(stands)
 
     def _take_decision(self, line: Line, given: Given, found: Standing) -> None:
@@ -200,13 +247,13 @@ class Importer:
 
     def _append(self, line: Line, given: Given) -> Standing:
         self._new.append((line.row, given))
-        self._logs[line.row].append(given)
-        return standing(self._logs[line.row])
+        self._logs[line.key].append(given)
+        return standing(self._logs[line.key])
 
     def _named(self, given: Given | None) -> str:
         if given is None or given.acts is None:
             return given.status if given else "unanswered"
-        return repr(self._names.name_of(given.acts))
+        return repr(self._spelling.of(given.acts))
 
     def _note_correction(self, line: Line, before: Given | None, after: Given | None) -> bool:
         if not before or before.status != LABELLED or before.agrees_with(after):
@@ -222,3 +269,13 @@ class Importer:
             did = "decided on" if winner.is_decision else "labelled it"
             reason = f"{winner.annotator or 'the data'} {did}"
         return f"{line.id} is not {self._named(given)}: {reason} {self._named(winner)}"
+
+
+@contextmanager
+def _located(sheet: Sheet, line: Line) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(
+            f"Nothing was imported from {sheet.path}. At {line.id}:\n{error}"
+        ) from error

@@ -5,13 +5,13 @@ its rows, and by its columns if they came back.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from activedac.errors import UserError
 from activedac.project.records import EXPORT, REVIEW, SUGGEST, VIA_SHEET
 from activedac.project.sheets.reading import Sheet
-from activedac.project.standing import Given
 from activedac.project.store import acts, sheets
+from activedac.project.store.answers import Logs
 from activedac.project.store.database import Database
 from activedac.project.store.sheets import Issued, Sent
 from activedac.wording import listed
@@ -21,7 +21,7 @@ def origins(
     db: Database,
     sheet: Sheet,
     people: Sequence[str],
-    logs: Mapping[int, list[Given]],
+    logs: Logs,
     is_strict: bool,
 ) -> list[Sent | None]:
     """Each line's record, or None in a file that is no sheet. `people` are the lines' names.
@@ -45,7 +45,7 @@ def origins(
 
     found: list[Sent | None] = []
     for id_, row, mark, typed, person in zip(
-        sheet.ids, sheet.rows, sheet.marks, sheet.acts, people, strict=True
+        sheet.ids, sheet.rows, sheet.marks, sheet.typed, people, strict=True
     ):
         possible = [s for s in records[row] if _is_possible(s.sheet, sheet.command, mark, person)]
         if mark and not possible:
@@ -74,18 +74,21 @@ def _is_possible(issued: Issued, command: str | None, mark: int, person: str) ->
     )
 
 
-def _resent(
-    db: Database, sheet: Sheet, logs: Mapping[int, list[Given]], coverage: Counter[int]
-) -> set[int]:
+def _resent(db: Database, sheet: Sheet, logs: Logs, coverage: Counter[int]) -> set[int]:
     """The annotators' sheets that have brought all of this file's answers before."""
-    names = acts.ActNames(db)
+    names = {one.id: acts.ActNames(db, one) for one in sheet.answers}
 
-    def has_brought(issued: Issued, row: int, typed: str) -> bool:
-        meant = frozenset([act]) if (act := names.meaning(typed, issued.acts)) else None
+    def has_brought(issued: Issued, row: int, dimension: int, typed: str) -> bool:
+        meant = names[dimension].meant(typed, issued.acts.get(dimension))
         answer = (issued.annotator, meant, VIA_SHEET)
-        return any((given.annotator, given.meant, given.via) == answer for given in logs[row])
+        return any((a.annotator, a.meant, a.via) == answer for a in logs[row, dimension])
 
-    filled = [line for line in zip(sheet.rows, sheet.acts, strict=True) if line[1]]
+    filled = [
+        (row, one.id, typed)
+        for one, cells in sheet.answers.items()
+        for row, typed in zip(sheet.rows, cells, strict=True)
+        if typed
+    ]
     return {
         issued.id
         for issued in sheets.of(db, SUGGEST)
@@ -101,6 +104,6 @@ def _is_a_sheet(db: Database, sheet: Sheet, found: list[Sent | None]) -> bool:
     size, exported = len(set(sheet.rows)), {export.size for export in sheets.of(db, EXPORT)}
     is_one_sheet = len({one.sheet.id for one in sent}) == 1
     is_whole_sheet = is_one_sheet and sent[0].sheet.size == size
-    if any(one.is_open for one, typed in zip(sent, sheet.acts, strict=True) if typed):
+    if any(one.is_open for one, typed in zip(sent, sheet.typed, strict=True) if typed):
         return is_whole_sheet or size not in exported
     return is_whole_sheet and size not in exported if exported else is_one_sheet

@@ -16,7 +16,7 @@ from activedac.project.sheets import layout
 from activedac.project.sheets.export_table import labelled_table
 from activedac.project.sheets.lines import read_lines
 from activedac.project.sheets.reading import Sheet, read_sheet
-from activedac.project.standing import standing
+from activedac.project.standing import standing, votes
 from activedac.project.store import acts, answers, corpus, people, sheets, turns, views
 from activedac.project.store.database import Database
 from activedac.readers import check_writable
@@ -31,9 +31,9 @@ def writer_name(db: Database, command: str) -> str:
     return f"{command} {db.get('identity')}"
 
 
-def predictions_digest(ids: Iterable[str], predicted: Iterable[str]) -> str:
+def predictions_digest(ids: Iterable[str], *predicted: Iterable[str]) -> str:
     """A hash that tells whether an export's predictions were edited. Sorting does not change it."""
-    lines = sorted(map(" ".join, zip(ids, predicted, strict=True)))
+    lines = sorted(map(" ".join, zip(ids, *predicted, strict=True)))
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
@@ -70,19 +70,22 @@ def _unsaved_work(db: Database, sheet: Sheet, command: str) -> Iterator[str]:
 
 
 def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
-    names, logs = acts.ActNames(db), answers.logs(db, sheet.rows)
+    names = {one.id: acts.ActNames(db, one) for one in sheet.answers}
+    logs = answers.logs(db, sheet.rows)
     for line in read_lines(db, sheet, logs):
-        given, sent = line.as_answer(names), line.sent
+        log, known = logs[line.key], names[line.dimension.id]
+        given, sent = line.as_answer(known), line.sent
         is_known = (line.is_decision and line.is_skip) or any(
             (old.status, old.meant) == (given.status, given.meant)
-            or (line.act and line.act in names.shown_as(old.meant))
-            for old in logs[line.row]
+            or line.meant in known.shown_as(old.meant)
+            for old in log
         )
+        is_known = is_known or given.acts in votes(log)
         # A second opinion or a decision is work even where it agrees with an earlier answer.
         is_awaited = sent and sent.is_open and sent.sheet.annotator == line.annotator
         if line.typed and (is_awaited or not is_known):
             yield f"has answers that were never imported, such as {line.id}. Import it first"
-        if line.had_act and not line.typed and standing(logs[line.row]).status == LABELLED:
+        if line.had_act and not line.typed and standing(log).status == LABELLED:
             yield f"blanks the act of {line.id}, which the project still has"
 
 
@@ -93,24 +96,30 @@ def _sheet_cells(db: Database, sheet: Sheet) -> Cells:
     hints: dict[int, list[str]] = {}
     for found in sent:
         hints.setdefault(found.row, []).extend(found.hints or [])
-    lines = sheet.table.drop(columns=[ID, "act"]).to_dict("records") or [{}] * len(sheet.rows)
+    lines = sheet.table.drop(columns=[ID, *sheet.columns], errors="ignore").to_dict("records") or [
+        {}
+    ] * len(sheet.rows)
     earlier = {field: turns.earlier(db, field) for field in ("text", "speaker")}
+    kinds = layout.kinds(sheet.columns)
     for id_, row, cells in zip(sheet.ids, sheet.rows, lines, strict=True):
         usual = {PROJECT: db.get("identity")}
         with suppress(UnknownRow):
             item = views.item(db, views.find_row(db, row), None, layout.BEFORE, layout.AFTER)
-            usual |= layout.item_cells(item)
+            usual |= layout.item_cells(item, sheet.columns)
         for column, cell in cells.items():
             if column == "suggestions" and row in unrecorded:
                 continue
-            known = hints.get(row, []) if column in layout.HINT_COLUMNS else []
+            known = hints.get(row, []) if kinds.get(column) in layout.HINT_KINDS else []
             known = [*known, *earlier.get(column, {}).get(row, ()), usual.get(column, "")]
             yield column, id_, cell, known
 
 
 def _export_cells(db: Database, sheet: Sheet) -> Cells:
     """Each cell that differs from today's export, but for those that change as people work."""
-    digest = predictions_digest(sheet.ids, sheet.column("predicted_act"))
+    predicted = layout.named(layout.PREDICTED, sheet.columns)
+    figures = ["time", *layout.named(layout.CONFIDENCE, sheet.columns)]
+    unchecked = [*sheet.columns, *predicted, *layout.named(layout.PREDICTED_BY, sheet.columns)]
+    digest = predictions_digest(sheet.ids, *map(sheet.column, predicted))
     if digest not in (export.digest for export in sheets.of(db, EXPORT)):
         raise UserError("This project did not write these predictions.")
     ours = labelled_table(db, corpus.read_pool(db))
@@ -119,12 +128,12 @@ def _export_cells(db: Database, sheet: Sheet) -> Cells:
     changeable = {
         "annotator": people.names(db),
         "disputed": ["yes"],
-        "status": ["labelled", "skipped", "pending", "unasked"],
+        "status": ["labelled", "skipped", "pending", "unasked", "context"],
     }
-    for column in sheet.table.columns.difference([key, "act", "predicted_act"], sort=False):
+    for column in sheet.table.columns.difference([key, *unchecked], sort=False):
         usual = ours[column] if column in ours else [""] * len(ours)
         for id_, cell, our_cell in zip(sheet.ids, sheet.table[column], usual, strict=True):
-            is_figure = column in ("time", "confidence") and re.fullmatch(r"\d[\d.,:/+TZ -]*", cell)
+            is_figure = column in figures and re.fullmatch(r"\d[\d.,:/+TZ -]*", cell)
             if cell != our_cell and not is_figure:
                 yield column, id_, cell, [our_cell, *changeable.get(column, [])]
 
@@ -142,7 +151,8 @@ def _has_more_than_a_table(sheet: Sheet) -> bool:
     if suffix in (".csv", ".tsv"):
         with sheet.path.open("rb") as file:
             first_line = file.readline().replace(b"\0", b"").lower()
-        return b"act" not in first_line or b"id" not in first_line
+        names = (name.lower().encode("ascii", "replace").split(b"?")[0] for name in sheet.columns)
+        return b"id" not in first_line or not any(name in first_line for name in names)
     if suffix != ".xlsx":
         return False
 

@@ -52,15 +52,17 @@ class SheetWriter:
 
     def write(self, items: Sequence[Item], matches: int = 0) -> Written:
         db, tag_set = self._db, acts.tag_set(self._db).values()
-        table = pd.DataFrame(map(layout.item_cells, items), columns=list(layout.WIDTHS))
+        kinds = layout.kinds(columns := sheets.answer_columns(db))
+        names = [n for n in kinds if self._is_review or kinds[n] not in layout.REVIEW_KINDS]
+        table = pd.DataFrame([layout.item_cells(item, columns) for item in items], columns=names)
         table[PROJECT], table["annotator"] = db.get("identity"), self._annotator
         if codebook := layout.codebook_cells(tag_set, len(table)):
             table["codebook"] = codebook
         else:
             del table["codebook"]
-        if not self._is_review:
-            table = table.drop(columns=list(layout.REVIEW_COLUMNS))
-        hints = table.filter(layout.HINT_COLUMNS).to_numpy().tolist()
+        hints = (
+            table.filter([n for n in names if kinds[n] in layout.HINT_KINDS]).to_numpy().tolist()
+        )
         by_row = {item.row: cells for item, cells in zip(items, hints, strict=True)}
         with db.transaction(), as_private_as(db.path):
             if mark := sheets.record_sheet(db, self._command, self._annotator, by_row):
@@ -68,5 +70,5 @@ class SheetWriter:
             with output(self._path, writer_name(db, self._command), self._force) as partial:
                 write_table(table, partial)
                 if self._path.suffix.lower() == ".xlsx":
-                    layout.format_workbook(partial, [act.name for act in tag_set])
+                    layout.format_workbook(partial, items, columns, tag_set)
         return Written(len(items), matches=matches)

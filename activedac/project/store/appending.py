@@ -1,21 +1,44 @@
 """Writing a corpus into a project, behind or between the turns that it holds already."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.project.ids import fingerprint_of, new_identity
+from activedac.project.records import StoredDimension
+from activedac.project.roles import assign_roles
 from activedac.project.settings import Settings
-from activedac.project.store import answers, audit, log
+from activedac.project.standing import ActIds
+from activedac.project.store import acts, answers, dimensions, log
 from activedac.project.store.database import Database
 from activedac.project.store.search import stored_fold
 from activedac.readers.cells import column_text, unique_names
 
 END, START = -1, -2
-_SHUFFLING = 7
+
+
+class Label(NamedTuple):
+    """An answer that came with the utterance `at` this place in a corpus."""
+
+    at: int
+    dimension: StoredDimension
+    meant: ActIds
+    typed: str
+
+
+def labels_in(db: Database, corpus: Corpus) -> list[Label]:
+    """The answers of a corpus that has the project's dimensions, and no act that it lacks."""
+    labels = []
+    for one in dimensions.stored(db):
+        cells, meant = corpus.answers[one.name], cache(acts.ActNames(db, one).meant)
+        places = np.flatnonzero(cells != NO_ACT).tolist()
+        labels += [Label(at, one, meant(cells[at]) or frozenset(), cells[at]) for at in places]
+    return labels
 
 
 def _source_order(corpus: Corpus) -> np.ndarray:
@@ -44,19 +67,15 @@ def describe_project(db: Database, corpus: Corpus, settings: Settings) -> None:
     )
 
 
-def append(
-    db: Database,
-    corpus: Corpus,
-    act_ids: Mapping[str, int | None],
-    after: Sequence[int] | None = None,
-) -> list[int]:
-    """Add every utterance, and return their rows. An act whose id is None is left out.
+def append(db: Database, corpus: Corpus, after: Sequence[int] | None = None) -> list[int]:
+    """Add every utterance with its labels, and return their rows.
 
     `after` says where each one goes: after a stored turn, given by its row, at the `START` of the
     stored dialogue with its id, or at the `END` of the project.
     """
     first = db.value("SELECT coalesce(max(row) + 1, 0) FROM utterances")
     rows, spoken = range(first, first + len(corpus)), corpus.utterances
+    assign_roles(db, spoken, corpus.labelled)
     numbers = (np.argsort(_source_order(corpus)) + first + 1).tolist()
     places, source_order = _make_room(db, corpus, numbers, after or [END] * len(corpus))
     db.run_many(
@@ -77,13 +96,9 @@ def append(
     cells = map(encode, zip(*_columns_under_header(db, corpus), strict=True))
     db.run_many("INSERT INTO source VALUES (?, ?, ?)", zip(rows, cells, dense, strict=True))
 
-    acts = [None if act == NO_ACT else act_ids[act] for act in corpus.acts]
-    given = [(row, act) for row, act in zip(rows, acts, strict=True) if act]
-    answers.record_from_data(db, given)
-    seed = db.settings().seed
-    unlabelled = [row for row, act in zip(rows, acts, strict=True) if not act]
-    rng = np.random.default_rng([seed, _SHUFFLING, first])
-    audit.shuffle_in(db, rng.permutation(unlabelled).tolist(), seed)
+    dimensions.update_context(db, list(rows))
+    answers.record_from_data(db, ((rows[at], *given) for at, *given, _ in labels_in(db, corpus)))
+    dimensions.add_to_draw(db, rows)
     db.set(readings=[], estimate=None)
     return list(rows)
 
@@ -130,7 +145,8 @@ def _columns_under_header(db: Database, corpus: Corpus) -> list[np.ndarray]:
         if name not in header:
             header.append(name)
         columns[name] = column_text(cells)
-    db.set(header=header, columns=roles)
+    act_columns = sorted({*db.get("act_columns", ()), *corpus.act_columns.values()})
+    db.set(header=header, columns=roles, act_columns=act_columns)
     if "dialogue" in roles:
         columns.setdefault(roles["dialogue"], corpus.utterances.dialogue)
     return [columns.get(name, np.full(len(corpus), "", dtype=object)) for name in header]

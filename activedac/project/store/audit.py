@@ -81,7 +81,7 @@ def grow_sample(db: Database, size: int, most: int, taken: Collection[int] = ())
     found = db.run(
         "SELECT place, row FROM audit_order LEFT JOIN items USING (row) "
         "WHERE place <= ? AND position IS NULL "
-        "AND NOT (SELECT retired FROM utterances WHERE row = audit_order.row) "
+        "AND NOT (SELECT retired OR is_context FROM utterances WHERE row = audit_order.row) "
         "ORDER BY place LIMIT ?",
         *(size, most + len(taken) + 1),
     )

@@ -3,16 +3,18 @@
 import json
 import sqlite3
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT, Corpus, Utterances
-from activedac.project.records import UNASKED
+from activedac.dialogue import NO_ACT, Corpus, Utterances, as_strings
+from activedac.project.records import CONTEXT, UNASKED, StoredDimension
 from activedac.project.standing import blind_answers
-from activedac.project.store import acts, answers
+from activedac.project.store import acts, answers, dimensions
 from activedac.project.store.database import Database
+from activedac.scheme import Dimension
 
 ABSENT = -1
 
@@ -22,6 +24,7 @@ class Pool:
     """The utterances in use, in spoken order. A *position* indexes them, and the feature matrix.
 
     `turns` is the row itself or, for a part, its parent. `position_of` is indexed by row.
+    `roles` are the names by which dimensions know the speakers.
     """
 
     version: int
@@ -31,6 +34,18 @@ class Pool:
     source_order: np.ndarray
     turns: np.ndarray
     position_of: np.ndarray
+    roles: np.ndarray
+    dimensions: list[StoredDimension]
+
+    @cached_property
+    def applies(self) -> dict[str, np.ndarray]:
+        """Whether each dimension, by its name, applies to each utterance."""
+        return {one.name: one.applies_to(self.roles) for one in self.dimensions}
+
+    @property
+    def is_context(self) -> np.ndarray:
+        """Whether no dimension applies to each utterance."""
+        return ~np.any(list(self.applies.values()), axis=0)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -49,6 +64,10 @@ def read_pool(db: Database) -> Pool:
     with db.transaction(write=False):
         version, last = db.get("data_version", 0), db.last_id("utterances")
         parts = db.run("SELECT row, parent FROM utterances WHERE parent IS NOT NULL")
+        in_use, role_of = (
+            dimensions.in_use(db),
+            {r[:2]: r[2] for r in db.run("SELECT * FROM roles")},
+        )
         retired = db.column("SELECT row FROM utterances WHERE retired")
         order = "SELECT row FROM utterances ORDER BY place, start"
         rows = np.array(json.loads(db.value(f"SELECT json_group_array(row) FROM ({order})")))
@@ -63,7 +82,13 @@ def read_pool(db: Database) -> Pool:
     text, dialogue, speaker = (np.array(column, dtype=object)[rows] for column in found[:3])
     number, source_order = np.array(found[3:], dtype=np.intp)[:, rows]
     utterances = Utterances(text, dialogue, speaker, _dense(db, turns[rows]))
-    return Pool(version, utterances, rows, number, source_order, turns[rows], position_of)
+    roles = speaker
+    if role_of:
+        roles = as_strings(
+            map(role_of.get, zip(dialogue, speaker, strict=True), speaker, strict=True)
+        )
+    places = (rows, number, source_order, turns[rows], position_of)
+    return Pool(version, utterances, *places, roles, in_use)
 
 
 def _source(db: Database, field: str, turns: np.ndarray) -> list[Any]:
@@ -109,44 +134,61 @@ def originals(db: Database) -> list[tuple[int, str, str]]:
     return list(map(tuple, db.run(sql)))
 
 
+def standing_acts(db: Database, pool: Pool) -> dict[str, np.ndarray]:
+    """The answer that stands for each utterance, or `NO_ACT`, by dimension name."""
+    spelling, columns = acts.Spelling(db), {}
+    for one in pool.dimensions:
+        found = db.run(
+            "SELECT row, stands FROM counted WHERE dimension = ? AND stands > ''", one.id
+        )
+        column = np.full(len(pool) + 1, NO_ACT, dtype=object)  # `ABSENT` indexes the spare place.
+        column[pool.positions([row for row, _ in found])] = [
+            spelling.of_json(ids) or NO_ACT for _, ids in found
+        ]
+        columns[one.name] = column[:-1]
+    return columns
+
+
 def standing_answers(db: Database, pool: Pool) -> dict[str, np.ndarray]:
     """Columns with a value for each utterance.
 
-    They are its `act`, the `annotator` and `time` of that answer, its `status`, whether it is
-    `disputed`, and how it came to be asked, `asked_by`.
+    They are its `act` in the first dimension, the `annotator` and `time` of its newest standing
+    answer, its `status`, whether it is `disputed`, and how it came to be asked, `asked_by`.
     """
     found = db.run(
-        "SELECT i.row, coalesce(name, ''), coalesce(i.annotator, ''), "
-        "iif(i.annotator > '', time, ''), i.status, disputed, asked_by FROM items i "
-        "LEFT JOIN current_answers ON id = answer"
+        "SELECT i.row, coalesce(i.annotator, ''), iif(i.annotator > '', time, ''), i.status, "
+        "disputed, asked_by FROM items i LEFT JOIN answers ON id = answer"
     )
-    # `ABSENT` indexes the spare row.
-    table = np.tile(np.array([NO_ACT, "", "", UNASKED, 0, ""], dtype=object), (len(pool) + 1, 1))
+    table = np.tile(np.array(["", "", UNASKED, 0, ""], dtype=object), (len(pool) + 1, 1))
     if found:
         table[pool.positions([item[0] for item in found])] = [item[1:] for item in found]
-    names = ("act", "annotator", "time", "status", "disputed", "asked_by")
+    names = ("annotator", "time", "status", "disputed", "asked_by")
     columns = dict(zip(names, table[:-1].T.copy(), strict=True))
-    return columns | {"disputed": columns["disputed"].astype(bool)}
+    columns["status"][pool.is_context] = CONTEXT
+    first = next(iter(standing_acts(db, pool).values()))
+    return {"act": first, **columns, "disputed": columns["disputed"].astype(bool)}
 
 
 def current_answers(db: Database, pool: Pool) -> pd.DataFrame:
-    """Each person's current answer to each utterance, and the decisions, oldest first.
+    """Each person's current answer to each utterance in each dimension, and the decisions.
 
-    `blind_act` is what the person said before they could see anyone else's answer.
+    The oldest come first. `blind_act` is what the person said before they could see anyone else's.
     """
     with db.transaction(write=False):
         found = db.run(
-            "SELECT row, annotator, coalesce(name, ''), time, via, is_decision "
+            "SELECT row, annotator, acts, time, via, is_decision, dimension "
             "FROM current_answers ORDER BY id"
         )
-        shared = db.column("SELECT row FROM counted GROUP BY row HAVING count(*) > 1")
-        logs, name_of = answers.logs(db, shared), acts.ActNames(db).name_of
-    blind = {row: blind_answers(log) for row, log in logs.items()}
-    names = ["row", "annotator", "act", "time", "via", "is_decision"]
+        shared = db.column("SELECT row FROM counted GROUP BY row, dimension HAVING count(*) > 1")
+        logs, spelling = answers.logs(db, shared), acts.Spelling(db)
+    blind = {key: blind_answers(log) for key, log in logs.items()}
+    names = ["row", "annotator", "act", "time", "via", "is_decision", "dimension"]
     table = pd.DataFrame(map(tuple, found), columns=names).astype({"is_decision": bool})
+    table["act"] = given = [spelling.of_json(answer["acts"]) or NO_ACT for answer in found]
+    table["dimension"] = table["dimension"].map({one.id: one.name for one in spelling.dimensions})
     table["blind_act"] = [
-        name_of(blind[row][person]) if act and person in blind.get(row, ()) else act
-        for row, person, act, *_ in found
+        act and (spelling.of(blind.get((row, dimension), {}).get(person)) or act)
+        for act, (row, person, *_, dimension) in zip(given, found, strict=True)
     ]
     table.insert(0, "position", pool.positions(table["row"]))
     return table[table["position"] != ABSENT].reset_index(drop=True)
@@ -154,30 +196,17 @@ def current_answers(db: Database, pool: Pool) -> pd.DataFrame:
 
 def read_corpus(db: Database, pool: Pool) -> Corpus:
     """The utterances, with their standing acts."""
+    first, *later = standing_acts(db, pool).values()
     return Corpus(
         db.path.name,
         pool.utterances,
-        standing_answers(db, pool)["act"],
+        first,
         source_table(db, pool),
         db.get("columns"),
         tuple(db.get("dense_names")),
         sentences=db.get("sentences", False),
         abbreviations=tuple(db.get("abbreviations", ())),
         recipe=db.get("recipe"),
+        dimensions=tuple(Dimension(d.name, d.speakers, d.several) for d in pool.dimensions),
+        later_acts=tuple(later),
     )
-
-
-def rows_by_number(db: Database) -> dict[int, int]:
-    """The row that each id's number stands for, retired ones too."""
-    numbers, rows = db.scan("utterances", ("number", "row"), db.last_id("utterances"))
-    return dict(zip(numbers, rows, strict=True))
-
-
-def texts_by_row(db: Database) -> list[str]:
-    return db.scan("utterances", ["text"], db.last_id("utterances"))[0]
-
-
-def source_cells(db: Database, column: str) -> dict[int, str]:
-    """One of the data's own columns, by row."""
-    cell = f"coalesce(json_extract(cells, '$[{db.get('header').index(column)}]'), '')"
-    return dict(zip(*db.scan("source", ("row", cell), db.last_id("source")), strict=True))

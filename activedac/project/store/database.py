@@ -14,6 +14,7 @@ from typing import Any
 from activedac.errors import UserError
 from activedac.project.settings import Settings
 
+IN_ROWS = "IN (SELECT value FROM json_each(?))"
 _BUSY_SECONDS = 60
 _ROWS_PER_READ = 4000
 _CANNOT_USE = {

@@ -32,4 +32,5 @@ def read_sample(db: Database, pool: Pool) -> Sample:
     asked[queued] = np.arange(1, len(queued) + 1)
     turns = pool.turns
     levels, is_drawn = levels[turns], np.isin(turns, [row for row, _ in draws[:reached]])
+    levels[pool.is_context] = np.inf
     return Sample.of(levels, strata[turns], periods, asked[turns], is_drawn, turns)

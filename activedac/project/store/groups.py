@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.errors import UserError
-from activedac.project.store.corpus import source_cells
+from activedac.project.store.columns import source_cells
 from activedac.project.store.database import Database
 from activedac.wording import listed
 

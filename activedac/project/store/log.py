@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from activedac.project.records import Change
-from activedac.project.store import answers, people
+from activedac.project.store import answers, dimensions, people
 from activedac.project.store.database import Database, Entry, now
 
 DO, UNDO, REDO = "do", "undo", "redo"
-CREATE, ADD, IMPORT, ACTS = "create", "add", "import", "acts"
+CREATE, ADD, IMPORT, ACTS, GUESSES = "create", "add", "import", "acts", "guesses"
 ANSWER, SKIP, DECISION = "answer", "skip", "decision"
 SPLIT, JOIN, CORRECTION = "split", "join", "correction"
 # These are entries even if they change nothing, so that the next undo takes back nothing else.
@@ -19,7 +19,7 @@ _EDITABLE = {
     "acts": ("name", "description", "examples", "counts_as"),
     "dimensions": ("name", "speakers", "several", "is_fixed", "retired"),
     "utterances": ("text", "folded", "speaker", "retired"),
-    "source": ("cells", "dense"),
+    "guess_sources": ("recipe",),
 }
 
 
@@ -56,9 +56,8 @@ def change(
 
 
 def _finish(db: Database, entry: Entry, kind: str, step: str, author: str, tab: str | None) -> None:
-    holds = (
-        "SELECT 1 FROM answers WHERE entry = :id UNION ALL SELECT 1 FROM edits WHERE entry = :id"
-    )
+    tables = ("answers", "edits", "guesses")
+    holds = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE entry = :id" for table in tables)
     if step == DO and kind not in _ALWAYS_LOGGED and not db.run(f"{holds} LIMIT 1", id=entry.id):
         db.run("DELETE FROM entries WHERE id = ?", entry.id)
         return
@@ -98,13 +97,24 @@ def edit(db: Database, edits: Iterable[Edit]) -> None:
     targets = {one.target for one in changed}
     if targets & {"acts", "dimensions"}:
         db.set(acts_version=db.get("acts_version", 0) + 1)
-    if targets & {"utterances", "source"}:
+    if "utterances" in targets:
         db.set(data_version=db.get("data_version", 0) + 1)
+    if any(one.target == "dimensions" and one.field != "is_fixed" for one in changed):
+        apply_dimensions(db)
     relabelled = answers.rows_given(db, [one.key for one in changed if one.field == "counts_as"])
     if relabelled:
         db.set(readings=[], estimate=None)  # They describe another task.
-    moved = [one.key for one in changed if (one.target, one.field) == ("utterances", "retired")]
+    if moved := list({one.key for one in changed if one.target == "utterances"}):
+        dimensions.update_context(db, moved)
     answers.update_items(db, [*relabelled, *moved])
+
+
+def apply_dimensions(db: Database) -> None:
+    """Update all that follows from the dimensions and whom they apply to."""
+    db.set(acts_version=db.get("acts_version", 0) + 1, data_version=db.get("data_version", 0) + 1)
+    db.set(readings=[], estimate=None)
+    dimensions.update_context(db)
+    answers.update_items(db)
 
 
 def changes(db: Database, where: str, limit: int | None = None, **values: Any) -> list[Change]:

@@ -4,6 +4,8 @@ import json
 import random
 import time
 from collections.abc import Iterable, Sequence
+from itertools import starmap
+from typing import NamedTuple
 
 from activedac.project.records import (
     BY_CHANCE,
@@ -14,8 +16,8 @@ from activedac.project.records import (
     SKIPPED,
     UNASKED,
 )
-from activedac.project.store import answers, audit
-from activedac.project.store.database import Database
+from activedac.project.store import acts, answers, audit, dimensions
+from activedac.project.store.database import IN_ROWS, Database
 
 # An open page renews its hold. Browsers let a hidden page do so about once a minute.
 HOLD_SECONDS = 150
@@ -26,8 +28,6 @@ _LONGEST_WAIT_SECONDS = 0.3
 # A text is asked again only after this many others, if the next items allow it.
 _SPACING = 5
 _LOOK_AHEAD = 200
-# A row, the ids of its likeliest acts, and what speaks for the first.
-Ranking = tuple[int, list[int], list[str]]
 
 _ON_SHEETS = (
     "(SELECT count(DISTINCT a.annotator) FROM assignments a "
@@ -42,8 +42,21 @@ _FREE = (
 )
 
 
+class Ranking(NamedTuple):
+    """The ids of a row's likeliest acts in a dimension, and what speaks for the first.
+
+    `dimension` is an id, by default the first's. `suggested` is a prediction of several acts.
+    """
+
+    row: int
+    acts: list[int]
+    because: list[str]
+    dimension: int | None = None
+    suggested: list[int] | None = None
+
+
 def counts(db: Database) -> dict[str, int]:
-    """How many utterances have each status, and their `total`."""
+    """How many utterances have each status, and their `total`, apart from the context."""
     with db.transaction(write=False):
         skipped, pending, retired = (
             db.value("SELECT count(*) FROM items WHERE status = ?", status)
@@ -51,7 +64,7 @@ def counts(db: Database) -> dict[str, int]:
         )
         asked = db.last_id("items") - retired
         total = db.last_id("utterances") + 1
-        total -= db.value("SELECT count(*) FROM utterances WHERE retired")
+        total -= db.value("SELECT count(*) FROM utterances WHERE retired OR is_context")
         return {
             LABELLED: asked - skipped - pending,
             SKIPPED: skipped,
@@ -62,26 +75,20 @@ def counts(db: Database) -> dict[str, int]:
 
 
 def unasked_count(db: Database) -> int:
-    return db.value(
-        "SELECT (SELECT max(row) + 1 FROM utterances) - coalesce(max(position), 0) - ("
-        " SELECT count(*) FROM utterances WHERE retired AND row NOT IN (SELECT row FROM items)"
-        ") FROM items"
-    )
+    return counts(db)[UNASKED]
 
 
 def add_batch(
     db: Database,
     rows: Sequence[int],
     strategy: str,
-    guesses: Sequence[int] = (),
+    guesses: Sequence[str] = (),
     validation_score: float | None = None,
 ) -> None:
     """Queue a batch, with the audit items now due mixed in so that nobody can tell them apart."""
     with db.transaction():
         # Someone may have answered a row while the model was choosing.
-        asked = set(
-            db.column(f"SELECT row FROM items WHERE row {answers.IN_ROWS}", json.dumps(rows))
-        )
+        asked = set(db.column(f"SELECT row FROM items WHERE row {IN_ROWS}", json.dumps(rows)))
         guesses = [guess for row, guess in zip(rows, guesses, strict=False) if row not in asked]
         if not (queued := [row for row in rows if row not in asked]):
             return
@@ -91,7 +98,7 @@ def add_batch(
             del queued[int(size * (1 - share) / share + chance.random()) :]
             due = db.last_id("audit_order")
         if queued:
-            batch = (json.dumps(queued), strategy, json.dumps(guesses[: len(queued)]))
+            batch = (json.dumps(queued), strategy, json.dumps(_as_ids(db, guesses[: len(queued)])))
             db.run("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?)", *batch, validation_score)
         drawn = audit.grow_sample(db, due, size, set(queued))
         # The draws keep their order, so that any part of the queue holds a random sample.
@@ -99,8 +106,21 @@ def add_batch(
         for place, row in zip(places, drawn, strict=True):
             queued.insert(place, row)
         answers.enqueue(db, queued, BY_STRATEGY)
-        sql = f"UPDATE items SET asked_by = ? WHERE row {answers.IN_ROWS}"
+        sql = f"UPDATE items SET asked_by = ? WHERE row {IN_ROWS}"
         db.run(sql, BY_CHANCE, json.dumps(drawn))
+
+
+def _as_ids(db: Database, guesses: Sequence[str]) -> list[dict[int, list[int]]]:
+    """A batch's guesses as they are stored, so that they follow renames and merges."""
+    ids = {one: acts.ids_by_name(db, one.id) for one in dimensions.in_use(db)}
+    return [
+        {
+            one.id: [ids[one].get(name, 0) for name in one.acts_in(answer)]
+            for one, answer in zip(ids, guess.split("\t"), strict=False)
+            if answer
+        }
+        for guess in guesses
+    ]
 
 
 def _items(db: Database, where: str, annotator: str | None, limit: int) -> list[tuple[int, str]]:
@@ -118,7 +138,9 @@ def _items(db: Database, where: str, annotator: str | None, limit: int) -> list[
 def _recent_texts(db: Database, annotator: str | None) -> list[str]:
     found = db.column(
         "SELECT coalesce(folded, lower(text)) FROM counted JOIN utterances USING (row) "
-        f"WHERE {'annotator = :name' if annotator else '1'} ORDER BY id DESC LIMIT {_SPACING}",
+        f"WHERE {'annotator = :name' if annotator else '1'} "
+        "AND id = (SELECT max(id) FROM counted c WHERE (c.row, +c.annotator) = "
+        f"(counted.row, counted.annotator)) ORDER BY id DESC LIMIT {_SPACING}",
         name=annotator,
     )
     return [text.strip(" .,") for text in reversed(found)]
@@ -226,9 +248,14 @@ def rows_to_rank(db: Database, limit: int) -> list[int]:
 
 
 def set_rankings(db: Database, rankings: Iterable[Ranking]) -> None:
+    first = dimensions.find(db).id
     db.run_many(
-        "UPDATE items SET ranking = ?, because = ? WHERE row = ? AND status = 'pending'",
-        ((json.dumps(acts), json.dumps(because), row) for row, acts, because in rankings),
+        "UPDATE items SET ranking = json_set(ranking, ?, json(?)) "
+        "WHERE row = ? AND status = 'pending'",
+        (
+            (f'$."{dimension or first}"', json.dumps([likeliest, because, suggested]), row)
+            for row, likeliest, because, dimension, suggested in starmap(Ranking, rankings)
+        ),
     )
 
 

@@ -8,9 +8,8 @@ from activedac.project.store import acts, log
 from activedac.project.store.audit import AUDIT
 from activedac.project.store.corpus import ABSENT, Pool
 from activedac.project.store.database import Database
-
-# The name of the act that stands for a row: "" if a skip stands, and NULL if nothing does.
-_STANDING = "(SELECT coalesce(name, '') FROM current_answers WHERE row = a.row AND stands)"
+from activedac.project.store.views import LABELS
+from activedac.scheme import join_acts
 
 
 class Replay:
@@ -21,7 +20,10 @@ class Replay:
         self._start(acts_version=-1)
 
     def _start(self, acts_version: int) -> None:
-        self._history, self._acts_version = History(len(self._pool)), acts_version
+        self._history, self._acts_version = (
+            History(len(self._pool), len(self._pool.dimensions)),
+            acts_version,
+        )
         self._batch = self._answer = self._item = self._entry = 0
 
     def catch_up(self) -> History:
@@ -30,17 +32,18 @@ class Replay:
             if (version := acts.version(db)) != self._acts_version:
                 self._start(version)
             names = db.mapping("SELECT a.id, b.name FROM acts a JOIN acts b ON b.id = a.counts_as")
+            self._spelling = acts.Spelling(db)
             batches = db.run("SELECT * FROM batches WHERE id > ? ORDER BY id DESC", self._batch)
             # Whoever answered, the model learns the act that stands.
             answers = db.run(
-                f"SELECT a.id, a.row, {_STANDING}, after_batch FROM answers a "
-                "WHERE a.id > ? ORDER BY a.id",
+                f"SELECT max(id), row, {LABELS}, after_batch FROM answers u NOT INDEXED "
+                "WHERE id > ? GROUP BY entry, row ORDER BY 1",
                 self._answer,
             )
             # An undo or a redo changes the act of rows whose answers have been read already.
             revised = db.run(
-                f"SELECT DISTINCT a.row, {_STANDING} FROM entries CROSS JOIN answers a "
-                "ON a.entry = change WHERE entries.id > ? AND a.id <= ?",
+                f"SELECT DISTINCT u.row, {LABELS} FROM entries CROSS JOIN answers u "
+                "ON u.entry = change WHERE entries.id > ? AND u.id <= ?",
                 *(self._entry, self._answer),
             )
             self._entry = log.revision(db)
@@ -48,31 +51,40 @@ class Replay:
             self._item = db.last_id("items")
         try:
             positions = self._pool.positions([answer["row"] for answer in answers]).tolist()
-            for position, (self._answer, _, act, after_batch) in zip(
+            for position, (self._answer, _, labels, after_batch) in zip(
                 positions, answers, strict=True
             ):
                 while batches and batches[-1]["id"] <= after_batch:
                     self._ask(batches.pop(), names)
                 if position != ABSENT:
-                    self._tell(position, act)
+                    self._tell(position, labels)
             while batches:
                 self._ask(batches.pop(), names)
-        except (ValueError, IndexError, TypeError) as error:
+        except (ValueError, IndexError, TypeError, AttributeError) as error:
             raise db.damaged("its batches are inconsistent") from error
-        for row, act in revised:
+        for row, labels in revised:
             if (position := int(self._pool.positions(row))) != ABSENT:
-                self._tell(position, act)
+                self._tell(position, labels)
         # Parts of turns and rows that were picked by hand are queued without a batch.
         for position in self._pool.present(queued).tolist():
             if not self._history.is_asked[position]:
                 self._history.answer(position, None)
         return self._history
 
-    def _tell(self, position: int, act: str | None) -> None:
-        if act == "":
+    def _tell(self, position: int, labels: str) -> None:
+        stands = json.loads(labels)
+        if set(stands.values()) == {"null"}:
             self._history.skip(position)
-        else:
-            self._history.answer(position, act)
+            return
+        for number, one in enumerate(self._pool.dimensions):
+            self._history.answer(position, self._spelling.of_json(stands.get(str(one.id))), number)
+
+    def _guess(self, stored: dict[str, list[int]], names: dict[int, str]) -> str:
+        answers = []
+        for one in self._pool.dimensions:
+            known = [names[act] for act in stored.get(str(one.id), ()) if act in names]
+            answers.append(join_acts(known) if known or stored.get(str(one.id)) == [] else "")
+        return "\t".join(answers)
 
     def _ask(self, batch: sqlite3.Row, names: dict[int, str]) -> None:
         self._batch, strategy = batch["id"], batch["strategy"]
@@ -84,7 +96,7 @@ class Replay:
             Batch(
                 tuple(position for position in positions if position != ABSENT),
                 strategy,
-                tuple(names.get(act, "") for position, act in guesses if position != ABSENT),
+                tuple(self._guess(ids, names) for position, ids in guesses if position != ABSENT),
                 batch["validation_score"],
             )
         )

@@ -40,7 +40,8 @@ CREATE INDEX edits_by_field ON edits (target, field);
 -- `row` counts from 0 and `number`, which ends the id, from 1. Neither ever changes. The spoken
 -- order is by `place`, then by `start`, which orders the parts of a split turn, their `parent`.
 -- An export is sorted by `source_order`. `folded` is the text for searching, where lower() would
--- not give it. The originals are set once a correction is made.
+-- not give it. The originals are set once a correction is made. `is_context` is derived: no
+-- dimension applies to the row.
 CREATE TABLE utterances (
     row INTEGER PRIMARY KEY,
     number INTEGER NOT NULL,
@@ -54,13 +55,22 @@ CREATE TABLE utterances (
     original_text TEXT,
     parent INTEGER,
     start NUMERIC NOT NULL DEFAULT 0,
+    is_context INTEGER NOT NULL DEFAULT 0,
     retired INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX spoken_order ON utterances (place, start);
 CREATE INDEX parts ON utterances (parent) WHERE parent IS NOT NULL;
 CREATE INDEX retired_rows ON utterances (row) WHERE retired;
+CREATE INDEX idle_rows ON utterances (row) WHERE retired OR is_context;
 CREATE INDEX corrected_rows ON utterances (row) WHERE original_text IS NOT NULL;
 CREATE TABLE source (row INTEGER PRIMARY KEY, cells TEXT NOT NULL, dense BLOB);
+-- Who a diariser's SPEAKER_00 is in each dialogue. It is decided once, when the dialogue arrives.
+CREATE TABLE roles (
+    dialogue TEXT NOT NULL,
+    speaker TEXT NOT NULL,
+    role TEXT NOT NULL,
+    PRIMARY KEY (dialogue, speaker)
+) WITHOUT ROWID;
 
 -- The turns that came without an act, shuffled. The audit sample is the start of this list.
 -- The turns of one `stratum` have the same chance of being in it. audit.py explains the rest.
@@ -82,7 +92,8 @@ CREATE TABLE dimensions (
     is_fixed INTEGER NOT NULL DEFAULT 0,
     retired INTEGER NOT NULL DEFAULT 0
 );
--- `counts_as` is the act's own id, that of the act it was merged into, or NULL once it is removed.
+-- `counts_as` is the act's own id or that of the act it was merged into. With NULL, the answers that
+-- name it no longer count. With 0, they count as their other acts.
 CREATE TABLE acts (
     id INTEGER PRIMARY KEY,
     dimension INTEGER NOT NULL,
@@ -108,8 +119,9 @@ CREATE TABLE guesses (
     dimension INTEGER NOT NULL,
     probabilities TEXT NOT NULL
 );
+CREATE INDEX guesses_by_entry ON guesses (entry);
 
--- `rows` and `guesses`, the ids of the acts that the model predicted, are JSON lists.
+-- `rows` and `guesses` are JSON lists. A guess has the predicted acts' ids by dimension id.
 CREATE TABLE batches (
     id INTEGER PRIMARY KEY,
     rows TEXT NOT NULL,
@@ -142,28 +154,28 @@ CREATE TRIGGER answers_never_go BEFORE DELETE ON answers
 BEGIN SELECT RAISE(ABORT, 'answers are append-only'); END;
 
 -- Derived from the log: the answers that count now, with the acts that they count as. In each
--- dimension of a row, one of them `stands`.
+-- dimension of a row, one of them has what `stands`: the acts that won the vote, or null for a skip.
 CREATE TABLE counted (
     id INTEGER PRIMARY KEY,
     row INTEGER NOT NULL,
+    dimension INTEGER NOT NULL,
     annotator TEXT NOT NULL,
     acts TEXT,
-    stands INTEGER NOT NULL
+    stands TEXT
 );
 CREATE INDEX counted_by_row ON counted (row);
 CREATE INDEX counted_by_annotator ON counted (annotator);
-CREATE TRIGGER count_acts AFTER INSERT ON counted WHEN new.stands
-BEGIN UPDATE acts SET count = count + 1 WHERE id IN (SELECT value FROM json_each(new.acts)); END;
-CREATE TRIGGER uncount_acts AFTER DELETE ON counted WHEN old.stands
-BEGIN UPDATE acts SET count = count - 1 WHERE id IN (SELECT value FROM json_each(old.acts)); END;
+CREATE TRIGGER count_acts AFTER INSERT ON counted WHEN new.stands IS NOT NULL
+BEGIN UPDATE acts SET count = count + 1 WHERE id IN (SELECT value FROM json_each(new.stands)); END;
+CREATE TRIGGER uncount_acts AFTER DELETE ON counted WHEN old.stands IS NOT NULL
+BEGIN UPDATE acts SET count = count - 1 WHERE id IN (SELECT value FROM json_each(old.stands)); END;
 CREATE VIEW current_answers AS
-SELECT counted.*, entry, dimension, status, time, via, is_decision,
-    (SELECT group_concat(name, '+') FROM json_each(counted.acts) JOIN acts ON acts.id = value) AS name
-FROM counted CROSS JOIN answers USING (id);
+SELECT counted.*, entry, status, time, via, is_decision FROM counted CROSS JOIN answers USING (id);
 
--- The queue: each row that was asked, and how it came to be. The next five columns are derived
--- from the log. `needed` is how many more people should answer it. `tab` has it on screen until
--- `held_until`. `ranking` lists act ids, the likeliest first.
+-- The queue: each row that was asked, and how it came to be. The next six columns are derived
+-- from the log. `needed` is how many more people should answer it, and while it `is_blind`, only
+-- `annotator` sees its answers. `tab` has it on screen until `held_until`. `ranking` has, by
+-- dimension id, the likeliest acts' ids, what speaks for the first, and the predicted ids.
 CREATE TABLE items (
     position INTEGER PRIMARY KEY,
     row INTEGER NOT NULL UNIQUE,
@@ -173,8 +185,8 @@ CREATE TABLE items (
     annotator TEXT,
     disputed INTEGER NOT NULL DEFAULT 0,
     needed INTEGER NOT NULL DEFAULT 1,
-    ranking TEXT NOT NULL DEFAULT '[]',
-    because TEXT NOT NULL DEFAULT '[]',
+    is_blind INTEGER NOT NULL DEFAULT 0,
+    ranking TEXT NOT NULL DEFAULT '{}',
     tab TEXT,
     held_until REAL NOT NULL DEFAULT 0
 );
@@ -183,14 +195,15 @@ CREATE INDEX items_needed ON items (position) WHERE needed > 0;
 CREATE INDEX items_disputed ON items (position) WHERE disputed;
 CREATE INDEX items_by_tab ON items (tab) WHERE tab IS NOT NULL;
 
--- Each file that `suggest`, `review` or `export` wrote, with the names of the acts at that moment
--- by their ids, in JSON. If it `is_marked`, its ids end in its number. `digest` is a hash of an
--- export's predictions.
+-- Each file that `suggest`, `review` or `export` wrote. `acts` has, by dimension id, the acts' ids
+-- by their names at that moment, and `columns` the dimension id of each column of answers. If it
+-- `is_marked`, its ids end in its number. `digest` is a hash of an export's predictions.
 CREATE TABLE sheets (
     id INTEGER PRIMARY KEY,
     command TEXT NOT NULL,
     annotator TEXT NOT NULL,
     acts TEXT NOT NULL,
+    columns TEXT NOT NULL,
     size INTEGER NOT NULL,
     is_marked INTEGER NOT NULL DEFAULT 0,
     digest TEXT

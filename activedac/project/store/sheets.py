@@ -5,18 +5,22 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from activedac.project.records import EXPORT, REVIEW
-from activedac.project.store import acts, answers, people
-from activedac.project.store.database import Database
+from activedac.project.records import EXPORT, REVIEW, StoredDimension
+from activedac.project.store import acts, dimensions, people
+from activedac.project.store.database import IN_ROWS, Database
 
 
 class Issued(NamedTuple):
-    """A file as it was written: by which command, for whom, and with which names for the acts."""
+    """A file as it was written: by which command, for whom, and with which names for the acts.
+
+    `acts` is by dimension id, and `columns` has the dimension id of each column of answers.
+    """
 
     id: int
     command: str
     annotator: str
-    acts: dict[str, int]
+    acts: dict[int, dict[str, int]]
+    columns: dict[str, int]
     size: int
     is_marked: bool
     digest: str | None
@@ -36,10 +40,28 @@ class Sent(NamedTuple):
     hints: list[str] | None
 
 
+def answer_columns(db: Database) -> dict[str, StoredDimension]:
+    """The dimension in each column of answers. A single one has the column `act`."""
+    in_use = dimensions.in_use(db)
+    return {one.name if len(in_use) > 1 else "act": one for one in in_use}
+
+
+def _tag_sets(db: Database) -> tuple[dict[int, dict[str, int]], dict[str, int]]:
+    """The `acts` and `columns` of a file that is written now."""
+    columns = {name: one.id for name, one in answer_columns(db).items()}
+    return {id_: acts.ids_by_name(db, id_) for id_ in columns.values()}, columns
+
+
 def issued(db: Database) -> list[Issued]:
     """Every file, the oldest first."""
-    found = db.run("SELECT * FROM sheets")
-    return [Issued(**{**sheet, "acts": json.loads(sheet["acts"])}) for sheet in found]
+    return [
+        Issued(id_, command, person, _by_id(names), json.loads(columns), *others)
+        for id_, command, person, names, columns, *others in db.run("SELECT * FROM sheets")
+    ]
+
+
+def _by_id(stored: str) -> dict[int, dict[str, int]]:
+    return {int(dimension): names for dimension, names in json.loads(stored).items()}
 
 
 def of(db: Database, command: str) -> list[Issued]:
@@ -48,7 +70,7 @@ def of(db: Database, command: str) -> list[Issued]:
 
 def of_rows(db: Database, rows: Sequence[int]) -> list[Sent]:
     by_id = {sheet.id: sheet for sheet in issued(db)}
-    found = db.run(f"SELECT * FROM sheet_rows WHERE row {answers.IN_ROWS}", json.dumps(rows))
+    found = db.run(f"SELECT * FROM sheet_rows WHERE row {IN_ROWS}", json.dumps(rows))
     return [
         Sent(row, by_id[sheet], is_open, after_answer, json.loads(hints or "null"))
         for row, sheet, is_open, after_answer, hints in found
@@ -70,20 +92,25 @@ def record_sheet(db: Database, command: str, annotator: str, hints: Mapping[int,
 
 def _could_be_mistaken(db: Database, command: str, annotator: str, rows: list[int]) -> bool:
     """Whether, by its ids alone, a new sheet could pass for an earlier one that meant otherwise."""
-    names, shared = acts.ids_by_name(db), Counter[int]()
+    (names, columns), shared = _tag_sets(db), Counter[int]()
+
+    def means_otherwise(earlier: Issued) -> bool:
+        pairs = [(columns, earlier.columns), *((names[d], earlier.acts.get(d, {})) for d in names)]
+        return any(now | then != then | now for now, then in pairs)
+
     for sent in of_rows(db, rows):
         if (earlier := sent.sheet).is_marked:
             continue
         if (earlier.command, earlier.annotator) != (command, annotator):
             shared[earlier.id] += 1
-        elif command == REVIEW or not sent.is_open or names | earlier.acts != earlier.acts | names:
+        elif command == REVIEW or not sent.is_open or means_otherwise(earlier):
             return True
     return len(rows) in shared.values()
 
 
 def record_export(db: Database, size: int, digest: str) -> None:
-    known = ((export.digest, export.acts) for export in of(db, EXPORT)[-1:])
-    if (digest, acts.ids_by_name(db)) not in known:
+    known = ((export.digest, export.acts, export.columns) for export in of(db, EXPORT)[-1:])
+    if (digest, *_tag_sets(db)) not in known:
         _insert(db, EXPORT, "", size, digest=digest)
 
 
@@ -95,8 +122,8 @@ def _insert(
     is_marked: bool = False,
     digest: str | None = None,
 ) -> int:
-    values = (command, annotator, json.dumps(acts.ids_by_name(db)), size, is_marked, digest)
-    return db.value("INSERT INTO sheets VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *values)
+    values = (command, annotator, *map(json.dumps, _tag_sets(db)), size, is_marked, digest)
+    return db.value("INSERT INTO sheets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", *values)
 
 
 def close(db: Database, returned: Iterable[Sent]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from activedac.errors import UserError
 from activedac.project.records import BY_SPLITTING
 from activedac.project.store import answers, log
-from activedac.project.store.database import Database
+from activedac.project.store.database import IN_ROWS, Database
 from activedac.project.store.search import stored_fold
 from activedac.wording import counted, listed
 
@@ -87,7 +87,7 @@ def join(db: Database, row: int) -> int:
 
 def _exchange(db: Database, old: list[int], new: list[int]) -> None:
     listed_rows = json.dumps(old)
-    db.run(f"UPDATE items SET tab = NULL, held_until = 0 WHERE row {answers.IN_ROWS}", listed_rows)
+    db.run(f"UPDATE items SET tab = NULL, held_until = 0 WHERE row {IN_ROWS}", listed_rows)
     edits = []
     for row in (*old, *new):
         stored = _stored(db, row)
@@ -99,7 +99,8 @@ def _exchange(db: Database, old: list[int], new: list[int]) -> None:
 
 def set_aside(db: Database, rows: list[int]) -> str:
     """Whose answers stop counting when these rows are split or joined, or "" if there are none."""
-    sql = f"SELECT annotator FROM counted WHERE acts IS NOT NULL AND row {answers.IN_ROWS}"
+    given = f"SELECT DISTINCT row, annotator FROM counted WHERE acts > '' AND row {IN_ROWS}"
+    sql = f"SELECT annotator FROM ({given})"
     if not (names := db.column(sql, json.dumps(rows))):
         return ""
     people = listed(dict.fromkeys(name or "the data" for name in names))

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 
 from activedac.project.records import Change, Conflict
-from activedac.project.store import answers, log
+from activedac.project.store import answers, dimensions, log
 from activedac.project.store.database import Database
 from activedac.wording import listed
 
@@ -121,3 +121,6 @@ def _check_tag_set(db: Database) -> None:
     merged_into = "SELECT name FROM acts WHERE id IN (SELECT counts_as FROM acts)"
     if name := db.value(f"{merged_into} AND counts_as IS NOT id"):
         raise Conflict(f"The act {name!r} has been part of a later change.")
+    names = [one.name.casefold() for one in dimensions.stored(db)]
+    if not dimensions.in_use(db) or len(set(names)) < len(names):
+        raise Conflict("The dimensions have been changed since.")

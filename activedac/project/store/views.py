@@ -6,22 +6,27 @@ import sqlite3
 from collections.abc import Mapping
 
 from activedac.project.ids import make_id, parse_id
-from activedac.project.records import Act, Answer, Hit, Item, Turn, UnknownRow
-from activedac.project.store import acts
+from activedac.project.records import Answer, Hit, Item, Question, StoredDimension, Turn, UnknownRow
+from activedac.project.store import acts, dimensions
 from activedac.project.store.database import Database
+from activedac.scheme import join_acts
 
+# What stands for the row `u.row`, as `Spelling.labels` takes it.
+LABELS = """(
+    SELECT json_group_object(dimension, stands) FROM counted WHERE row = u.row AND stands > ''
+)"""
 # Every utterance in use, as :viewer may see it. With no viewer, nothing is hidden.
-SEEN = """(
+SEEN = f"""(
     SELECT row, number, dialogue, speaker, text, folded, parent, start,
-        place, original_text, original_speaker, ranking, because,
-        iif(hidden, 'pending', coalesce(status, 'unasked')) AS status,
-        iif(hidden, NULL, (SELECT name FROM current_answers WHERE id = answer)) AS act,
+        place, original_text, original_speaker, ranking,
+        iif(is_context, 'context', iif(hidden, 'pending', coalesce(status, 'unasked'))) AS status,
+        iif(hidden, NULL, {LABELS}) AS labels,
         iif(hidden, NULL, annotator) AS annotator,
         iif(hidden, 0, coalesce(answer, 0)) AS answer
     FROM (
-        SELECT *, needed > 0 AND annotator != :viewer AS hidden
+        SELECT *, is_blind AND annotator != :viewer AS hidden
         FROM utterances LEFT JOIN items USING (row) WHERE NOT retired
-    )
+    ) u
 )"""
 
 
@@ -40,66 +45,121 @@ def find_row(db: Database, key: int | str) -> int:
     return found[0]["row"]
 
 
-def as_hit(found: sqlite3.Row, fingerprint: str) -> Hit:
-    named = (found[name] for name in ("dialogue", "speaker", "text", "status", "act", "annotator"))
-    return Hit(found["row"], make_id(fingerprint, found["number"]), *named)
+def as_hit(found: sqlite3.Row, fingerprint: str, spelling: acts.Spelling) -> Hit:
+    labels = spelling.labels(found["labels"])
+    return Hit(
+        *(found["row"], make_id(fingerprint, found["number"])),
+        *(found[name] for name in ("dialogue", "speaker", "text", "status")),
+        *(next(iter(labels.values()), None), found["annotator"], labels),
+    )
 
 
-def item(db: Database, row: int, viewer: str | None, before: int = 30, after: int = 10) -> Item:
-    """An utterance, with up to `before` and `after` others from its dialogue."""
+def item(
+    db: Database,
+    row: int,
+    viewer: str | None,
+    before: int = 30,
+    after: int = 10,
+    suggestions: Mapping[str, str] | None = None,
+) -> Item:
+    """An utterance, with up to `before` and `after` others from its dialogue.
+
+    `suggestions`, answers by dimension name, take the place of the stored rankings.
+    """
     with db.transaction(write=False):
         (found,) = db.run(f"SELECT * FROM {SEEN} WHERE row = :row", row=row, viewer=viewer)
-        given = _answers(db, row) if found["answer"] else []
-        own = [answer.act for answer in given if answer.annotator == viewer]
-        tag_set = acts.tag_set(db)
-        ranking = [act for act in json.loads(found["ranking"] or "[]") if act in tag_set]
+        hit = as_hit(found, db.get("fingerprint"), spelling := acts.Spelling(db))
+        given = _answers(db, row, spelling) if found["answer"] else []
+        rankings, questions = json.loads(found["ranking"] or "{}"), []
+        for one in dimensions.of_row(db, row):
+            ranking = rankings.get(str(one.id), ([], [], None))
+            if suggestions is not None:
+                ids, answer = acts.ids_by_name(db, one.id), suggestions.get(one.name) or ""
+                suggested = [ids[name] for name in one.acts_in(answer) if name in ids]
+                ranking = (suggested, [], suggested if answer else None)
+            own = [answer for answer in given if answer.dimension == one.name]
+            questions.append(_question(db, one, hit.labels.get(one.name), own, viewer, *ranking))
+        first = questions[0] if questions else Question("")
         return Item(
-            **vars(as_hit(found, db.get("fingerprint"))),
+            **vars(hit),
+            **{name: getattr(first, name) for name in ("own_act", "ranked", "acts", "because")},
             answer=found["answer"],
-            own_act=own[-1] if own else None,
             decided=any(answer.is_decision for answer in given),
             is_part=found["parent"] is not None,
-            ranked=bool(ranking),
-            acts=_likeliest_first(tag_set, ranking),
             answers=given,
-            conversation=_conversation(db, found, viewer, before, after),
-            because=json.loads(found["because"]) if ranking else [],
+            conversation=_conversation(db, found, viewer, before, after, spelling),
+            questions=questions,
             original_text=_original(found, "text"),
             original_speaker=_original(found, "speaker"),
         )
+
+
+def _question(
+    db: Database,
+    dimension: StoredDimension,
+    stands: str | None,
+    given: list[Answer],
+    viewer: str | None,
+    ranking: list[int],
+    because: list[str],
+    predicted: list[int] | None,
+) -> Question:
+    sql = "SELECT id, name FROM acts WHERE counts_as = id AND dimension = ? ORDER BY count DESC, id"
+    names = dict(map(tuple, db.run(sql, dimension.id)))
+    likeliest = [names[act] for act in ranking if act in names]
+    suggested = next(iter(likeliest), None)
+    if dimension.several and predicted is not None:
+        suggested = join_acts(names[act] for act in predicted if act in names)
+    decided = any(answer.is_decision for answer in given)
+    return Question(
+        dimension=dimension.name,
+        several=dimension.several,
+        act=stands,
+        own_act=next((one.act for one in reversed(given) if one.annotator == viewer), None),
+        decided=decided,
+        disputed=not decided and len({answer.act for answer in given} - {None}) > 1,
+        acts=list(dict.fromkeys([*likeliest, *names.values()])),
+        ranked=bool(likeliest),
+        suggested=suggested,
+        because=because if likeliest else [],
+    )
 
 
 def _original(found: sqlite3.Row, field: str) -> str | None:
     return None if found[f"original_{field}"] == found[field] else found[f"original_{field}"]
 
 
-def _answers(db: Database, row: int) -> list[Answer]:
+def _answers(db: Database, row: int, spelling: acts.Spelling) -> list[Answer]:
     found = db.run(
-        "SELECT annotator, name, time, is_decision FROM current_answers WHERE row = ? "
-        "ORDER BY is_decision, id",
+        "SELECT annotator, acts, time, is_decision, name FROM current_answers a JOIN dimensions d "
+        "ON d.id = dimension WHERE row = ? ORDER BY dimension, is_decision, a.id",
         row,
     )
-    return [Answer(person, act, time, bool(decides)) for person, act, time, decides in found]
-
-
-def _likeliest_first(tag_set: Mapping[int, Act], ranking: list[int]) -> list[str]:
-    commonest = sorted(tag_set, key=lambda act: -tag_set[act].count)
-    return [tag_set[act].name for act in dict.fromkeys([*ranking, *commonest])]
+    return [
+        Answer(person, spelling.of_json(ids), time, bool(decides), dimension)
+        for person, ids, time, decides, dimension in found
+    ]
 
 
 def _conversation(
-    db: Database, centre: sqlite3.Row, viewer: str | None, before: int, after: int
+    db: Database,
+    centre: sqlite3.Row,
+    viewer: str | None,
+    before: int,
+    after: int,
+    spelling: acts.Spelling,
 ) -> list[Turn]:
     def nearest(comparison: str, order: str, count: int) -> list[Turn]:
         found = db.run(
-            f"SELECT row, number, dialogue, speaker, text, act FROM {SEEN} "
+            f"SELECT row, number, dialogue, speaker, text, labels FROM {SEEN} "
             f"WHERE (place, start) {comparison} (:place, :start) "
             f"ORDER BY place {order}, start {order} LIMIT {count}",
             viewer=viewer,
             place=centre["place"],
             start=centre["start"],
         )
-        return [Turn(*turn) for turn in found if turn["dialogue"] == centre["dialogue"]]
+        near = ((t[:5], spelling.labels(t[5])) for t in found if t[2] == centre["dialogue"])
+        return [Turn(*turn, next(iter(labels.values()), None), labels) for turn, labels in near]
 
     return nearest("<", "DESC", before)[::-1] + nearest(">=", "ASC", after + 1)
 
@@ -123,4 +183,6 @@ def owed_count(db: Database) -> int:
 
 def hidden_rows(db: Database, viewer: str) -> list[int]:
     """The rows that wait for this person's second opinion."""
-    return db.column("SELECT row FROM items WHERE needed > 0 AND annotator != ?", viewer)
+    return db.column(
+        "SELECT row FROM items WHERE needed > 0 AND is_blind AND annotator != ?", viewer
+    )
