@@ -30,9 +30,9 @@ def private_cache(name: str) -> Path:
 
 
 @contextmanager
-def as_private_as(source: Path) -> Iterator[None]:
+def as_private_as(source: Path | os.stat_result) -> Iterator[None]:
     """Keep the files that this block writes from everyone who can't read `source`."""
-    with _source.set(source.stat()):
+    with _source.set(source.stat() if isinstance(source, Path) else source):
         yield
 
 

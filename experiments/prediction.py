@@ -27,6 +27,7 @@ from activedac.models.learner import Learner
 from activedac.models.settings import ModelSettings
 from activedac.models.training import train
 from activedac.readers import load, write_table
+from activedac.scheme import Dimension
 
 CORPORA = ("switchboard", "mrda", "dihana", "emotyda", "meld")
 BUDGETS = (300, 2000)
@@ -109,11 +110,11 @@ def calibration_errors(name: str, seed: int) -> list[float]:
     matrix = features.fit_transform(pool)
     errors, known = [], gold != NO_ACT
     for labels in [*actively_chosen(matrix, features.block_columns, acts, seed), acts]:
-        model = train(pool, labels, settings, features=features, matrix=matrix)
-        predicted, confidence = model.predict(corpus.utterances.take(test))
+        model = train(pool, {Dimension(): labels}, settings, features=features, matrix=matrix)
+        predicted, confidence = model.predict(corpus.utterances.take(test))[0]
         correct, confidence = (predicted == gold)[known], confidence[known]
         errors.append(calibration_error(confidence, correct))
-    return [*errors, float(np.median(model.predict(gibberish(500))[1]))]
+    return [*errors, float(np.median(model.predict(gibberish(500))[0][1]))]
 
 
 def calibration() -> None:

@@ -62,7 +62,7 @@ class TfIdf(Block):
 
     def load_arrays(self, arrays: Arrays) -> None:
         self.index, self.idf = KeyIndex(arrays["keys"]), arrays["idf"]
-        self.row_length = arrays["row_length"]
+        self.row_length = arrays["row_length"].reshape(1)
         if self.idf.shape != (self.width,) or not (self.idf > 0).all():
             raise ValueError(f"the block {self.name} is malformed")
 

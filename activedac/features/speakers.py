@@ -122,6 +122,11 @@ class SpeakerRoles:
             roles[members[places]] = distinct
         return roles[participants.of_row]
 
+    def by_name(self, utterances: Utterances, analysis: Analysis) -> np.ndarray:
+        """As `assign`, from names alone."""
+        participants = Participants.find(analysis.dialogues, analysis.speakers)
+        return self._by_name(utterances, participants)[participants.of_row]
+
     def _by_name(self, utterances: Utterances, participants: Participants) -> np.ndarray:
         """Each participant's role by name. The others' role needs a named role to talk to."""
         names = utterances.speaker[participants.first_rows]

@@ -90,7 +90,8 @@ class SeveralActs:
         rarity = self.shares**-0.5
         return -np.log(closeness @ (rarity / rarity.mean()) + 1e-30) / _SHARPNESS
 
-    def answers(self, decisions: np.ndarray, acts: Sequence[str]) -> np.ndarray:
+    @staticmethod
+    def answers(decisions: np.ndarray, acts: Sequence[str]) -> np.ndarray:
         names, (sets, places) = np.array(acts), np.unique(decisions, axis=0, return_inverse=True)
         return np.array([join_acts(names[given].tolist()) for given in sets], object)[places]
 
@@ -109,6 +110,11 @@ class SeveralActs:
 
 
 Choice = OneAct | SeveralActs
+
+
+def are_equal(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Whether each row has the same decision in both: the same act, or the same set."""
+    return first == second if first.ndim == 1 else (first == second).all(axis=1)
 
 
 def _half_f1(chances: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import Utterances
-from activedac.features.analysis import analyse
 from activedac.features.embedding import Embedding
 from activedac.features.transformer import DialogueFeatures
+from activedac.guesses import Guesses
+from activedac.models.choice import SeveralActs
+from activedac.models.head import Head
 from activedac.models.learner import Learner
 from activedac.models.model import Model
+from activedac.models.row_cues import INTERCEPT, Phrases, RowCues
+from activedac.scheme import NONE, split_acts
 
-INTERCEPT = "how common the acts are"
 SECOND_STAGE = "the acts predicted around it"
 # Every utterance has these, so they tell a reader little.
 _GENERAL = (INTERCEPT, Embedding.description)
@@ -32,9 +35,10 @@ class Explanation:
     Attributes
     ----------
     act, runner_up
-        The acts with the best and the second-best score.
+        The acts with the best and the second-best score. Where several acts are allowed, one of
+        the two is "none".
     lead : float
-        The difference between their scores.
+        The difference between their scores. That of "none" is the other act's threshold.
     contributions : dict of str to float
         What each cue added to `lead`, largest first. They add up to it. A cue that favoured the
         runner-up is negative.
@@ -70,33 +74,54 @@ class Explanation:
         return "; ".join(self.cues(count))
 
 
-def explain(model: Model, utterances: Utterances, rows: Any = None) -> list[Explanation]:
-    """An explanation for each of `rows` (default: all). The other utterances are context."""
+def explain(
+    model: Model,
+    head: Head,
+    utterances: Utterances,
+    rows: Any = None,
+    guesses: Sequence[Guesses] = (),
+) -> list[list[Explanation]]:
+    """For each of `rows` (default: all), an explanation of each act that a head gives it.
+
+    There is none where the dimension doesn't apply. The other utterances are context.
+    """
     rows = np.arange(len(utterances)) if rows is None else np.arange(len(utterances))[rows]
-    found = dict(_explanations(model, utterances, rows))
-    return [found[row] for row in rows.tolist()]
+    found = dict(_explanations(model, head, utterances, rows, guesses))
+    return [found.get(row, []) for row in rows.tolist()]
 
 
-def reasons(model: Model, utterances: Utterances, count: int = 3) -> np.ndarray:
+def reasons(
+    model: Model,
+    head: Head,
+    utterances: Utterances,
+    guesses: Sequence[Guesses] = (),
+    count: int = 3,
+) -> np.ndarray:
     """`because` for every utterance, without holding all their contributions at once."""
     lines = np.full(len(utterances), "", dtype=object)
-    for row, explanation in _explanations(model, utterances, np.arange(len(utterances))):
-        lines[row] = explanation.because(count)
+    for row, found in _explanations(model, head, utterances, np.arange(len(utterances)), guesses):
+        named = (f"{one.act}: {one.because(count)}" for one in found)
+        lines[row] = " | ".join(named) if head.dimension.several else found[0].because(count)
     return lines
 
 
-def strongest_cues(model: Model, utterances: Utterances, count: int = 5) -> dict[Any, list[str]]:
-    """For each act that is predicted, the cues that added most over a sample of its rows.
+def strongest_cues(
+    model: Model, head: Head, utterances: Utterances, count: int = 5
+) -> dict[Any, list[str]]:
+    """For each act that is predicted without guesses, the cues that added most in a sample.
 
     A cue counts only as far as it is commoner in that act than in the others.
     """
-    shuffled = pd.Series(model.predict(utterances)[0]).sample(frac=1, random_state=0)
-    rows = shuffled.groupby(shuffled).head(_ROWS_AN_ACT).index.to_numpy()
+    answers = model.predict(utterances)[model.heads.index(head)][0]
+    shuffled = pd.Series(answers).sample(frac=1, random_state=0)
+    acts = shuffled.map(split_acts).explode() if head.dimension.several else shuffled
+    rows = acts.groupby(acts.to_numpy()).head(_ROWS_AN_ACT).index.to_numpy()
     totals: dict[Any, Counter] = defaultdict(Counter)
     uses: dict[Any, Counter] = defaultdict(Counter)
-    for _, explanation in _explanations(model, utterances, rows):
-        totals[explanation.act].update(explanation.contributions)
-        uses[explanation.act].update(explanation.contributions.keys())
+    for _, found in _explanations(model, head, utterances, rows, ()):
+        for explanation in found:
+            totals[explanation.act].update(explanation.contributions)
+            uses[explanation.act].update(explanation.contributions.keys())
     all_uses = Counter[str]()
     for own in uses.values():
         all_uses.update(own)
@@ -114,7 +139,7 @@ def _distinctive(total: Counter, uses: Counter, all_uses: Counter) -> dict[str, 
     for cue, amount in total.items():
         share, share_elsewhere = uses[cue] / rows, (all_uses[cue] - uses[cue]) / other_rows
         amounts[cue] = amount * max(1 - share_elsewhere / share, 0)
-    return dict(sorted(amounts.items(), key=lambda item: -item[1]))
+    return _largest_first(amounts)
 
 
 def explain_guess(
@@ -128,58 +153,66 @@ def explain_guess(
         return None
     start = max(row - features.history_needed, 0)
     nearby = utterances.take(slice(start, row + features.history_needed))
-    explainer = _Explainer(features, learner.weights, learner.acts)
-    return next(explainer.explain(nearby, np.array([row - start]), learner.scores(np.array([row]))))
+    cues = next(Phrases(features).of(nearby, np.array([row - start])))
+    scores = learner.scores(np.array([row]))[0]
+    return _lead(cues, learner.weights, learner.acts, scores, {})
 
 
 def _explanations(
-    model: Model, utterances: Utterances, rows: np.ndarray
-) -> Iterator[tuple[int, Explanation]]:
-    explainer = _Explainer(model.features, model.weights, model.acts.tolist())
-    wanted = np.zeros(len(utterances), dtype=bool)
+    model: Model, head: Head, utterances: Utterances, rows: np.ndarray, guesses: Sequence[Guesses]
+) -> Iterator[tuple[int, list[Explanation]]]:
+    phrases, wanted = Phrases(model.features), np.zeros(len(utterances), dtype=bool)
     wanted[rows] = True
-    for chunk, with_context, places in model.in_chunks(utterances):
-        if (kept := wanted[chunk]).any():
-            scores = model.score(with_context, places[kept]).scores
-            found = explainer.explain(with_context, places[kept], scores, bool(model.second_stage))
-            yield from zip(chunk[kept].tolist(), found, strict=True)
+    for chunk, piece, places, given in model.in_chunks(utterances, guesses):
+        if not (kept := wanted[chunk]).any():
+            continue
+        chunk, places, given = chunk[kept], places[kept], model.with_own_guesses(piece, given)
+        scored = model.score(piece, places, given)[model.heads.index(head)]
+        added, covered = head.guessed(places, given)
+        for place, cues in enumerate(phrases.of(piece, places)):
+            if scored.applies[place]:
+                sources = zip(head.sources, added[:, place], strict=True)
+                extra = {f"the guess of {name!r}": part for name, part in sources if part.any()}
+                weights = head.guided.weights if head.guided and covered[place] else head.weights
+                yield int(chunk[place]), _of_row(head, cues, weights, scored.scores[place], extra)
 
 
-class _Explainer:
-    """Splits leads among cues. It remembers each column's phrase, which takes long to find."""
+def _of_row(
+    head: Head, cues: RowCues, weights: np.ndarray, scores: np.ndarray, extra: dict[str, np.ndarray]
+) -> list[Explanation]:
+    """`extra` is what anything but the `weights` added to the scores."""
+    acts = head.acts.tolist()
+    if not isinstance(head.choice, SeveralActs):
+        return [_lead(cues, weights, acts, scores, extra, bool(head.second_stage))]
+    thresholds, found = head.choice.thresholds, []
+    given, leads = np.flatnonzero(head.choice.decide(scores[None])), scores - thresholds
+    # With no act, what is explained is why the closest one was not given.
+    for act, sign in [(act, 1) for act in given] or [(leads.argmax(), -1)]:
+        totals = cues.totals(sign * weights[cues.columns, act])
+        totals[INTERCEPT] -= sign * float(thresholds[act])
+        totals |= {name: sign * float(part[act]) for name, part in extra.items()}
+        rivals = (acts[act], NONE)[::sign]
+        found.append(Explanation(*rivals, sign * float(leads[act]), _largest_first(totals)))
+    return found
 
-    def __init__(self, features: DialogueFeatures, weights: np.ndarray, acts: list[Any]) -> None:
-        self._features, self._weights, self._acts = features, weights, acts
-        self._blocks = list(features.blocks_.values())
-        self._starts = np.cumsum([0, *(block.width for block in self._blocks)])
-        self._phrases = np.empty(features.width, dtype=object)
-        self._is_known = np.zeros(features.width, dtype=bool)
 
-    def explain(
-        self, utterances: Utterances, rows: np.ndarray, scores: np.ndarray, corrected: bool = False
-    ) -> Iterator[Explanation]:
-        """`scores` are those of `rows`; `corrected` says that a second stage has changed them."""
-        analysis, weights = analyse(utterances), self._weights
-        matrix = self._features.transform(utterances, rows, analysis)
-        ranked = np.argsort(-scores, axis=1, kind="stable")[:, :2].tolist()
-        for place, (row, (best, second)) in enumerate(zip(rows.tolist(), ranked, strict=True)):
-            entries = slice(matrix.indptr[place], matrix.indptr[place + 1])
-            columns = matrix.indices[entries]
-            amounts = matrix.data[entries] * (weights[columns, best] - weights[columns, second])
-            columns, amounts = columns[amounts != 0], amounts[amounts != 0]
-            new = columns[~self._is_known[columns]]
-            owners = np.searchsorted(self._starts, new, side="right") - 1
-            for number in set(owners.tolist()):
-                block, own = self._blocks[number], new[owners == number]
-                within = own - self._starts[number]
-                self._phrases[own] = block.describe(utterances, analysis, row, within)
-                self._is_known[own] = block.has_fixed_phrases
-            totals = {INTERCEPT: float(weights[-1, best] - weights[-1, second])}
-            for phrase, amount in zip(self._phrases[columns], amounts.tolist(), strict=True):
-                totals[phrase] = totals.get(phrase, 0) + amount
-            lead = float(scores[place, best] - scores[place, second])
-            if corrected:
-                totals[SECOND_STAGE] = lead - sum(totals.values())
-            order = sorted(totals, key=totals.__getitem__, reverse=True)
-            contributions = {phrase: totals[phrase] for phrase in order}
-            yield Explanation(self._acts[best], self._acts[second], lead, contributions)
+def _lead(
+    cues: RowCues,
+    weights: np.ndarray,
+    acts: Sequence[Any],
+    scores: np.ndarray,
+    extra: dict[str, np.ndarray],
+    has_second_stage: bool = False,
+) -> Explanation:
+    """Split the best act's lead over the runner-up."""
+    best, second = np.argsort(-scores, kind="stable")[:2].tolist()
+    totals = cues.totals(weights[cues.columns, best] - weights[cues.columns, second])
+    totals |= {name: float(part[best] - part[second]) for name, part in extra.items()}
+    lead = float(scores[best] - scores[second])
+    if has_second_stage:
+        totals[SECOND_STAGE] = lead - sum(totals.values())
+    return Explanation(acts[best], acts[second], lead, _largest_first(totals))
+
+
+def _largest_first(totals: dict[str, float]) -> dict[str, float]:
+    return {cue: totals[cue] for cue in sorted(totals, key=totals.__getitem__, reverse=True)}

@@ -12,6 +12,7 @@ from sklearn.utils.validation import column_or_1d
 
 from activedac.dialogue import NO_ACT, Corpus, as_strings
 from activedac.errors import UserError
+from activedac.models.labels import Labels
 from activedac.readers.acts import act_spellings, tidy
 from activedac.readers.python_input import Given
 
@@ -113,21 +114,41 @@ def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     return acts, classes
 
 
-def label_weights(labels: np.ndarray, sample_weight: Any, class_weight: Any) -> np.ndarray:
-    """Each row's own weight times its act's."""
-    rows = len(labels)
-    acts, classes = encode_labels(labels, rows)
+def labels_of(answers: Any, several: bool, rows: int) -> Labels:
+    """From the answer of each of the `rows`. Acts that are numbers stay numbers."""
+    if several:
+        return Labels.of(as_strings(answers), several=True)
+    acts, classes = encode_labels(answers, rows)
+    labelled = np.flatnonzero(classes != UNLABELLED)
+    return Labels(labelled, classes[labelled], acts.tolist())
+
+
+def label_weights(
+    labels: Labels, given: Given, sample_weight: Any, class_weight: Any
+) -> np.ndarray:
+    """Each utterance's own weight times its act's."""
+    rows = len(given.order)
     weights = np.ones(rows) if sample_weight is None else np.array(sample_weight, dtype=float)
     if weights.shape != (rows,) or not (np.isfinite(weights) & (weights >= 0)).all():
         raise UserError(
             f"`sample_weight` needs a number, 0 or more, for each of the {rows:,} rows."
         )
-    known = classes != UNLABELLED
-    if class_weight is not None and known.any():
-        by_act = compute_class_weight(class_weight, classes=acts, y=acts[classes[known]])
+    weights = weights[given.order]
+    if class_weight is not None and len(labels):
+        acts = np.array(labels.acts)
+        by_act = compute_class_weight(class_weight, classes=acts, y=acts[labels.classes])
         if not (np.isfinite(by_act) & (by_act >= 0)).all():
             raise UserError("`class_weight` must give each act a number, 0 or more.")
-        weights *= by_act[classes]
+        weights[labels.rows] *= by_act[labels.classes]
     if not weights.any():
         raise UserError("Every weight is zero. Give some labels a weight above zero.")
     return weights
+
+
+def with_weight(labels: Labels, weights: np.ndarray) -> Labels:
+    """Without the labels of weight 0. With one act a row, an act that has no other goes too."""
+    labels = labels.take(weights[labels.rows] > 0)
+    if labels.several:
+        return labels
+    kept, classes = np.unique(labels.classes, return_inverse=True)
+    return Labels(labels.rows, classes, [labels.acts[act] for act in kept])

@@ -1,8 +1,9 @@
 """Everything that prediction needs, however it was trained."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,72 +11,86 @@ import pandas as pd
 from activedac.dialogue import Utterances
 from activedac.features.analysis import analyse
 from activedac.features.transformer import DialogueFeatures
-from activedac.models.calibration import Calibration
+from activedac.guesses import Guesses
+from activedac.models.audience import Audience
+from activedac.models.head import Head, Scored, check_min_confidence
 from activedac.models.known_words import KnownWords
 from activedac.models.neighbours import NEIGHBOUR_REACH, Neighbours
-from activedac.models.network import Network
-from activedac.models.record import TrainingRecord
 from activedac.models.sequence import corrected
 from activedac.models.settings import ModelSettings
+from activedac.readers.guess_columns import KnownActs
 from activedac.readers.options import ReadOptions
-from activedac.svm import best_classes, linear_scores, padded
+from activedac.readers.rules import SOURCE as RULES
+from activedac.readers.rules import Rules
 
 _CHUNK_ROWS = 8192
 
-
-class Scored(NamedTuple):
-    """Some utterances' `scores`, rows by acts, and the `familiarity` of each one's words."""
-
-    scores: np.ndarray
-    familiarity: np.ndarray | float = 1.0
+type Columns = tuple[np.ndarray, ...]
 
 
 @dataclass(eq=False)
 class Model:
     """A trained model. Files, the classifier and the live tagger all score through it.
 
+    Results come as a list, with an item for each head. Any `guesses` have a row for each
+    utterance, and a head uses those of the sources that it was trained with.
+
     Attributes
     ----------
     features : DialogueFeatures
         Fitted, from `settings`.
-    weights : ndarray
-        A row for each feature, then the intercept, and a column for each of `acts`.
+    heads : tuple of Head
+        One for each dimension.
     recipe : dict
         How its training data was read (see `readers.recipe`), so that new data is read alike.
-    second_stage : Network, optional
-        Corrects the scores by those of the neighbours.
-    known_words, record, fingerprints : optional
-        The words of the training data, an account of the training, and the `overlap.fingerprints`
-        of the labelled rows. Files of format 1 have none of these.
+    known_words, fingerprints : optional
+        The words of the training data, and the `overlap.fingerprints` of the labelled rows.
+        Files of format 1 have neither.
     had_speakers : bool
         Whether its training data said who speaks.
+    audience : Audience, optional
+        Present if a dimension applies only to some speakers.
     """
 
     features: DialogueFeatures
-    weights: np.ndarray
-    acts: np.ndarray
-    calibration: Calibration
+    heads: tuple[Head, ...]
     settings: ModelSettings
     recipe: dict[str, Any]
-    second_stage: Network | None = None
     known_words: KnownWords | None = None
-    record: TrainingRecord | None = None
     fingerprints: np.ndarray | None = field(default=None, repr=False)
     had_speakers: bool = False
+    audience: Audience | None = None
 
     def __post_init__(self) -> None:
         # Compiled code checks no bounds.
-        if self.weights.shape != (self.features.width + 1, len(self.acts)) or len(self.acts) < 2:
-            raise ValueError("the weights don't match the features and acts")
+        if {len(head.weights) for head in self.heads} != {self.features.width + 1}:
+            raise ValueError("the weights don't match the features")
         if self.dense_names and len(self.dense_names) != self.features.numeric_width:
             raise ValueError("the names don't match the dense columns")
-        self._table = padded(self.weights)
-        self.weights = self._table[:, : len(self.acts)]
-        self.unused_blocks = self.features.unused_blocks(self.weights)
+        parts = (part for head in self.heads for part in (head, head.guided) if part)
+        is_used = np.any([part.weights.any(axis=1) for part in parts], axis=0)
+        self.unused_blocks = self.features.unused_blocks(is_used)
+        self._has_second_stage = any(head.second_stage for head in self.heads)
 
-    def __reduce__(self) -> tuple[type, tuple]:
-        """A copy lays its weights out for the kernels anew."""
-        return Model, tuple(getattr(self, part.name) for part in fields(self))
+    @property
+    def acts(self) -> list[str]:
+        """The acts of one head after the other, as the columns of `probabilities`."""
+        return [act for head in self.heads for act in head.names]
+
+    @property
+    def tag_sets(self) -> dict[str, list[str]]:
+        """The acts of each dimension, by its name."""
+        return {head.dimension.name: head.names for head in self.heads}
+
+    @property
+    def sources(self) -> list[str]:
+        """The sources of guesses that it was trained with."""
+        return list(dict.fromkeys(source for head in self.heads for source in head.sources))
+
+    @cached_property
+    def known_acts(self) -> KnownActs:
+        """What new guesses are matched with."""
+        return KnownActs([head.dimension for head in self.heads], self.tag_sets)
 
     @property
     def dense_names(self) -> tuple[str, ...]:
@@ -84,39 +99,61 @@ class Model:
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Options that read new data as the model's own was read, except as `options` say."""
-        acts = options.acts or tuple(map(str, self.acts))
-        return replace(options, recipe=self.recipe, acts=acts)
+        return replace(options, recipe=self.recipe, acts=options.acts or self.tag_sets)
 
     @property
     def history_needed(self) -> int:
         """How many utterances on either side can affect a row's scores."""
-        return self.features.history_needed + (NEIGHBOUR_REACH if self.second_stage else 0)
+        return self.features.history_needed + NEIGHBOUR_REACH * self._has_second_stage
 
-    def score(self, utterances: Utterances, rows: np.ndarray) -> Scored:
+    def with_own_guesses(self, utterances: Utterances, given: Sequence[Guesses]) -> list[Guesses]:
+        """Add the guesses of its stored rules and its starting model, unless they are `given`."""
+        guesses, missing = list(given), set(self.sources).difference(one.source for one in given)
+        if RULES in missing and "rules" in self.recipe:
+            guesses += self._rules.guesses(utterances, self.known_acts)[0]
+        if missing and (start := self.features.blocks_.get("start_from")):
+            for head in self.heads:
+                if start.source_name in missing.intersection(head.sources):
+                    guesses += start.guesses(utterances, head.dimension, head.names)
+        return guesses
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return Rules.from_json(self.recipe["rules"])
+
+    def score(
+        self, utterances: Utterances, rows: np.ndarray, guesses: Sequence[Guesses] = ()
+    ) -> list[Scored]:
         """Score `rows`. The other utterances are their context."""
-        analysis = analyse(utterances)
-
-        def first_scores(wanted: np.ndarray) -> np.ndarray:
-            matrix = self.features.transform(utterances, wanted, analysis, self.unused_blocks)
-            return linear_scores(matrix, np.arange(len(wanted)), self._table, len(self.acts))
-
-        if self.second_stage is None:
-            scores = first_scores(rows)
-        else:
+        analysis, needed = analyse(utterances), rows
+        if self._has_second_stage:
             neighbours = Neighbours.of(analysis, rows, self.settings.after > 0)
             needed = neighbours.distinct()
-            scores = corrected(self.second_stage, first_scores(needed), neighbours.among(needed))
-        if self.known_words is None:
-            return Scored(scores)
-        return Scored(scores, self.known_words.familiarity(analysis, rows))
+        matrix = self.features.transform(utterances, needed, analysis, self.unused_blocks)
+        familiarity = self.known_words.familiarity(analysis, rows) if self.known_words else 1.0
+        if self.audience:
+            masks = self.audience.applies(self.heads, utterances, analysis)
+        else:
+            masks = [head.dimension.applies_to(utterances.speaker) for head in self.heads]
+        results, guesses = [], self.with_own_guesses(utterances, guesses)
+        for head, applies in zip(self.heads, masks, strict=True):
+            scores, has_guess = head.scores(matrix, needed, guesses)
+            if head.second_stage:
+                scores = corrected(head.second_stage, scores, neighbours.among(needed))
+            elif needed is not rows:
+                scores = scores[needed.searchsorted(rows)]
+            # A guess is as good whether or not the model knows the words.
+            results.append(Scored(scores, applies[rows], np.maximum(familiarity, has_guess)))
+        return results
 
     def in_chunks(
-        self, utterances: Utterances
-    ) -> Iterator[tuple[np.ndarray, Utterances, np.ndarray]]:
+        self, utterances: Utterances, guesses: Sequence[Guesses] = ()
+    ) -> Iterator[tuple[np.ndarray, Utterances, np.ndarray, list[Guesses]]]:
         """Cut `utterances` into pieces of a few thousand, so that memory stays bounded.
 
-        Yields a piece's rows, the piece together with its context, and the rows' places in that.
-        A dialogue that fits in one piece is not cut, since all of it decides its speakers' roles.
+        Yields a piece's rows, then the arguments of `score`: the piece together with its context,
+        the rows' places in that, and the guesses for it. A dialogue that fits in one piece is not
+        cut, since all of it decides its speakers' roles.
         """
         dialogues = pd.factorize(utterances.dialogue)[0]
         order, ends = np.argsort(dialogues, kind="stable"), np.bincount(dialogues).cumsum()
@@ -125,37 +162,45 @@ class Model:
             fitting = ends[(ends > start) & (ends <= start + _CHUNK_ROWS)]
             stop = fitting[-1] if len(fitting) else start + _CHUNK_ROWS
             rows, lead = order[start:stop], min(start, reach)
-            with_context = utterances.take(order[start - lead : stop + reach])
-            yield rows, with_context, lead + np.arange(len(rows))
+            piece, places = order[start - lead : stop + reach], lead + np.arange(len(rows))
+            yield rows, utterances.take(piece), places, [source.take(piece) for source in guesses]
 
-    def scores_in_chunks(self, utterances: Utterances) -> Iterator[tuple[np.ndarray, Scored]]:
-        """Rows and their scores."""
-        for rows, with_context, places in self.in_chunks(utterances):
-            yield rows, self.score(with_context, places)
-
-    def by_row(self, utterances: Utterances, convert: Callable[[Scored], np.ndarray]) -> np.ndarray:
-        """What `convert` makes of each utterance's scores."""
-        no_rows = convert(Scored(np.empty((0, len(self.acts)), np.float32)))
-        result = np.empty((len(utterances), *no_rows.shape[1:]), no_rows.dtype)
-        for rows, scored in self.scores_in_chunks(utterances):
-            result[rows] = convert(scored)
-        return result
+    def by_row(
+        self,
+        utterances: Utterances,
+        convert: Callable[[Head, Scored], Columns],
+        guesses: Sequence[Guesses] = (),
+    ) -> list[Columns]:
+        """The arrays that `convert` makes of each head's scores, for all the utterances."""
+        results = []
+        for head in self.heads:
+            no_rows = Scored(np.empty((0, len(head.acts)), np.float32), np.empty(0, dtype=bool))
+            shaped = convert(head, no_rows)
+            results.append(
+                tuple(np.empty((len(utterances), *a.shape[1:]), a.dtype) for a in shaped)
+            )
+        for rows, *piece in self.in_chunks(utterances, guesses):
+            for head, scored, result in zip(self.heads, self.score(*piece), results, strict=True):
+                for whole, part in zip(result, convert(head, scored), strict=True):
+                    whole[rows] = part
+        return results
 
     def probabilities(self, utterances: Utterances) -> np.ndarray:
-        """Calibrated probabilities, utterances by acts."""
-        return self.by_row(utterances, self.calibrated)
+        """Calibrated probabilities, utterances by `acts`."""
+        tables = self.by_row(utterances, lambda head, scored: (head.probabilities(scored),))
+        return np.hstack([table for (table,) in tables])
 
-    def calibrated(self, scored: Scored) -> np.ndarray:
-        """The probabilities that follow from scores."""
-        return self.calibration.probabilities(scored.scores, scored.familiarity)
+    def predict(
+        self, utterances: Utterances, guesses: Sequence[Guesses] = (), min_confidence: float = 0.0
+    ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Each utterance's answer and confidence.
 
-    def best(self, scored: Scored) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's likeliest act, and its probability."""
-        return self.acts[best_classes(scored.scores)], self.calibrated(scored).max(axis=1)
-
-    def predict(self, utterances: Utterances) -> tuple[np.ndarray, np.ndarray]:
-        """Every utterance's act and confidence."""
-        acts, confidence = np.empty(len(utterances), self.acts.dtype), np.empty(len(utterances))
-        for rows, scored in self.scores_in_chunks(utterances):
-            acts[rows], confidence[rows] = self.best(scored)
-        return acts, confidence
+        They are "" and NaN where a dimension doesn't apply. The answer is also "" below
+        `min_confidence`.
+        """
+        check_min_confidence(min_confidence)
+        decided = self.by_row(utterances, Head.decide, guesses)
+        return [
+            (head.answers(decisions, confidence >= min_confidence), confidence)
+            for head, (decisions, confidence) in zip(self.heads, decided, strict=True)
+        ]

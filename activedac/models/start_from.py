@@ -49,6 +49,7 @@ class StartFrom(Block):
     """
 
     name = "start_from"
+    source_name = STARTING_MODEL
     description = "the acts that the starting model predicts"
 
     def __init__(self, source: Model, file: bytes, settings: FeatureSettings) -> None:

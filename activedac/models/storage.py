@@ -12,14 +12,14 @@ import numpy as np
 from activedac.dialogue import Utterances
 from activedac.errors import UserError
 from activedac.features.block import under_prefix, with_prefix
+from activedac.features.speakers import SpeakerRoles
 from activedac.features.transformer import DialogueFeatures
 from activedac.models.archive import HEADER, read_arrays, read_header, write_archive
-from activedac.models.calibration import Calibration
+from activedac.models.audience import Audience
 from activedac.models.description import describe_model
+from activedac.models.head_storage import head_arrays, head_header, read_head
 from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
-from activedac.models.network import Network
-from activedac.models.record import TrainingRecord
 from activedac.models.settings import ModelSettings
 from activedac.models.start_from import StartFrom
 
@@ -28,6 +28,13 @@ _FORMAT = "activedac model"
 _REMEDY = "Name a file that `activedac train` wrote."
 # We don't compress, but someone may have. Beyond this, a file is built to exhaust memory.
 _MOST_GROWTH, _ALWAYS_ALLOWED_BYTES = 10, 50_000_000
+# The type of each part of a recipe that is no string, and that of its items.
+_RECIPE_TYPES = {
+    **dict.fromkeys(["dense_columns", "abbreviations", "not_acts", "guess_column"], (list, str)),
+    **dict.fromkeys(["dimensions", "rules"], (list, dict)),
+    **dict.fromkeys(["sentences", "numbers_only"], (bool, bool)),
+    "answer_forms": (dict, str),
+}
 
 
 def save_model(model: Model, path: str | Path) -> None:
@@ -78,18 +85,18 @@ def _header(model: Model) -> dict[str, Any]:
         "format": _FORMAT,
         "version": FORMAT_VERSION,
         "settings": asdict(model.settings),
-        "acts": model.acts.tolist(),
+        "heads": [head_header(head) for head in model.heads],
         "recipe": model.recipe,
         "had_speakers": model.had_speakers,
-        "record": model.record and asdict(model.record),
     }
 
 
 def _arrays(model: Model) -> dict[str, np.ndarray]:
-    arrays = {"weights": model.weights, "knots": model.calibration.knots}
-    arrays["heights"] = model.calibration.heights
-    if model.second_stage:
-        arrays |= with_prefix("second_stage", model.second_stage._asdict())
+    arrays = {}
+    for number, head in enumerate(model.heads):
+        arrays |= with_prefix(f"heads.{number}", head_arrays(head))
+    if audience := model.audience:
+        arrays |= with_prefix("audience", audience.roles.to_arrays() | {"speakers": audience.keys})
     if model.known_words:
         arrays["known_words"] = model.known_words.hashes
     if model.fingerprints is not None:
@@ -111,16 +118,16 @@ def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
         header = header | {"settings": settings, "record": None}
     if header["version"] < 3:
         recipe = {name: header[name] for name in ("sentences", "abbreviations") if name in header}
-        header = header | {"recipe": recipe | {"dense_columns": header["dense_names"]}}
+        recipe["dense_columns"] = header["dense_names"]
+        header = header | {"recipe": recipe, "heads": [header]}
     return header
 
 
 def _checked_recipe(recipe: dict[str, Any]) -> dict[str, Any]:
     recipe = {name: value for name, value in recipe.items() if value}
     for name, value in recipe.items():
-        is_list = name in ("dense_columns", "abbreviations", "not_acts")
-        kind = bool if name in ("sentences", "numbers_only") else str
-        if not all(isinstance(part, kind) for part in (value if is_list else [value])):
+        kind, of_items = _RECIPE_TYPES.get(name, (str, str))
+        if not isinstance(value, kind) or (kind is list and set(map(type, value)) != {of_items}):
             raise ValueError(f"the option {name} is malformed")
     return recipe
 
@@ -137,27 +144,32 @@ def _features(settings: ModelSettings, arrays: Mapping[str, np.ndarray]) -> Dial
 
 def _assemble(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Model:
     try:
-        settings, acts = ModelSettings(**header["settings"]), header["acts"]
+        settings = ModelSettings(**header["settings"])
     except UserError as error:
         raise ValueError("the settings are malformed") from error
-    if len(set(acts)) != len(acts) or not np.isfinite(arrays["weights"]).all():
-        raise ValueError("the acts or weights are malformed")
-    layers = under_prefix("second_stage", arrays)
+    # Before format 3 there was one head, whose arrays had no prefix.
+    heads = tuple(
+        read_head(own, arrays if header["version"] < 3 else under_prefix(f"heads.{number}", arrays))
+        for number, own in enumerate(header["heads"])
+    )
+    audience = None
+    if stored := under_prefix("audience", arrays):
+        audience = Audience(stored["speakers"], SpeakerRoles.from_arrays(stored))
+    counts = {len(head.roles) for head in heads if head.roles is not None}
+    if counts and counts != {audience and audience.roles.count}:
+        raise ValueError("the roles are malformed")
     model = Model(
         _features(settings, under_prefix("features", arrays)),
-        arrays["weights"],
-        np.array(acts, dtype=object if isinstance(acts[0], str) else None),
-        Calibration(arrays["knots"], arrays["heights"]).checked(),
+        heads,
         settings,
         _checked_recipe(header["recipe"]),
-        Network(**layers) if layers else None,
         KnownWords(arrays["known_words"]) if "known_words" in arrays else None,
-        header["record"] and TrainingRecord(**header["record"]),
         arrays.get("fingerprints"),
         bool(header.get("had_speakers", "features.roles.keys" in arrays)),
+        audience,
     )
     # A trial finds parts that don't fit together now, and not in the middle of someone's work.
-    trial = Utterances.of(["Hello?"], dense=np.zeros((1, model.features.numeric_width)))
+    trial = Utterances.of(["Hello?"], None, ["?"], np.zeros((1, model.features.numeric_width)))
     if not np.isfinite(model.probabilities(trial)).all():
         raise ValueError("its scores are not numbers")
     describe_model(model)

@@ -16,6 +16,7 @@ from activedac.project.records import PENDING, UNASKED, Item
 from activedac.project.store import acts, audit, corpus, views
 from activedac.project.store.database import Database
 from activedac.project.store.draws import read_sample
+from activedac.scheme import Dimension
 lazy from activedac.models.model import Model
 lazy from activedac.models.settings import ModelSettings
 lazy from activedac.models.training import train
@@ -27,7 +28,7 @@ def trained_model(db: Database, engine: Engine, as_given: Callable[[str], object
     pool = engine.pool
     return train(
         pool.utterances,
-        np.array(list(map(as_given, corpus.standing_answers(db, pool)["act"])), dtype=object),
+        {Dimension(): list(map(as_given, corpus.standing_answers(db, pool)["act"]))},
         ModelSettings.of(engine.settings),
         recipe=db.get("recipe"),
         random_rows=pool.present(audit.sample(db)[1]),

@@ -366,7 +366,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         """A classifier trained on the standing acts, with the project's settings."""
         with self._using_engine() as engine:
             model = analysis.trained_model(self._db, engine, self.acts.as_given)
-        return DialogueActClassifier.from_model(model)
+        return DialogueActClassifier.from_model(model, private_as=self.path)
 
     def snapshot(self) -> Snapshot:
         """The data behind `status`, with the accuracy estimate brought up to date."""

@@ -11,11 +11,12 @@ from scipy import sparse
 
 from activedac.dialogue import Corpus, Utterances, as_strings
 from activedac.errors import UserError
+from activedac.guesses import Guesses
 from activedac.readers.acts import tidy
 from activedac.readers.column_names import role_of
 from activedac.readers.columns import named_column
 from activedac.readers.dense import as_numbers
-from activedac.readers.options import ReadOptions
+from activedac.readers.options import ROLES, ReadOptions
 from activedac.readers.order import spoken_order
 from activedac.readers.roles import choose_columns, is_one_conversation
 from activedac.wording import listed
@@ -62,12 +63,17 @@ class Given(NamedTuple):
         How the data was read.
     index : pandas.Index, optional
         The index of the rows that were given, if they were a table.
+    table : pandas.DataFrame
+        Their columns, with a row for each utterance.
+    guesses : sequence of Guesses
     """
 
     utterances: Utterances
     order: np.ndarray
     recipe: dict[str, Any]
     index: pd.Index | None = None
+    table: pd.DataFrame = pd.DataFrame()
+    guesses: Sequence[Guesses] = ()
 
     @property
     def places(self) -> np.ndarray:
@@ -87,10 +93,12 @@ def read_given(data: Any, recipe: Mapping[str, Any]) -> Given:
         corpus = with_remembered_columns(data, recipe)
         order = np.arange(len(data)) if data.index is None else data.table.index.to_numpy()
         read_by = corpus.recipe | {"dense_columns": list(names or corpus.dense_names)}
-        return Given(as_utterances(corpus, names), order, read_by, data.index)
+        return Given(
+            as_utterances(corpus, names), order, read_by, data.index, data.table, data.guesses
+        )
     frame = as_frame(data).rename(columns=str)
     options = ReadOptions(act_column="none", recipe=recipe)
-    found = choose_columns(frame, options, _SOURCE)
+    found = {r: c for r, c in choose_columns(frame, options, _SOURCE).items() if r in ROLES}
     check_cells(frame, found)
     cells = {role: as_strings(frame[column]) for role, column in found.items()}
     if any(cells.get("dialogue", ())):
@@ -103,7 +111,7 @@ def read_given(data: Any, recipe: Mapping[str, Any]) -> Given:
     order_column = options.order_column_in(frame.columns)
     order = spoken_order(frame, utterances.dialogue, order_column, _SOURCE)[0]
     read_by = {**recipe, **{f"{role}_column": column for role, column in found.items()}}
-    return Given(utterances.take(order), order, read_by, frame.index)
+    return Given(utterances.take(order), order, read_by, frame.index, frame.take(order))
 
 
 def as_utterances(corpus: Corpus, dense_names: Sequence[str]) -> Utterances:
@@ -120,7 +128,7 @@ def with_remembered_columns(corpus: Corpus, recipe: Mapping[str, Any]) -> Corpus
     cells = {
         role: np.array([tidy(cell) for cell in as_strings(corpus.table[name])], dtype=object)
         for role, name in ReadOptions(recipe=recipe).remembered_columns().items()
-        if name in corpus.table and name != corpus.columns.get(role)
+        if role in ROLES and name in corpus.table and name != corpus.columns.get(role)
         if role_of(corpus.columns.get(role, role)) == role
         if not (corpus.sentences and role == "text")  # the other column was not split
     }

@@ -7,6 +7,7 @@ import pandas as pd
 
 from activedac.studies.statistics import SIGNIFICANT
 
+_PAGE_ROWS = 36
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -51,14 +52,18 @@ def to_markdown(table: pd.DataFrame, note: str = "") -> str:
 
 
 def to_latex(table: pd.DataFrame, note: str = "") -> str:
-    """A tabular for the package booktabs, with its note below. Every cell stays plain text."""
+    """A table for the package booktabs, with its note below. Every cell stays plain text.
+
+    One that is too long for a page needs the package longtable too, and breaks across pages.
+    """
     header, *rows = (" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in _lines(table))
     columns, note = table.shape[1], " ".join(note.split()).translate(_LATEX)
-    lines = [rf"\begin{{tabular}}{{l{'r' * (columns - 1)}}}", r"\toprule", header, r"\midrule"]
-    lines += [*rows, r"\bottomrule"]
+    kind, repeated = ("longtable", [r"\endhead"]) if len(rows) > _PAGE_ROWS else ("tabular", [])
+    lines = [rf"\begin{{{kind}}}{{l{'r' * (columns - 1)}}}", r"\toprule", header, r"\midrule"]
+    lines += [*repeated, *rows, r"\bottomrule"]
     if note:
         lines.append(rf"\multicolumn{{{columns}}}{{p{{0.9\linewidth}}}}{{\footnotesize {note}}} \\")
-    return "".join(f"{line}\n" for line in [*lines, r"\end{tabular}"])
+    return "".join(f"{line}\n" for line in [*lines, rf"\end{{{kind}}}"])
 
 
 def _lines(table: pd.DataFrame) -> list[list[str]]:

@@ -19,12 +19,17 @@ def confusion(gold: np.ndarray, predicted: np.ndarray, class_count: int) -> np.n
     matrices, a 2 by 2 one for each class, and a last one in which every row is gold and those
     whose whole set is right are predicted.
     """
+    shape = (class_count, class_count) if gold.ndim == 1 else (class_count + 1, 2, 2)
+    cells = counted_cells(gold, predicted, class_count)
+    return np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)
+
+
+def counted_cells(gold: np.ndarray, predicted: np.ndarray, class_count: int) -> np.ndarray:
+    """For each row, the flat positions in `confusion` that it adds 1 to."""
     if gold.ndim == 1:
-        cells = np.bincount(gold * class_count + predicted, minlength=class_count**2)
-        return cells.reshape(class_count, class_count)
+        return (gold * class_count + predicted)[:, None]
     cells = np.column_stack([2 * gold + predicted, 2 + (gold == predicted).all(axis=1)])
-    cells += 4 * np.arange(class_count + 1)
-    return np.bincount(cells.ravel(), minlength=4 * (class_count + 1)).reshape(-1, 2, 2)
+    return cells + 4 * np.arange(class_count + 1)
 
 
 def _totals(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

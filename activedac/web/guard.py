@@ -42,10 +42,12 @@ def audio_pass(token: str) -> str:
 
 
 class Guard:
-    """ASGI middleware. Everything private is under /api/; the page itself holds no data."""
+    """ASGI middleware. Only paths that start with `private` hold data, and `limit` is in bytes."""
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(
+        self, app: ASGIApp, token: str | None, private: str = "/api/", limit: int = MAX_BODY_BYTES
+    ) -> None:
+        self._app, self._token, self._private, self._limit = app, token, private, limit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         received = 0
@@ -55,7 +57,7 @@ class Guard:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            _check_size(scope, received)
+            _check_size(scope, received, self._limit)
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -76,7 +78,7 @@ class Guard:
             raise HTTPException(
                 403, "Use the address that activedac printed. Behind a proxy it needs a token."
             )
-        if not scope["path"].startswith("/api/"):
+        if not scope["path"].startswith(self._private):
             return
         if not self._is_from_our_page(headers):
             raise HTTPException(
@@ -84,14 +86,14 @@ class Guard:
             )
         if self._token and not _knows(self._token, scope, headers):
             raise HTTPException(
-                401, "The token is missing or has changed. Open the link that activedac printed."
+                401, "The token is missing or has changed. Use the one that activedac printed."
             )
         if scope["method"] == "POST":
             # A browser sends these types to another site only if that site agrees.
             expected = "octet-stream" if scope["path"].startswith(_UPLOADS) else "json"
             if headers.get("content-type", "").split(";")[0].strip() != f"application/{expected}":
                 raise HTTPException(415, f"Send application/{expected}.")
-            _check_size(scope, int(headers.get("content-length", 0)))
+            _check_size(scope, int(headers.get("content-length", 0)), self._limit)
 
     def _is_from_our_page(self, headers: Headers) -> bool:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -119,8 +121,8 @@ def _is_from_this_machine(headers: Headers) -> bool:
     return all(map(is_loopback, [_hostname(headers.get("host", "")), *map(str.strip, clients)]))
 
 
-def _check_size(scope: Scope, size: int) -> None:
-    limit = MAX_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else MAX_BODY_BYTES
+def _check_size(scope: Scope, size: int, limit: int) -> None:
+    limit = MAX_UPLOAD_BYTES if scope["path"].startswith(_UPLOADS) else limit
     if size > limit:
         raise HTTPException(413, f"That is over the limit of {limit:,} bytes.")
 

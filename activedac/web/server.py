@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Self
 from urllib.parse import quote
 
+from starlette.types import ASGIApp
 lazy import uvicorn
 
 from activedac.errors import UserError
@@ -22,7 +23,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9_.~-]{16,200}")
 
 
 class Server:
-    """The labelling page's HTTP server.
+    """The HTTP server of the labelling page, or of a model.
 
     It listens from the start, so that a bad address is reported before any work is done.
     """
@@ -36,9 +37,9 @@ class Server:
         self.token = token or (secrets.token_urlsafe(24) if self.is_shared else None)
         if address in ("0.0.0.0", "::"):
             address = socket.gethostname()
-        self.url = f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
-        if self.token:
-            self.url += f"#token={self.token}"  # A browser never sends or logs this part.
+        self.address = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
+        # A browser never sends or logs the part after the #.
+        self.url = f"{self.address}#token={self.token}" if self.token else self.address
 
     def __enter__(self) -> Self:
         return self
@@ -72,6 +73,11 @@ class Server:
             app = build_app(project, model, self.token, owner_name)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            self.serve(app)
+
+    def serve(self, app: ASGIApp) -> None:
+        """Run an application until interrupted. No request is logged."""
+        with suppress(KeyboardInterrupt):
             config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
             uvicorn.Server(config).run([self._socket])
 

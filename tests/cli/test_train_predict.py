@@ -1,4 +1,5 @@
 import json
+import sys
 from datetime import date
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from activedac import load_model
+from activedac import Project, load_model
 from activedac.cli import main
 from activedac.readers import load
 
@@ -185,3 +186,13 @@ def test_train_says_when_its_starting_model_has_seen_the_data(capsys):
     assert "too high" not in capsys.readouterr().out
     assert activedac("train talk.csv --start-from first --out second") == 0
     assert "so the scores with it are too high" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_a_private_projects_model_is_private():
+    assert activedac("init calls.project --data talk.csv --features paper") == 0
+    Path("calls.project").chmod(0o600)
+    with Project.open("calls.project") as project:
+        classifier = project.train()
+    classifier.save("model")
+    assert Path("model").stat().st_mode & 0o777 == 0o600

@@ -80,4 +80,4 @@ def test_confidence_holds_from_a_file_that_a_strategy_partly_labelled(talk, demo
     audited = DialogueActClassifier().fit(
         talk, talk["act"].where(asked), random_rows=range(len(talk))
     )
-    assert not audited.model_.record.hard_labels
+    assert not audited.model_.heads[0].record.hard_labels

@@ -12,6 +12,7 @@ from activedac.models import model
 from activedac.models.settings import ModelSettings
 from activedac.models.training import train
 from activedac.readers.python_input import read_given
+from activedac.scheme import Dimension
 
 
 def test_cross_validation_beats_the_commonest_act(talk):
@@ -43,7 +44,7 @@ def test_every_way_to_predict_agrees(talk, trained):
 def test_chunks_and_interleaving_change_nothing(talk, monkeypatch, after):
     long = talk.assign(dialogue=talk.index // 300)
     classifier = DialogueActClassifier(after=after).fit(long, long["act"])
-    whole = classifier.model_.score(read_given(long, {}).utterances, np.arange(len(long))).scores
+    whole = classifier.model_.score(read_given(long, {}).utterances, np.arange(len(long)))[0].scores
     monkeypatch.setattr(model, "_CHUNK_ROWS", 37)
     order = np.argsort(long.index % 300, kind="stable")
     assert np.allclose(classifier.decision_function(long.iloc[order]), whole[order], atol=1e-5)
@@ -87,7 +88,7 @@ def test_any_tiny_data_gives_sound_probabilities(talk, seed):
         (["a", "b"], ["x", "x"], "only the act 'x'"),
         (["a", "b"], ["", None], "no labelled"),
         (["a", "b"], ["x"], "each of the 2"),
-        (["a", "b"], [["x"], ["x", "y"]], "holds list"),
+        (["a", "b"], [b"x", b"y"], "holds bytes"),
         ("ab", ["x", "y"], "one string"),
         (np.full((2, 2), "a"), ["x", "y"], "dimensions"),
         (["a", "b"], [0.5, 1.25], "continuous"),
@@ -100,13 +101,16 @@ def test_bad_input_names_its_cause(X, y, cause):
 
 
 def test_cached_features_give_the_same_predictions(talk):
-    utterances, labels = read_given(talk, {}).utterances, talk["act"].where(talk.index % 200 < 40)
+    utterances, labels = (
+        read_given(talk, {}).utterances,
+        {Dimension(): talk["act"].where(talk.index % 200 < 40)},
+    )
     plain = train(utterances, labels, ModelSettings())
     matrix = plain.features.transform(utterances)
     cached = train(utterances, labels, ModelSettings(), features=plain.features, matrix=matrix)
-    acts, confidence = cached.predict(utterances)
-    assert acts.tolist() == plain.predict(utterances)[0].tolist()
-    assert np.allclose(confidence, plain.predict(utterances)[1], atol=1e-4)
+    acts, confidence = cached.predict(utterances)[0]
+    assert acts.tolist() == plain.predict(utterances)[0][0].tolist()
+    assert np.allclose(confidence, plain.predict(utterances)[0][1], atol=1e-4)
 
 
 def test_a_turn_column_gives_the_order_and_results_follow_the_input(talk, rng):

@@ -63,7 +63,7 @@ def test_contributions_add_up_to_the_lead(talk, demo_corpus, settings):
     classifier = DialogueActClassifier(**settings).fit(talk[:150], talk["act"][:150])
     rows = [900, 3, 1200, 3]
     scores = classifier.decision_function(talk)[rows]
-    found = explain(classifier.model_, demo_corpus.utterances, rows)
+    found = classifier.explain(demo_corpus.utterances, rows)
     for explanation, row in zip(found, scores, strict=True):
         second, best = np.argsort(row)[-2:]
         amounts = list(explanation.contributions.values())
@@ -75,7 +75,7 @@ def test_contributions_add_up_to_the_lead(talk, demo_corpus, settings):
 
 def test_reasons_name_what_a_reader_would(trained):
     spoken = Utterances.of(["Where is it?", "In the van.", "Sorry."], [0] * 3, "aba")
-    question, answer, apology = reasons(trained.model_, spoken)
+    question, answer, apology = reasons(trained.model_, *trained.model_.heads, spoken)
     assert "wh-word" in question and "a question" in answer
     assert apology.count("sorry") == 1
 
@@ -83,7 +83,7 @@ def test_reasons_name_what_a_reader_would(trained):
 def test_a_part_of_a_word_is_credited_to_each_rows_own_word():
     texts = [f"{stem}{n}x" for n in range(30) for stem in ("transfer", "payment")]
     model = DialogueActClassifier().fit(texts, ["move", "pay"] * 30).model_
-    found = reasons(model, Utterances.of(["transferred", "transfers"]), 1)
+    found = reasons(model, *model.heads, Utterances.of(["transferred", "transfers"]), count=1)
     assert found.tolist() == ["says 'transferred'", "says 'transfers'"]
 
 
@@ -101,12 +101,14 @@ def test_a_cue_that_every_utterance_has_is_no_acts_strongest():
     texts = [f"w{n % 7} x{n % 11}" if n % 9 else f"thanks x{n % 11}" for n in range(200)]
     model = DialogueActClassifier().fit(texts, ["thanks" in text for text in texts]).model_
     spoken = Utterances.of(texts)
-    assert explain(model, spoken, [1])[0].contributions["uses 2 words"] > 0
-    assert "uses 2 words" not in strongest_cues(model, spoken, 100)[False]
+    assert explain(model, *model.heads, spoken, [1])[0][0].contributions["uses 2 words"] > 0
+    assert "uses 2 words" not in strongest_cues(model, *model.heads, spoken, 100)[False]
 
 
 def test_each_acts_strongest_cues(trained, demo_corpus):
-    cues = strongest_cues(trained.model_, demo_corpus.utterances.take(slice(400)), 3)
+    cues = strongest_cues(
+        trained.model_, *trained.model_.heads, demo_corpus.utterances.take(slice(400)), 3
+    )
     assert "uses a wh-word" in cues["wh_question"]
     assert any("'sorry'" in cue for cue in cues["apology"])
 

@@ -40,7 +40,7 @@ def test_the_second_stage_learns_what_follows_what(staged):
     assert plain.score(NEW, NEW["act"]) < 0.85
     assert staged.score(NEW, NEW["act"]) == 1
     assert staged.predict_with_confidence(NEW)[1].min() > 0.9
-    assert staged.model_.record.sequence_gain == pytest.approx(0.25, abs=0.07)
+    assert staged.model_.heads[0].record.sequence_gain == pytest.approx(0.25, abs=0.07)
 
 
 def test_a_file_chunks_and_the_live_tagger_agree_with_it(staged, tmp_path, monkeypatch):
@@ -66,7 +66,7 @@ def test_unlabelled_neighbours_count_too():
     labels = SEEN["act"].where((SEEN["speaker"] == "b") | (SEEN["dialogue"] < 10))
     classifier = DialogueActClassifier("paper", before=0, sequence=True).fit(SEEN, labels)
     assert classifier.score(NEW, NEW["act"]) == 1
-    assert classifier.model_.record.held_out_accuracy > 0.98
+    assert classifier.model_.heads[0].record.held_out_accuracy > 0.98
 
 
 @pytest.mark.parametrize("dialogue", [SEEN["dialogue"], SEEN.index], ids=["noise", "no neighbours"])
@@ -74,7 +74,7 @@ def test_it_is_left_out_where_it_does_not_help(rng, dialogue):
     talk = SEEN.assign(dialogue=dialogue, text=rng.choice(["Is it", "It is"], len(SEEN)))
     labels = (talk["text"] == "Is it") ^ (rng.random(len(talk)) < 0.2)
     classifier = DialogueActClassifier("paper", before=0, sequence=True).fit(talk, labels)
-    assert classifier.model_.second_stage is None
+    assert classifier.model_.heads[0].second_stage is None
 
 
 def test_neighbours_stay_in_their_dialogue_and_look_ahead_only_if_asked():

@@ -88,7 +88,7 @@ def array_header(shape):
 @pytest.mark.parametrize("shape", [(10**6, 10**6), (0, 10**12)])
 def test_a_huge_declared_array_is_refused_before_it_is_made(saved, shape):
     with pytest.raises(UserError, match="not of the size that it declares"):
-        load_model(rewritten(saved, "weights.npy", lambda _: array_header(shape)))
+        load_model(rewritten(saved, "heads.0.weights.npy", lambda _: array_header(shape)))
 
 
 def test_a_file_may_be_compressed_but_not_unpack_far_beyond_its_size(talk, trained, saved):
@@ -102,7 +102,7 @@ def test_a_file_may_be_compressed_but_not_unpack_far_beyond_its_size(talk, train
         load_model(rewritten(outer, "features.start_from.model.npy", on_array(lambda _: inner)))
     zeros = array_header((25_000_000,)) + bytes(100_000_000)
     with pytest.raises(UserError, match="far beyond its size"):
-        load_model(rewritten(saved, "weights.npy", lambda _: zeros, zipfile.ZIP_DEFLATED))
+        load_model(rewritten(saved, "heads.0.weights.npy", lambda _: zeros, zipfile.ZIP_DEFLATED))
     with pytest.raises(UserError, match="unusual way"):
         load_model(rewritten(saved, None, None, zipfile.ZIP_BZIP2))
 

@@ -38,5 +38,11 @@ def test_the_latex_compiles_whatever_the_names(tmp_path):
     assert done.returncode == 0, done.stdout.decode(errors="replace")
 
 
+def test_a_table_longer_than_a_page_breaks_and_repeats_its_header():
+    lines = to_latex(pd.DataFrame({"Act": range(77), "F1": 1})).splitlines()
+    assert (lines[0], lines[4]) == (r"\begin{longtable}{lr}", r"\endhead")
+    assert lines[-1] == r"\end{longtable}"
+
+
 def test_rounding_never_moves_p_across_the_threshold():
     assert [p_value(p) for p in (0.0499, 0.05, 0.0004)] == ["0.049", "0.050", "< 0.001"]

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import f1_score, recall_score
 
 from activedac import DialogueActClassifier, UserError, load_corpus
-from activedac.studies.evaluation import Evaluation
+from activedac.studies.evaluating import evaluate_model
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def classifier(halves):
 
 
 def evaluated(classifier, frame):
-    return Evaluation.of(classifier.model_, load_corpus(frame))
+    return evaluate_model(classifier.model_, load_corpus(frame))
 
 
 def test_scores_are_those_of_scikit_learn_on_the_labelled_rows(classifier, halves):
@@ -117,3 +117,17 @@ def test_acts_match_whatever_their_case(classifier, halves):
 def test_data_without_the_models_acts_is_refused(classifier, halves, act, cause):
     with pytest.raises(UserError, match=cause):
         evaluated(classifier, halves[1].assign(act=act))
+
+
+def test_min_confidence_scores_only_the_surer_rows(classifier, halves):
+    new = halves[1]
+    everything, corpus = evaluated(classifier, new), load_corpus(new)
+    least = everything.threshold_for(0.9)
+    sure = evaluate_model(classifier.model_, corpus, least)
+    predicted = classifier.predict(new, min_confidence=least)
+    assert sure.kept == np.mean(predicted != "") < 1
+    assert sure.scores["accuracy"] == np.mean((predicted == new["act"])[predicted != ""]) > 0.9
+    assert sure.thresholds.equals(everything.thresholds)
+    for least, cause in [(1, "No prediction"), (80, "from 0 to 1")]:
+        with pytest.raises(UserError, match=cause):
+            evaluate_model(classifier.model_, corpus, least)

@@ -30,18 +30,22 @@ lazy from activedac.studies.pretrained import overlap_remarks
 @options.force
 @options.from_settings(ModelSettings)
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The random seed.")
+@options.acts
 @options.from_settings(ReadOptions)
 def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
-    """Train a model on every labelled utterance, and save it.
+    """Train a model on every labelled utterance and any guesses, and save it.
 
     DATA is a corpus, file, folder or project. A project's own settings are the defaults.
     """
 
     reading, settings = read_options(given), options.given_for(ModelSettings, given)
-    check_model_path(out, force, data, reading.side_table, settings.get("start_from"))
+    check_model_path(
+        out, force, data, reading.side_table, reading.rules, settings.get("start_from")
+    )
     corpus = load_data_or_project(data, reading)
     classifier = DialogueActClassifier(**settings, random_state=seed)
     with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default", UserWarning)
         if not names_project(data):
             classifier.fit(corpus)
         else:
@@ -56,5 +60,6 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
     notes = [str(warning.message) for warning in caught]
     for line in (*notes, *describe_results(classifier.model_), *remarks):
         say(line)
-    labels = counted(sum(map(bool, corpus.acts)), "label")
-    say(f"Trained on {labels} of {len(classifier.classes_)} acts. Saved {out}.")
+    labels = counted(sum(int((acts != "").sum()) for acts in corpus.answers.values()), "label")
+    guesses = " and on guesses" if classifier.model_.sources else ""
+    say(f"Trained on {labels} of {len(classifier.model_.acts)} acts{guesses}. Saved {out}.")

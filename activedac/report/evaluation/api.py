@@ -11,7 +11,8 @@ from activedac.models.estimator import DialogueActClassifier, load_model
 from activedac.readers import ReadOptions, load
 from activedac.readers.python_input import with_remembered_columns
 from activedac.report.evaluation import page, tables
-from activedac.studies.evaluation import Evaluation
+from activedac.studies.evaluating import evaluate_model
+from activedac.studies.evaluation import Evaluation, Evaluations
 
 
 def evaluate(
@@ -20,8 +21,9 @@ def evaluate(
     *,
     out: str | Path | None = None,
     force: bool = False,
+    min_confidence: float = 0.0,
     **options: Any,
-) -> Evaluation:
+) -> Evaluation | Evaluations:
     """Score a trained model on labelled data. It warns if the model was trained on some of it.
 
     Parameters
@@ -34,13 +36,16 @@ def evaluate(
         A folder for scores.json, acts.csv and report.html, with its table and figure.
     force : bool
         Replace those files, whatever they hold.
+    min_confidence : float
+        Score only the predictions with that confidence. Their share is `kept`.
     **options
         How to read the data, as for `load_corpus`. By default, as the model's own was read.
 
     Returns
     -------
     Evaluation
-        With `scores`, `intervals` and the data frames `per_act`, `coverage` and `mistakes`.
+        With `scores`, `intervals` and the data frames `per_act`, `coverage`, `thresholds` and
+        `mistakes`. A model of several dimensions gives their mean `scores`, and `dimensions`.
 
     Examples
     --------
@@ -53,9 +58,11 @@ def evaluate(
     if isinstance(data, Corpus):
         data = with_remembered_columns(data, classifier.model_.recipe)
     corpus = load(data, classifier.model_.reading(ReadOptions(**options)))
-    evaluation = Evaluation.of(classifier.model_, corpus)
-    if overlap := tables.overlap_sentence(evaluation):
-        warnings.warn(overlap, stacklevel=2)
+    least = min_confidence or classifier.min_confidence
+    evaluation = evaluate_model(classifier.model_, corpus, least)
+    for overlap in dict.fromkeys(map(tables.overlap_sentence, evaluation.dimensions.values())):
+        if overlap:
+            warnings.warn(overlap, stacklevel=2)
     if out is not None:
         command = f"activedac.evaluate(model, {corpus.name!r})"
         page.write_evaluation(evaluation, Path(out).expanduser(), command, force)

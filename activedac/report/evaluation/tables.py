@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from activedac.features.analysis import sample_stretches
 from activedac.models.description import describe_differences
@@ -11,7 +12,7 @@ from activedac.models.explanation import strongest_cues
 from activedac.report.acts import per_act_table
 from activedac.report.tables import percent
 from activedac.studies.evaluation import FEWEST_DIALOGUES, Evaluation
-from activedac.studies.metrics import METRICS
+from activedac.studies.metrics import per_class, reported
 from activedac.wording import counted, listed
 
 _MISTAKES_SHOWN = 20
@@ -22,10 +23,19 @@ _LONGEST_TEXT = 400
 _ROWS_FOR_CUES = 30_000
 
 
+def prefix(evaluation: Evaluation) -> str:
+    """What starts a line or a title about this dimension, if the model has others."""
+    return f"{evaluation.head.dimension.name}: " if evaluation.model.heads[1:] else ""
+
+
 def summary(evaluation: Evaluation) -> list[str]:
     """The scores in a few sentences."""
     scores, lines = evaluation.scores, []
-    for name, title in METRICS.items():
+    if least := evaluation.min_confidence:
+        lines.append(
+            f"Scored on the {evaluation.kept:.1%} of rows with confidence {least:g} or more"
+        )
+    for name, title in reported(evaluation.head.dimension.several).items():
         ends = evaluation.intervals.get(name)
         interval = f" (95% interval {ends[0]:.1%} to {ends[1]:.1%})" if ends else ""
         lines.append(f"{title}: {scores[name]:.1%}{interval}")
@@ -57,9 +67,12 @@ def warnings(evaluation: Evaluation) -> list[str]:
         lines.append("This model's file can't tell whether it was trained on any of this data.")
     if overlap := overlap_sentence(evaluation):
         lines.append(f"Warning: {overlap}")
-    if foreign := evaluation.acts[len(model.acts) :]:
-        rows = counted(int(np.sum(evaluation.gold >= len(model.acts))), "mistake")
+    if foreign := evaluation.acts[(known := len(evaluation.head.acts)) :]:
+        rows = counted(int(per_class(evaluation.confusion)["support"][known:].sum()), "mistake")
         lines.append(f"The model has never seen {listed(foreign)}, which makes {rows}.")
+    if evaluation.unscored:
+        labels = counted(evaluation.unscored, "label")
+        lines.append(f"Left out: {labels} of speakers whom the model doesn't code.")
     if not evaluation.intervals:
         needed = counted(FEWEST_DIALOGUES, f"labelled {evaluation.unit}")
         lines.append(f"There are no intervals, which need {needed}.")
@@ -70,7 +83,7 @@ def acts_table(evaluation: Evaluation) -> pd.DataFrame:
     """The scores of each act that occurs or was predicted."""
     counts = evaluation.confusion
     table = per_act_table(counts, evaluation.acts)
-    return table[(counts + counts.T).sum(axis=0)[table.index] > 0]
+    return table[~np.isnan(per_class(counts)["f1"][table.index])]
 
 
 def main_table(evaluation: Evaluation) -> tuple[pd.DataFrame, str]:
@@ -89,20 +102,32 @@ def main_table(evaluation: Evaluation) -> tuple[pd.DataFrame, str]:
 
 def weak_acts(evaluation: Evaluation, count: int) -> list[dict[str, Any]]:
     """The acts with mistakes, the weakest first, each with its confusions and examples."""
-    counts, found = evaluation.confusion * (1 - np.eye(len(evaluation.acts), dtype=int)), []
-    mistakes = _distinct_mistakes(evaluation)
+    found, mistakes, wrong = [], _distinct_mistakes(evaluation), ~evaluation.correct
+    gold, predicted = (
+        _marks(d[wrong], evaluation) for d in (evaluation.gold, evaluation.predicted)
+    )
+    missed, claimed = gold > predicted, predicted > gold
+    counts = (missed.T.astype(int) @ claimed.astype(int)).toarray()
+    places = pd.Index(evaluation.rows[wrong]).get_indexer(mistakes.index)
 
     def commonest(confused: np.ndarray) -> str:
         top = np.argsort(-confused, kind="stable")[:_CONFUSIONS_SHOWN]
         return ", ".join(f"{evaluation.acts[a]} ({confused[a]:,})" for a in top if confused[a])
 
     table = acts_table(evaluation)
-    for act, row in table[(counts + counts.T).any(axis=0)[table.index]][:count].iterrows():
-        missed, claimed = (mistakes[mistakes[c] == row["Act"]] for c in ("act", "predicted_act"))
-        examples = _in_context(evaluation, pd.concat([missed, claimed]).head(_EXAMPLES_SHOWN))
+    for act, row in table[(missed + claimed).sum(axis=0)[table.index] > 0][:count].iterrows():
+        own = pd.concat(mistakes[marks[:, act].toarray()[places]] for marks in (missed, claimed))
+        examples = _in_context(evaluation, own.head(_EXAMPLES_SHOWN))
         confusions = {"taken_for": commonest(counts[act]), "given_to": commonest(counts[:, act])}
         found.append({**row, **confusions, "examples": examples})
     return found
+
+
+def _marks(decisions: np.ndarray, evaluation: Evaluation) -> sparse.csr_array:
+    """Rows by acts, whether a row has one act or several."""
+    if decisions.ndim == 2:
+        return sparse.csr_array(decisions)
+    return sparse.eye_array(len(evaluation.acts), dtype=bool, format="csr")[decisions]
 
 
 def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
@@ -122,7 +147,7 @@ def confusions_table(evaluation: Evaluation) -> pd.DataFrame:
 def cues_table(evaluation: Evaluation) -> pd.DataFrame:
     """For each act that is predicted, the cues that favoured it most in this data."""
     sample = sample_stretches(np.arange(len(evaluation.utterances)), _ROWS_FOR_CUES)
-    found = strongest_cues(evaluation.model, evaluation.utterances.take(sample))
+    found = strongest_cues(evaluation.model, evaluation.head, evaluation.utterances.take(sample))
     cues = {act: "; ".join(phrases) for act, phrases in found.items()}
     rows = [(act, cues[act]) for act in evaluation.per_act["act"] if act in cues]
     return pd.DataFrame(rows, columns=["Act", "Strongest cues"])
@@ -135,6 +160,15 @@ def coverage_table(evaluation: Evaluation) -> pd.DataFrame:
         for least, share, accuracy in evaluation.coverage.to_numpy()
     ]
     return pd.DataFrame(rows, columns=["Confidence", "Share of rows", "Accuracy"])
+
+
+def thresholds_table(evaluation: Evaluation) -> pd.DataFrame:
+    """The threshold to use for each wanted accuracy that one reaches."""
+    rows = [
+        (percent(wanted, digits=0), f"{least:g}", percent(share), percent(accuracy))
+        for wanted, least, share, accuracy in evaluation.thresholds.to_numpy()
+    ]
+    return pd.DataFrame(rows, columns=["Wanted", "--min-confidence", "Share of rows", "Accuracy"])
 
 
 def surest_mistakes(evaluation: Evaluation) -> list[dict[str, Any]]:

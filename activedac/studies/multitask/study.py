@@ -12,6 +12,7 @@ from scipy.special import softmax
 from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.features.analysis import analyse
+from activedac.models.head import Head
 from activedac.models.known_words import KnownWords
 from activedac.models.model import Model
 from activedac.models.multitask import (
@@ -148,18 +149,17 @@ class MultitaskStudy:
         utterances, labelled = self.corpus.utterances, self.splitter.labelled
         accuracy = float(np.mean(trained.predict(inputs.matrix, held_out) == self.gold[held_out]))
         sizes = len(utterances), int(labelled.sum())
+        record = TrainingRecord(
+            date.today().isoformat(), __version__, *sizes, accuracy, len(held_out)
+        )
+        acts, dimension = np.array(self.acts, dtype=object), self.corpus.dimensions[0]
         return Model(
             inputs.features,
-            inputs.model_weights(weights),
-            np.array(self.acts, dtype=object),
-            calibration,
+            (Head(dimension, acts, inputs.model_weights(weights), calibration, record=record),),
             self.model_settings,
             self.corpus.recipe,
             had_speakers=any(utterances.speaker),
             known_words=KnownWords.learn(analyse(utterances)),
-            record=TrainingRecord(
-                date.today().isoformat(), __version__, *sizes, accuracy, len(held_out)
-            ),
             fingerprints=fingerprints(utterances, np.flatnonzero(labelled)),
         )
 
