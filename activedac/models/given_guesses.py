@@ -15,7 +15,7 @@ from activedac.models.model import Model
 from activedac.readers.cells import column_text
 from activedac.readers.codebook import Codebook
 from activedac.readers.columns import named_column
-from activedac.readers.dimensions import with_guess_columns, with_rules
+from activedac.readers.guess_sources import with_guess_columns, with_rules
 from activedac.readers.options import GUESS
 from activedac.readers.python_input import Given
 from activedac.readers.rules import Rules
