@@ -17,8 +17,8 @@ from scipy import sparse
 
 import activedac
 from activedac.api import Comparison
-from activedac.dialogue import Corpus
-from activedac.models.learner import Learner
+from activedac.models.fitting import fit
+from activedac.models.labels import Labels
 from activedac.models.settings import ModelSettings
 from activedac.report.tables import percent
 from activedac.studies.curves.folds import FoldBuilder
@@ -97,36 +97,32 @@ def costs() -> None:
     print_markdown("Whole pool by C", ["Corpus", "Folds by", *values], rows)
 
 
-def _sequences(matrix: sparse.csr_matrix, dialogues: np.ndarray) -> Iterator[tuple[Any, Any]]:
+def _sequences(matrix: sparse.csr_array, dialogues: np.ndarray) -> Iterator[tuple[Any, Any]]:
     for rows in pd.Series(dialogues).groupby(dialogues, sort=False).indices.values():
         spans = zip(matrix.indptr[rows], matrix.indptr[rows + 1], strict=True)
         yield rows, [list(map(str, matrix.indices[start:end].tolist())) for start, end in spans]
 
 
-def _structured_fold(corpus: Corpus, builder: FoldBuilder, number: int) -> list[float]:
+def _structured_fold(builder: FoldBuilder, number: int) -> list[float]:
     """Accuracy and exact match, for the SVM and then for the structured perceptron."""
-    fold, held_out = (
-        builder.fold(number, ModelSettings("paper", before=1)),
-        builder.fold_of == number,
-    )
-    dialogues = corpus.utterances.dialogue[: len(held_out)]
-    gold = builder.acts[held_out]
-    classes, acts = pd.factorize(fold.pool_acts)
-    svm = Learner(fold.pool, ModelSettings("paper"))
-    svm.fit(np.arange(len(classes)), classes, acts, np.random.default_rng(0))
+    settings = ModelSettings("paper", before=1)
+    fold, dialogues = builder.fold(number, settings), builder.corpus.utterances.dialogue
+    (acts,), gold = fold.pool_acts, builder.corpus.acts[fold.test_rows]
+    test, tested = np.arange(len(fold.pool), len(fold.whole)), dialogues[fold.test_rows]
+    svm = fit(fold.whole, Labels.of(acts), settings)
     trainer = pycrfsuite.Trainer("ap", {"max_iterations": 10}, verbose=False)
-    for rows, items in _sequences(fold.pool, dialogues[~held_out]):
-        trainer.append(items, fold.pool_acts[rows].tolist())
+    for rows, items in _sequences(fold.pool.matrix, dialogues[fold.pool_rows]):
+        trainer.append(items, acts[rows].tolist())
     tagged, tagger = np.empty_like(gold), pycrfsuite.Tagger()
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
         tagger.open(f"{folder}/model")
-        for rows, items in _sequences(fold.test, dialogues[held_out]):
+        for rows, items in _sequences(fold.whole.matrix[test], tested):
             tagged[rows] = tagger.tag(items)
     scores = []
-    for predicted in (acts[svm.predict(np.arange(len(gold)), fold.test)], tagged):
+    for predicted in (svm.answers(test), tagged):
         right = pd.Series(predicted == gold)
-        scores += [right.mean(), right.groupby(dialogues[held_out]).all().mean()]
+        scores += [right.mean(), right.groupby(tested).all().mean()]
     return scores
 
 
@@ -136,10 +132,10 @@ def structured() -> None:
     for name, tagset in TAGSETS.items():
         corpus = activedac.load_corpus(name, tagset=tagset)
         count = np.sum(pd.factorize(corpus.utterances.dialogue)[0] < STRUCTURED_DIALOGUES[name])
-        utterances = corpus.utterances.take(slice(count))
-        fold_of = assign_folds(utterances, np.ones(count), "dialogue", 10, seed=0)
-        builder = FoldBuilder(utterances, corpus.acts[:count], fold_of)
-        scores = np.array([_structured_fold(corpus, builder, number) for number in range(10)])
+        corpus = corpus.take(np.arange(count))
+        fold_of = assign_folds(corpus.utterances, np.ones(count), "dialogue", 10, seed=0)
+        builder = FoldBuilder(corpus, fold_of)
+        scores = np.array([_structured_fold(builder, number) for number in range(10)])
         rows.append([name, *map(with_interval, scores.T)])
     header = ["Corpus", "SVM accuracy", "SVM exact", "Perceptron accuracy", "Perceptron exact"]
     print_markdown("Structured against unstructured", header, rows)

@@ -1,23 +1,21 @@
 """activedac beside modAL, small-text and pretrained encoders, on one fold with one thread each.
 
-Installs modAL and small-text in an environment of their own under results/. The peers' accuracies
-are kept there too, and not measured twice. Run the part `speed` alone.
+Installs modAL and small-text in an environment of their own under results/, which needs
+`python3.14`. The peers' accuracies are kept there too, and not measured twice. Run `speed` alone.
 """
 
 import json
-import os
 import subprocess
 import tempfile
 import time
-import venv
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import peer_encoders
-from common import ONE_THREAD, RESULTS, print_markdown, run_parts
+from common import ONE_THREAD, RESULTS, data_file, print_markdown, run_parts
 from defaults import FOR_CONTENT, FOR_CONVERSATION
 from scipy import sparse
 from threadpoolctl import threadpool_limits
@@ -25,16 +23,18 @@ from threadpoolctl import threadpool_limits
 import activedac
 from activedac.active.history import History
 from activedac.active.loop import Loop
+from activedac.active.oracles import SimulatedOracle
 from activedac.active.settings import LoopSettings
 from activedac.dialogue import Corpus
-from activedac.models.learner import Learner
+from activedac.models.fitting import fit
+from activedac.models.labels import Labels
 from activedac.models.settings import ModelSettings
 from activedac.report.tables import percent
 from activedac.studies.curves.folds import Fold, FoldBuilder
 from activedac.studies.curves.simulation import learning_curve
 from activedac.studies.splits import assign_folds
 
-# modAL's ActiveLearner fails on later versions of scikit-learn.
+# modAL's ActiveLearner fails on later versions of scikit-learn, and this one needs Python 3.14.
 PEERS = ("scikit-learn==1.7.2", "modAL-python==0.4.2.1", "small-text==1.4.1")
 ENVIRONMENT = RESULTS / "peers-env"
 LABELS = np.arange(100, 20_001, 100)
@@ -52,38 +52,41 @@ def kept(name: str, measure: Callable[..., Any], *arguments: Any, **options: Any
 
 
 def install_peers() -> Path:
-    builder = venv.EnvBuilder(with_pip=True)
-    python = Path(builder.ensure_directories(ENVIRONMENT).env_exe)
+    python = ENVIRONMENT / "bin" / "python"
     if not python.exists():
-        builder.create(ENVIRONMENT)
+        subprocess.run(["python3.14", "-m", "venv", ENVIRONMENT], check=True)
     subprocess.run([python, "-m", "pip", "install", "--quiet", *PEERS], check=True)
     return python
 
 
 def ours(fold: Fold, features: str, cost: float | None = None) -> Curve:
     started = time.perf_counter()
-    learner = Learner(fold.pool, ModelSettings(features, cost=cost), fold.blocks)
-    points = learning_curve(fold, Loop(learner, LoopSettings(budget=int(LABELS[-1]))))["points"]
-    accuracy, seconds = [point["accuracy"] for point in points], time.perf_counter() - started
-    return {"accuracy": accuracy, "seconds": seconds, "learner": learner}
+    loop = Loop(fold.pool, LoopSettings(budget=int(LABELS[-1])), ModelSettings(features, cost=cost))
+    result = learning_curve(fold, loop, [SimulatedOracle(fold.pool_acts[0])])
+    return {
+        "seconds": time.perf_counter() - started,
+        "accuracy": [point["accuracy"] for point in result["dimensions"][0]["points"]],
+        "asked": fold.pool_rows.searchsorted(np.concatenate(result["asked"])),
+    }
 
 
-def theirs(python: Path, peer: str, fold: Fold, **given: Any) -> Curve:
-    seed = Loop(Learner(fold.pool), LoopSettings()).propose(History(len(fold.pool_acts)))
+def theirs(python: Path, peer: str, fold: Fold, matrix: sparse.csr_array, **given: Any) -> Curve:
+    """`matrix` has the rows of `fold.whole`."""
+    size, tested = len(fold.pool), fold.scorers[0].gold
+    seed = Loop(fold.pool, LoopSettings()).propose(History(size))
     assert seed is not None
     task = {
         "seed_rows": seed.rows,
         "batch_size": 100,
         "points": len(LABELS),
-        "gold": fold.acts.get_indexer(fold.pool_acts).tolist(),
-        "test_gold": fold.test_classes.tolist(),
+        "gold": pd.Index(tested.acts).get_indexer(fold.pool_acts[0]).tolist(),
+        "test_gold": tested.classes.tolist(),
     }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "task.json").write_text(json.dumps(task | given))
-        for part in ("pool", "test"):
-            matrix = getattr(fold, part).sorted_indices()
-            sparse.save_npz(folder / f"{part}.npz", matrix, compressed=False)
+        for part, rows in (("pool", matrix[:size]), ("test", matrix[size:])):
+            sparse.save_npz(folder / f"{part}.npz", rows.sorted_indices(), compressed=False)
         script = Path(__file__).with_name("peer_curve.py")
         subprocess.run([python, script, peer, folder], check=True, env=ONE_THREAD)
         return json.loads((folder / "curve.json").read_text())
@@ -92,13 +95,13 @@ def theirs(python: Path, peer: str, fold: Fold, **given: Any) -> Curve:
 def switchboard() -> FoldBuilder:
     corpus = activedac.load_corpus("switchboard")
     fold_of = assign_folds(corpus.utterances, np.ones(len(corpus)), "dialogue", 10, seed=0)
-    return FoldBuilder(corpus.utterances, corpus.acts, fold_of)
+    return FoldBuilder(corpus, fold_of)
 
 
 def best_paper_cost(folds: FoldBuilder) -> float:
     """Chosen with the second fold as validation, and without the first, which is reported."""
     rest = np.flatnonzero(folds.fold_of != 0)
-    inner = FoldBuilder(folds.utterances.take(rest), folds.acts[rest], folds.fold_of[rest])
+    inner = FoldBuilder(folds.corpus.take(rest), folds.fold_of[rest])
     fold = inner.fold(1, ModelSettings("paper"))
     return max((0.01, 0.03, 0.1), key=lambda c: np.mean(ours(fold, "paper", cost=c)["accuracy"]))
 
@@ -109,10 +112,10 @@ def speed() -> None:
     with threadpool_limits(1):
         warm = sorted((ours(fold, "default") for _ in range(3)), key=lambda run: run["seconds"])[1]
     # modAL gets the block weights and the C that we end with, and none of the unused columns.
-    learner = warm["learner"]
-    weighting = sparse.diags(learner.scales).tocsc()[:, learner.scales > 0]
-    weighted = replace(fold, pool=fold.pool @ weighting, test=fold.test @ weighting)
-    modal = theirs(python, "modal", weighted, cost=learner.cost)
+    classes, acts = pd.factorize(fold.pool_acts[0][warm["asked"]])
+    learner = fit(fold.pool, Labels(warm["asked"], classes, acts.tolist()), ModelSettings()).learner
+    weighting = sparse.diags_array(learner.scales).tocsc()[:, learner.scales > 0]
+    modal = theirs(python, "modal", fold, fold.whole.matrix @ weighting, cost=learner.cost)
     curves = {"activedac": warm, "modAL, LinearSVC": modal}
     rows = [
         [
@@ -130,16 +133,16 @@ def labels() -> None:
     python, folds = install_peers(), switchboard()
     cost = kept("modal-cost", best_paper_cost, folds)
     curves = {"activedac": ours(folds.fold(0, ModelSettings()), "default")}
-    fold, texts = folds.fold(0, ModelSettings("paper")), folds.utterances.text
+    fold, texts = folds.fold(0, ModelSettings("paper")), folds.corpus.utterances.text
     words = {
         "pool_text": texts[folds.fold_of != 0].tolist(),
         "test_text": texts[folds.fold_of == 0].tolist(),
     }
     curves[f"modAL, the paper's features, C {cost}"] = kept(
-        "modal", theirs, python, "modal", fold, cost=cost
+        "modal", theirs, python, "modal", fold, fold.whole.matrix, cost=cost
     )
     curves["small-text, TF-IDF, breaking ties"] = kept(
-        "small-text", theirs, python, "small-text", fold, **words
+        "small-text", theirs, python, "small-text", fold, fold.whole.matrix, **words
     )
     own = np.array(curves["activedac"]["accuracy"])
     rows = [
@@ -163,9 +166,8 @@ def first_fold_rows(corpus: Corpus) -> list[np.ndarray]:
 
 def encoders() -> None:
     """Everyone learns from the same random labels. The peers get more, to choose settings on."""
-    files = Path(os.environ["ACTIVEDAC_DATA"], "files")
     scores: dict[str, list[str]] = {}
-    corpora = ["switchboard", files / "maptask.csv", files / "banking77.csv"]
+    corpora = ["switchboard", data_file("maptask.csv"), data_file("banking77.csv")]
     for corpus in map(activedac.load_corpus, corpora):
         labelled, _, test = parts = first_fold_rows(corpus)
         acts = np.where(np.isin(np.arange(len(corpus)), labelled), corpus.acts, "")

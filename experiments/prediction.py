@@ -23,7 +23,7 @@ from activedac.active.settings import LoopSettings
 from activedac.dialogue import NO_ACT, Corpus, Utterances
 from activedac.models.building import make_features
 from activedac.models.calibration import calibration_error
-from activedac.models.learner import Learner
+from activedac.models.pool import Pool
 from activedac.models.settings import ModelSettings
 from activedac.models.training import train
 from activedac.readers import load, write_table
@@ -82,12 +82,12 @@ def held_out_rows(corpus: Corpus, seed: int) -> np.ndarray:
 
 
 def actively_chosen(
-    matrix: sparse.csr_matrix, blocks: dict[str, slice], acts: np.ndarray, seed: int
+    matrix: sparse.csr_array, blocks: dict[str, slice], acts: np.ndarray, seed: int
 ) -> list[np.ndarray]:
     """For each budget, the acts that `margin` has asked for by then."""
     labelled = np.flatnonzero(acts != NO_ACT)
     settings = LoopSettings(batch_size=25, seed_size=50, budget=max(BUDGETS), seed=seed)
-    loop = Loop(Learner(matrix[labelled], blocks=blocks), settings)
+    loop = Loop(Pool(matrix[labelled], blocks), settings)
     history, oracle = History(len(labelled)), SimulatedOracle(acts[labelled])
     while batch := loop.propose(history):
         oracle.answer(batch, history)

@@ -3,12 +3,10 @@
 Map Task and Banking77 are read from `files/` in the folder that ACTIVEDAC_DATA names.
 """
 
-import os
 import shutil
-from pathlib import Path
 
 import numpy as np
-from common import IMAGES, RESULTS, print_markdown, run_parts
+from common import IMAGES, RESULTS, data_file, print_markdown, run_parts
 
 import activedac
 from activedac.active.strategies import STRATEGIES
@@ -23,7 +21,7 @@ def gains_over_margin(name: str) -> dict[str, tuple[float, float, float]]:
     """By strategy, the gain in mean accuracy and in mean macro-F1, and the ratio of times."""
     data, sizes = name, {}
     if name in FILES:
-        data = str(Path(os.environ["ACTIVEDAC_DATA"], "files", f"{name}.csv"))
+        data = str(data_file(f"{name}.csv"))
         sizes = {"seed_size": 20, "batch_size": 20}
     strategies = [*STRATEGIES, "bandit"]
     results = activedac.compare(data, strategy=strategies, budget=1000, out=OUT / name, **sizes)

@@ -131,6 +131,17 @@ def test_test_data_is_scored_with_its_own_guesses_or_with_none(guessed):
     assert first.asked.equals(second.asked)
 
 
+def test_columns_are_read_as_a_scheme_and_test_data_may_lack_the_guesses(demo_corpus):
+    table = demo_corpus.table[:400].rename(columns={"act": "move"})
+    table = table.assign(tone=np.where(table["text"].str.contains("!"), "loud", "calm+flat"))
+    reading = {"act_column": ["move", "tone"], "multi_label": True, "guess_column": "llm"}
+    pool = table[:300].assign(llm=table["move"])
+    results = activedac.compare(pool, test=table[300:], **reading, **QUICK | {"budget": 20})
+    assert results.dimensions["tone"].acts == ["calm", "flat", "loud"]
+    (alone,) = results.guesses.itertuples()
+    assert (alone.dimension, alone.source, alone.coverage) == ("move", "llm", 0)
+
+
 def test_a_starting_model_with_the_same_acts_is_a_source(demo_corpus, plain, tmp_path):
     rest = demo_corpus.take(np.arange(800, len(demo_corpus)))
     activedac.DialogueActClassifier().fit(rest.utterances, rest.acts).save(tmp_path / "m")

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from activedac.readers import load
+from activedac import UserError
+from activedac.readers import ReadOptions, load
 from activedac.studies.metrics import from_cells
 from activedac.studies.multitask.results import MultitaskResults
 from activedac.studies.multitask.settings import MultitaskSettings
@@ -34,6 +35,28 @@ def test_the_bandit_favours_the_helpful_task_and_beats_the_others():
     assert plays["helpful"] > 1.5 * plays["harmful"]
     f1 = results.scores.groupby("method")["macro_f1"].mean()
     assert f1["bandit"] > max(f1["uniform"] + 0.02, f1["single"] + 0.1)
+
+
+def test_dimensions_are_the_tasks_and_the_first_is_the_primary_one():
+    table = synthetic_table(0, 400, 200).rename(columns={"act": "move", "harmful": "emotion"})
+    corpus = load(table, ReadOptions(act_column=["helpful", "move"]))
+    study = MultitaskStudy(corpus, replace(QUICK, aux=(), trials=1, split="utterance"))
+    results = results_of(study)
+    assert results.data["tasks"] == ["helpful", "move"]
+    assert set(results.epochs["task"]) == {"helpful", "move"}
+    assert set(results.data["acts"]) == set(table["helpful"])
+    with pytest.raises(UserError, match="'move' is the act or an input"):
+        MultitaskStudy(corpus, replace(QUICK, aux=("move",)))
+
+
+@pytest.mark.parametrize(
+    ("reading", "cause"),
+    [({"multi_label": True}, "needs one act"), ({"guess_column": "guess"}, "takes no guesses")],
+)
+def test_several_acts_and_guesses_are_refused(reading, cause):
+    table = synthetic_table(0, 400, 200).assign(guess=lambda rows: rows["act"])
+    with pytest.raises(UserError, match=cause):
+        MultitaskStudy(load(table, ReadOptions(**reading)), QUICK)
 
 
 def test_workers_change_nothing():
