@@ -17,6 +17,7 @@ from activedac.studies.statistics import half_interval
 X_TITLES = {"labels": "Labelled utterances", "words": "Words read"}
 _MOST_BANDS = 2
 _LONGEST_TITLE = 40
+_ROOM_FOR_SOURCES = 10
 _BARS_NOTE = (
     "\nWhere bars don't overlap, changing one setting makes a significant difference"
     "\nPaired t-tests with Holm's correction, p < 0.05"
@@ -47,14 +48,17 @@ def curves_figure(results: CurveResults, metric: str | None = None, x: str = "la
                 colour = style["color"]
                 axes.fill_between(places, mean - half, mean + half, color=colour, alpha=0.13, lw=0)
         _draw_whole_pool(axes, results, group, by_line, metric)
-        _draw_sources(axes, results, metric)
         axes.set_xlim(left=0)
         axes.xaxis.set_major_locator(
             MaxNLocator(4 if by_panel else 6, steps=[1, 2, 5, 10], integer=True)
         )
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    # A weak source would squeeze the curves, so it may be left below the axis, with its legend.
+    lowest = max(axes.get_ylim()[0] - _ROOM_FOR_SOURCES, 0)
+    for axes in figure.axes:
+        _draw_sources(axes, results, metric)
     low, high = axes.get_ylim()
-    axes.set_ylim(max(low, 0), min(high, 100.2))
+    axes.set_ylim(max(low, lowest), min(high, 100.2))
     add_legend(figure, corner=None if len(results.sources) else "lower right")
     return figure
 
@@ -79,7 +83,7 @@ def source_labels(results: CurveResults) -> dict[str, str]:
 def _draw_sources(axes: Axes, results: CurveResults, metric: str) -> None:
     for index, (source, label) in enumerate(source_labels(results).items()):
         score, dashes = 100 * results.sources[metric][source], line_style(index + 1)["linestyle"]
-        axes.axhline(score, c="#888", lw=1.2, ls=dashes, label=f"{label} alone")
+        axes.axhline(score, c="#888", lw=1.2, ls=dashes, label=f"{label} alone: {score:.1f}")
 
 
 @styled

@@ -15,8 +15,7 @@ from activedac.studies.statistics import SIGNIFICANT
 def verdict(results: CurveResults) -> str:
     """The comparison of settings, how far the best got in each dimension, and the guesses."""
     lines = [_compared(results)]
-    if results.parts:
-        lines[0] = f"Over all dimensions: {lines[0]}"
+    lines += ["That is over all dimensions together. In each:"] * bool(results.parts)
     for name, one in results.dimensions.items():
         series = next(s for s in one.series if s.name == results.best.name)
         sentences = [_reached(one, series)] * bool(results.parts) + _against_sources(one, series)

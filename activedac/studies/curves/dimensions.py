@@ -15,9 +15,22 @@ def parts_of(result: TrialResult) -> list[dict[str, Any]]:
     return [result | {"tested": sum(cell[-1] for cell in result["confusion"])}]
 
 
-def in_dimension(result: TrialResult, number: int) -> TrialResult:
-    """The result of the same trial, as if it had only this dimension."""
-    return result | {"dimensions": [parts_of(result)[number]]}
+def scheme_of(manifest: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each dimension's `name`, `acts` and whether it allows `several`."""
+    data = manifest["data"]
+    return data.get("dimensions", [{"name": "act", "acts": data["acts"], "several": False}])
+
+
+def in_dimension(
+    manifest: dict[str, Any], results: list[TrialResult], number: int
+) -> tuple[dict[str, Any], list[TrialResult]]:
+    """A study as if it had only this dimension, and only the folds with test rows in it."""
+    dimension, parts = scheme_of(manifest)[number], (parts_of(one)[number] for one in results)
+    kept = [r | {"dimensions": [p]} for r, p in zip(results, parts, strict=True) if p["tested"]]
+    folds = list(dict.fromkeys(result["trial"]["fold"] for result in kept))
+    name = f"{manifest['data']['name']}, {dimension['name']}"
+    data = {"name": name, "acts": dimension["acts"], "dimensions": [dimension]}
+    return manifest | {"data": data, "settings": manifest["settings"] | {"folds_run": folds}}, kept
 
 
 def together(result: TrialResult) -> TrialResult:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Hashable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -115,8 +115,10 @@ class FoldBuilder:
         rows, size = np.r_[fold.pool_rows, fold.test_rows], len(fold.pool)
         answers = self.corpus.answers[dimension.name][rows]
         gold, applies = Labels.of(answers, several=dimension.several), answers != NO_ACT
-        started = from_starting_model(settings, self.corpus.utterances, dimension, gold.acts)
-        sources = filter(None, [*self.corpus.guesses_in(dimension), started])
+        sources = self.corpus.guesses_in(dimension)
+        if started := from_starting_model(settings, self.corpus.utterances, dimension, gold.acts):
+            # A sweep may have several starting models, so each goes by its file's name.
+            sources.append(replace(started, source=str(settings.start_from)))
         usable = [source.take(rows).only(gold.acts, applies) for source in sources]
         guesses = [source for source in usable if source.covered.any()]
         in_pool = [source.take(slice(size)) for source in guesses]

@@ -11,7 +11,7 @@ from activedac.errors import UserError
 from activedac.models.block_weights import describe_shares
 from activedac.studies import metrics
 from activedac.studies.curves.budgets import budgets_from_seed
-from activedac.studies.curves.dimensions import in_dimension, parts_of, together
+from activedac.studies.curves.dimensions import in_dimension, scheme_of, together
 from activedac.studies.curves.series import NONE, Series
 from activedac.studies.curves.settings import LOOP_SETTINGS
 from activedac.studies.curves.summaries import (
@@ -39,9 +39,7 @@ class CurveResults:
 
     def __init__(self, manifest: dict[str, Any], trials: list[TrialResult]) -> None:
         self.manifest, self.trials = manifest, [together(result) for result in trials]
-        # Formats 1 and 2 know one dimension, with one act a row.
-        self._scheme = manifest["data"].get("dimensions", [{"name": "act", "several": False}])
-        self.several: bool = any(dimension["several"] for dimension in self._scheme)
+        self.several = any(dimension["several"] for dimension in scheme_of(manifest))
         self.metrics = metrics.reported(self.several)
         self.metric = next(iter(self.metrics))
         self.swept = swept_settings(manifest)
@@ -67,18 +65,13 @@ class CurveResults:
     @cached_property
     def dimensions(self) -> dict[str, Self]:
         """The results in each dimension, from the folds that have test rows in it."""
-        if len(self._scheme) == 1:
-            return {self._scheme[0]["name"]: self}
-        found = {}
-        for number, dimension in enumerate(self._scheme):
-            trials = [in_dimension(t, number) for t in self.trials if parts_of(t)[number]["tested"]]
-            folds = list(dict.fromkeys(result["trial"]["fold"] for result in trials))
-            name = f"{self.manifest['data']['name']}, {dimension['name']}"
-            data = {"name": name, "acts": dimension["acts"], "dimensions": [dimension]}
-            changes = {"data": data, "settings": self.manifest["settings"] | {"folds_run": folds}}
-            if trials:
-                found[dimension["name"]] = type(self)(self.manifest | changes, trials)
-        return found
+        names = [dimension["name"] for dimension in scheme_of(self.manifest)]
+        if len(names) == 1:
+            return {names[0]: self}
+        studies = {
+            name: in_dimension(self.manifest, self.trials, n) for n, name in enumerate(names)
+        }
+        return {name: type(self)(*study) for name, study in studies.items() if study[1]}
 
     @property
     def parts(self) -> dict[str, Self]:

@@ -115,7 +115,8 @@ def test_with_guesses_a_curve_starts_at_no_labels(plain, guessed):
     assert results.full["accuracy"][0] > activedac.compare(plain, **QUICK).full["accuracy"][0]
     assert "made up" not in results.acts
     assert f"llm alone, guessing {alone.coverage:.0%} of rows" in results.to_markdown()
-    assert "llm alone" in [line.get_label() for line in results.plot().axes[0].lines]
+    lines = {line.get_label(): line.get_ydata()[0] for line in results.plot().axes[0].lines}
+    assert lines[f"llm alone: {100 * alone.accuracy:.1f}"] == 100 * alone.accuracy
 
 
 def test_test_data_is_scored_with_its_own_guesses_or_with_none(guessed):
@@ -147,6 +148,7 @@ def test_a_starting_model_with_the_same_acts_is_a_source(demo_corpus, plain, tmp
     activedac.DialogueActClassifier().fit(rest.utterances, rest.acts).save(tmp_path / "m")
     results = activedac.compare(plain, start_from=[None, tmp_path / "m"], **QUICK)
     assert [one.budgets[0] for one in results.series] == [20, 0]
+    assert results.sources.index.tolist() == [str(tmp_path / "m")]
     assert results.series[1].at(np.array([0]))[0, 0] > 0.5
 
 
