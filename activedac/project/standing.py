@@ -100,10 +100,15 @@ def standing(log: Sequence[Given]) -> Standing:
     return Standing(list(answers.values()), decision)
 
 
-def votes(log: Sequence[Given]) -> set[ActIds]:
-    """All that has stood in the course of a log, which can include sets that nobody gave."""
-    winners = (standing(log[: end + 1]).winner for end in range(len(log)))
-    return {winner.acts for winner in winners if winner and winner.acts is not None}
+def won_a_vote(answer: Given, log: Sequence[Given]) -> bool:
+    """Whether a set of acts, which perhaps nobody gave, has stood in the course of a log."""
+    # It may have stood before a merge, or before an undo.
+    as_given = [given._replace(acts=given.meant, is_undone=False) for given in log]
+    return answer.dimension.several and any(
+        (winner := standing(then[: end + 1]).winner) and winner.acts == acts is not None
+        for then, acts in ((log, answer.acts), (as_given, answer.meant))
+        for end in range(len(log))
+    )
 
 
 def blind_answers(log: Sequence[Given]) -> dict[str, ActIds]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import pandas as pd
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -40,6 +40,17 @@ picks = st.integers(0, 11)
 
 def pick(options, number):
     return list(options)[number % len(options)]
+
+
+def run_machine(machine, steps):
+    chosen = settings(
+        max_examples=RUNS,
+        stateful_step_count=steps,
+        suppress_health_check=list(HealthCheck),
+        # At scale, shrinking a failure takes many minutes.
+        phases=[Phase.generate] if "ACTIVEDAC_TEST_SCALE" in os.environ else list(Phase),
+    )
+    run_state_machine_as_test(machine, settings=chosen)
 
 
 class Team(RuleBasedStateMachine):
@@ -307,7 +318,4 @@ class Team(RuleBasedStateMachine):
 
 def test_a_team_never_loses_or_changes_what_someone_meant(tmp_path):
     Project.create(template := tmp_path / "team.project", TALK, NAMES[:3], "rev").close()
-    chosen = settings(
-        max_examples=RUNS, stateful_step_count=40, suppress_health_check=list(HealthCheck)
-    )
-    run_state_machine_as_test(lambda: Team(template), settings=chosen)
+    run_machine(lambda: Team(template), steps=40)

@@ -147,3 +147,14 @@ def test_the_files_of_a_private_project_are_private(project, tmp_path, name):
     project.path.chmod(0o600)
     (project.suggest if name.startswith("sheet") else project.export_to)(name)
     assert (tmp_path / name).stat().st_mode & 0o077 == 0
+
+
+def test_an_export_keeps_meaning_a_removed_act_whose_name_another_has_taken(project, tmp_path):
+    project.answer(0, "x")
+    table = project.export()
+    table.to_csv(path := tmp_path / "export.csv", index=False)
+    project.acts.remove("x")
+    project.acts.rename("y", "x")
+    before = project.history()
+    project.import_sheet(path)
+    assert project.history() == before

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from activedac.dialogue import NO_ACT
+from activedac.dialogue import NO_ACT, as_strings
 from activedac.project import frame_index
 from activedac.project.ids import ID, OWN_ID, make_id
 from activedac.project.records import LABELLED
@@ -60,7 +60,7 @@ def answer_table(db: Database) -> pd.DataFrame:
     # With one column, a blank tells a skip. With more, it is a dimension that has no answer.
     given["act"] = given["act"].replace(NO_ACT, SKIP * (len(columns) > 1))
     cells = given.pivot(index="line", columns="dimension", values="act")
-    cells = cells.reindex(columns=[one.name for one in columns.values()]).fillna(NO_ACT)
+    cells = cells.reindex(columns=[one.name for one in columns.values()])
     positions = lines["position"].to_numpy(np.intp)
     spoken = pool.utterances.take(positions)
     return pd.DataFrame(
@@ -69,7 +69,7 @@ def answer_table(db: Database) -> pd.DataFrame:
             "dialogue": spoken.dialogue,
             "speaker": spoken.speaker,
             "text": spoken.text,
-            **{name: cells[one.name].to_numpy(object) for name, one in columns.items()},
+            **{name: as_strings(cells[one.name]) for name, one in columns.items()},
             "annotator": lines["annotator"].to_numpy(),
             "time": lines["time"].to_numpy(),
             "kind": np.select(

@@ -10,7 +10,7 @@ from activedac.errors import UserError
 from activedac.project.records import EXPORT, LABELLED, PENDING, SKIPPED, Imported, StoredDimension
 from activedac.project.sheets.lines import Line, read_lines
 from activedac.project.sheets.reading import ANSWERS, Sheet
-from activedac.project.standing import DATA, Given, Standing, standing, votes
+from activedac.project.standing import DATA, Given, Standing, standing, won_a_vote
 from activedac.project.store import acts, answers, dimensions, log, people, sheets, turns
 from activedac.project.store.database import Database
 from activedac.project.tag_set import TagSet
@@ -182,8 +182,7 @@ class Importer:
             return True
         since = line.sent.after_answer if line.sent else 0
         shown_as = self._names[line.dimension.id].shown_as
-        is_exported = not line.sent and not line.is_independent
-        if is_exported and line.dimension.several and given.acts in votes(self._logs[line.key]):
+        if not line.sent and not line.is_independent and won_a_vote(given, self._logs[line.key]):
             return True
         return any(
             (old.status, old.meant) == (given.status, given.meant)

@@ -231,6 +231,6 @@ def _check_other_act_column(db: Database, sheet: Sheet) -> None:
         ):
             raise UserError(
                 f"In {sheet.path}, {id_} has {cell!r} in the column {column!r}, but answers are "
-                f"read from {listed(map(repr, sheet.columns))}. Copy it there. "
+                f"read from {listed(sheet.columns)}. Copy it there. "
                 "Nothing was imported."
             )

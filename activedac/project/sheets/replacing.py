@@ -16,7 +16,7 @@ from activedac.project.sheets import layout
 from activedac.project.sheets.export_table import labelled_table
 from activedac.project.sheets.lines import read_lines
 from activedac.project.sheets.reading import Sheet, read_sheet
-from activedac.project.standing import standing, votes
+from activedac.project.standing import standing, won_a_vote
 from activedac.project.store import acts, answers, corpus, people, sheets, turns, views
 from activedac.project.store.database import Database
 from activedac.readers import check_writable
@@ -80,7 +80,7 @@ def _unsaved_answers(db: Database, sheet: Sheet) -> Iterator[str]:
             or line.meant in known.shown_as(old.meant)
             for old in log
         )
-        is_known = is_known or given.acts in votes(log)
+        is_known = is_known or won_a_vote(given, log)
         # A second opinion or a decision is work even where it agrees with an earlier answer.
         is_awaited = sent and sent.is_open and sent.sheet.annotator == line.annotator
         if line.typed and (is_awaited or not is_known):
