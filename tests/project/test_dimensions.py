@@ -207,7 +207,7 @@ def test_a_diarisers_names_stand_for_roles_that_later_data_does_not_change(creat
             {
                 "dialogue": f"d{n}",
                 "speaker": f"SPEAKER_0{(turn + (n % 4 == 3)) % 2}",
-                "text": f"{words[turn % 2]} {['so', 'oh', 'yes', 'now', 'okay'][(n + turn) % 5]} {n}",
+                "text": f"{words[turn % 2]} {'oh ' * (turn % 3)} {n}",
             }
             for n in numbers
             for turn in range(20)
