@@ -97,9 +97,10 @@ def edit(db: Database, edits: Iterable[Edit]) -> None:
     targets = {one.target for one in changed}
     if targets & {"acts", "dimensions"}:
         db.set(acts_version=db.get("acts_version", 0) + 1)
-    if "utterances" in targets:
+    fields = {one.field for one in changed if one.target == "dimensions"}
+    if "utterances" in targets or "name" in fields:
         db.set(data_version=db.get("data_version", 0) + 1)
-    if any(one.target == "dimensions" and one.field != "is_fixed" for one in changed):
+    if fields & {"speakers", "several", "retired"}:
         apply_dimensions(db)
     relabelled = answers.rows_given(db, [one.key for one in changed if one.field == "counts_as"])
     if relabelled:
