@@ -11,7 +11,7 @@ from activedac.scheme import join_acts
 from activedac.svm import best_classes, margins
 
 # With a softer minimum, long utterances that are vaguely near many thresholds crowd out the rest.
-_SHARPNESS = 12
+_SHARPNESS = 30
 
 
 class OneAct:
@@ -86,8 +86,8 @@ class SeveralActs:
 
     def margins(self, scores: np.ndarray) -> np.ndarray:
         """A soft minimum of the distances to the thresholds, so several close calls add up."""
-        closeness = np.exp(-_SHARPNESS * np.abs(scores - self.thresholds).clip(max=5))
-        rarity = self.shares**-0.5
+        closeness = np.exp(-_SHARPNESS * np.abs(scores - self.thresholds).clip(max=2))
+        rarity = 1 / self.shares
         return -np.log(closeness @ (rarity / rarity.mean()) + 1e-30) / _SHARPNESS
 
     @staticmethod
