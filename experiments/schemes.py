@@ -74,21 +74,20 @@ def regression_scores(
 
 
 def encoder() -> None:
-    """The peer learns the rows that ours asked, and gets the C that is best on its test rows."""
+    """The peer gets whichever is best on the test rows: our rows or random ones, and each C."""
     rows = []
     for name, corpus in nlupp().items():
         study = CurveStudy(corpus, encoder=ENCODER, **SETTINGS)
         results, fold_of = run_curves(study, RunOptions(), command=""), study.division.fold_of
         vectors = Encoder.find(ENCODER).vectors(corpus.utterances.text.tolist())
         gold, cells = Labels.of(corpus.acts, several=True).classes, []
-        folds = [
-            (corpus.table.index.get_indexer(asked), fold_of == fold)
-            for fold, asked in results.asked.groupby("fold")["row"]
-        ]
+        rng, by_fold = np.random.default_rng(0), results.asked.groupby("fold")["row"]
+        ours = {fold: corpus.table.index.get_indexer(asked) for fold, asked in by_fold}
+        random = {fold: rng.permutation(np.flatnonzero(fold_of != fold)) for fold in ours}
         for count in BUDGETS:
             scores = [
-                [regression_scores(vectors, gold, asked[:count], test, c) for asked, test in folds]
-                for c in PEER_COSTS
+                [regression_scores(vectors, gold, asked[n][:count], fold_of == n, c) for n in asked]
+                for asked, c in product((ours, random), PEER_COSTS)
             ]
             cells.append(" / ".join(map(percent, np.mean(scores, axis=1).max(axis=0))))
         rows += [[name, "activedac", *f1_cells(results.best)], [name, "regressions", *cells]]
