@@ -44,7 +44,7 @@ def embeddings_and_linear_model(corpus: Corpus, *parts: np.ndarray) -> float:
             np.hstack([own[n], context * before[n], 0.5 * who[rows]])
             for n, rows in enumerate(parts)
         ]
-        model = LogisticRegression(C=cost, max_iter=300).fit(inputs[0], gold[0])
+        model = LogisticRegression(alpha=1 / cost, max_iter=300).fit(inputs[0], gold[0])
         outcomes.append([model.score(inputs[n], gold[n]) for n in (1, 2)])
     return max(outcomes, key=lambda scores: scores[0])[1]
 

@@ -67,7 +67,7 @@ def regression_scores(
     """Of one balanced logistic regression an act."""
     predicted = np.zeros_like(gold[test])
     for act in np.flatnonzero(gold[labelled].any(axis=0)):
-        model = LogisticRegression(C=cost, class_weight="balanced", max_iter=300)
+        model = LogisticRegression(alpha=1 / cost, class_weight="balanced", max_iter=300)
         predicted[:, act] = model.fit(vectors[labelled], gold[labelled, act]).predict(vectors[test])
     scores = metrics.scores(metrics.confusion(gold[test], predicted, gold.shape[1]))
     return [scores[metric] for metric in F1]

@@ -77,4 +77,4 @@ def test_own_parts_may_be_annotated_with_names_for_type_checkers(
     study = CurveStudy(activedac.load_corpus(data), **settings | {setting: part})
     on_worker = pickle.loads(pack(study, study.own_parts))
     for copy in (study, on_worker):
-        assert copy.run_trial(study.trials[0])["points"][-1]["labels"] == 12
+        assert copy.run_trial(study.trials[0])["dimensions"][0]["points"][-1]["labels"] == 12

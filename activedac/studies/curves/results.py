@@ -210,7 +210,7 @@ class CurveResults:
         }
 
     def _rows(self, series: str, key: str) -> pd.DataFrame:
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {**one.setting, "fold": result["trial"]["fold"]}
             | ({} if results is self else {"dimension": name})
             | row
@@ -219,6 +219,8 @@ class CurveResults:
             for result in one.trials
             for row in result.get(key, ())
         )
+        # Programs may read the columns of format 2 by their positions.
+        return table[sorted(table, key=lambda name: name in ("dimension", "micro_f1"))]
 
     def _series(self, results: list[TrialResult]) -> list[Series]:
         groups: dict[tuple[Any, ...], list[TrialResult]] = {}

@@ -32,7 +32,7 @@ def test_every_setting_of_the_loop_and_the_model_is_recorded():
 
 
 def test_objects_get_distinct_names_and_none_can_be_spelled_out():
-    classifiers = ["none", LogisticRegression(C=1), LogisticRegression(C=10)]
+    classifiers = ["none", LogisticRegression(alpha=1), LogisticRegression(alpha=10)]
     strategies = {"first": partial(first_rows, skip=1), "passive": "random"}
     sweep = Sweep({"classifier": classifiers, "strategy": strategies})
     assert sweep.labels["classifier"] == [None, "LogisticRegression", "LogisticRegression 2"]
@@ -43,7 +43,9 @@ def test_objects_get_distinct_names_and_none_can_be_spelled_out():
 def test_a_name_with_another_meaning_is_recorded_differently():
     meanings = ["margin", {"margin": "rare"}, {"margin": first_rows}]
     sweeps = [Sweep({"strategy": strategy}) for strategy in meanings]
-    sweeps += [Sweep({"strategy": "rare", "classifier": LogisticRegression(C=c)}) for c in (1, 2)]
+    sweeps += [
+        Sweep({"strategy": "rare", "classifier": LogisticRegression(alpha=c)}) for c in (1, 2)
+    ]
     assert len({sweep.recorded()["own_parts"][-1] for sweep in sweeps}) == 5
 
 
