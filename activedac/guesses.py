@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 lazy from scipy import sparse
 
-from activedac.scheme import Dimension
+from activedac.scheme import Dimension, join_acts
 
 # A dataclass evaluates its annotations, which would import SciPy. An alias is evaluated later.
 type _Table = sparse.csr_array
@@ -58,6 +58,16 @@ class Guesses:
         left = sparse.csr_array(left.multiply(covered[:, None]), dtype=np.float32)
         names = tuple(self.acts[column] for column in kept)
         return replace(self, acts=names, probabilities=left, covered=covered)
+
+    def answers(self, dimension: Dimension) -> np.ndarray:
+        """Each row's likeliest answer, which is "" where there is no guess."""
+        table, acts = self.probabilities[np.flatnonzero(self.covered)], np.array(self.acts, object)
+        answers = np.full(len(self.covered), "", dtype=object)
+        if dimension.several:
+            answers[self.covered] = [join_acts(acts[at]) for at in (table >= 0.5).tolil().rows]
+        elif table.nnz:
+            answers[self.covered] = acts[table.argmax(axis=1)]
+        return answers
 
     def table(self, rows: np.ndarray, acts: Sequence[str]) -> np.ndarray:
         """The probabilities of `rows`, with a column for each of `acts`."""

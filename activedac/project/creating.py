@@ -16,7 +16,7 @@ from activedac.project import frame_index, opening
 from activedac.project.dimension_editing import Speakers
 from activedac.project.ids import file_stamp
 from activedac.project.settings import Settings
-from activedac.project.store import acts, appending, dimensions, log
+from activedac.project.store import acts, appending, dimensions, guesses, log
 from activedac.project.store.database import Database
 from activedac.project.tag_set import as_stated
 from activedac.readers import ReadOptions, load
@@ -57,12 +57,12 @@ def create(
         db.set(integer_acts=are_integers, only_speakers=sorted(set(only)) or None)
         with log.change(db, log.CREATE, author) as entry:
             _store_scheme(db, corpus, codebook)
-            appending.append(db, corpus)
+            guesses.record(db, corpus.guesses, appending.append(db, corpus))
             entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
 
 
 def _store_scheme(db: Database, corpus: Corpus, codebook: Codebook) -> None:
-    """The stated acts come first, then any others that the data has."""
+    """The stated acts come first, then any others that the data or its guesses have."""
     for one in corpus.dimensions:
         dimensions.insert(db, one, is_fixed=bool(codebook.entries_of(one.name)))
     if not dimensions.in_use(db):
@@ -70,6 +70,7 @@ def _store_scheme(db: Database, corpus: Corpus, codebook: Codebook) -> None:
         raise UserError(f"No dimension applies to {only}. Name another `only_speaker`.")
     for one in dimensions.stored(db):
         used = {act for answer in set(corpus.answers[one.name]) for act in one.acts_in(answer)}
+        used.update(*(source.acts for source in corpus.guesses_in(one)))
         entries = {entry.name: entry for entry in codebook.entries_of(one.name)}
         entries |= {name: Entry(name) for name in sorted(used - entries.keys())}
         check_act_count(len(entries))

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from activedac.project.records import PENDING, UNASKED
-from activedac.project.store import acts, log, queue, views
+from activedac.project.records import PENDING, UNASKED, Act, StoredDimension
+from activedac.project.store import acts, dimensions, log, queue, views
 from activedac.project.store.database import Database
 lazy from activedac.project.quality.advice import advise, describe_open_work
 
@@ -19,27 +19,55 @@ def describe_estimate(estimate: Mapping[str, float]) -> str:
 
 
 def state(db: Database) -> dict[str, Any]:
-    """Counts, the tag set, the last accuracy estimate and the advice, fit for JSON."""
+    """Counts, the scheme, the last accuracy estimates and the advice, fit for JSON.
+
+    Each of the `dimensions` has its `estimate` and `advice`. The project's are those of the
+    dimension that is furthest behind.
+    """
     with db.transaction(write=False):
-        counts, tag_set, estimate = queue.counts(db), acts.tag_set(db), db.get("estimate")
-        act_counts = {act.name: act.count for act in tag_set.values()}
-        remaining = counts[PENDING] + counts[UNASKED]
+        counts, tag_set = queue.counts(db), list(acts.tag_set(db).values())
         disputed, owed = views.disputed_count(db), views.owed_count(db)
-        open_work = describe_open_work(disputed, owed)
-        advice = advise(db.get("readings", []), act_counts, estimate, remaining, open_work)
+        left = (counts[PENDING] + counts[UNASKED], describe_open_work(disputed, owed))
+        stored = db.get("assessments", {})
+        scheme = [
+            vars(one) | _assessment(one, tag_set, stored.get(str(one.id), {}), *left)
+            for one in dimensions.in_use(db)
+        ]
+        weakest_first = sorted(scheme, key=lambda one: (one["estimate"] or {}).get("accuracy", 2))
+        weakest, behind = weakest_first[0], min(weakest_first, key=lambda d: d["advice"]["stop"])
+        estimate, advice = weakest["estimate"], behind["advice"]
+        if len(scheme) > 1:
+            estimate = estimate and estimate | {"dimension": weakest["name"]}
+            advice = advice | {"text": f"{behind['name']}: " * bool(left[0]) + advice["text"]}
         return {
             "progress": counts,
-            "counts": list(act_counts.items()),
-            "acts": [dict(vars(act)) for act in tag_set.values()],
+            "counts": [(act.name, act.count) for act in tag_set],
+            "acts": [dict(vars(act)) for act in tag_set],
+            "dimensions": scheme,
             "estimate": estimate,
             "audited": db.get("settings")["audit"] > 0,
-            "advice": asdict(advice),
+            "advice": advice,
             "disputed": disputed,
             "second_opinions": owed,
             "acts_version": acts.version(db),
             "revision": log.revision(db),
             "identity": db.get("identity"),
         }
+
+
+def _assessment(
+    dimension: StoredDimension,
+    tag_set: list[Act],
+    stored: Mapping[str, Any],
+    remaining: int,
+    open_work: str,
+) -> dict[str, Any]:
+    counts = {act.name: act.count for act in tag_set if act.dimension == dimension.name}
+    readings, estimate = stored.get("readings", []), stored.get("estimate")
+    # Sets can't be counted by their acts, so their number is that at the last check.
+    labelled = stored.get("labels") if dimension.several else None
+    advice = advise(readings, counts, estimate, remaining, open_work, labelled)
+    return {"estimate": estimate, "advice": asdict(advice)}
 
 
 def summary(db: Database) -> str:
@@ -51,5 +79,6 @@ def summary(db: Database) -> str:
     owed = now["second_opinions"]
     line += f", {owed:,} waiting for a second opinion." if owed else "."
     if found := now["estimate"]:
+        line += f" The weakest dimension is {found['dimension']}." if "dimension" in found else ""
         line += f" {describe_estimate(found)}"
     return f"{line} {now['advice']['text']}" if now["advice"]["stop"] else line

@@ -21,7 +21,7 @@ from activedac.project.ids import annotator_name, file_stamp, login_name
 from activedac.project.labelling import Labelling
 from activedac.project.records import Added, Hits, Imported, Item, Written
 from activedac.project.settings import Settings
-from activedac.project.store import answers, queue, sheets
+from activedac.project.store import answers, dimensions, queue, sheets
 from activedac.project.store.database import Database
 from activedac.project.store.search import hits_at
 from activedac.readers import ReadOptions
@@ -236,10 +236,16 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             rows = queue.free_rows(db, name, n)
             return [self.item(row) for row in rows if self.hold(tab, row, name)]
 
-    def like(self, act: str | int, n: int = 20, annotator: str | None = None) -> Hits:
+    def like(
+        self,
+        act: str | int,
+        n: int = 20,
+        annotator: str | None = None,
+        dimension: str | None = None,
+    ) -> Hits:
         """The `n` unanswered utterances that the model finds most like an act."""
         with self._using_engine() as engine:
-            rows = analysis.rows_like(self._db, engine, str(act), _checked_count(n))
+            rows = analysis.rows_like(self._db, engine, act, dimension, _checked_count(n))
         hits = hits_at(self._db, rows, self.person(annotator))
         return self._as_given(Hits(len(hits), hits))
 
@@ -327,8 +333,8 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         return importer.take_in(sheet, annotator_name(annotator), self.person())
 
     def corpus(self) -> Corpus:
-        """Every utterance in spoken order, with its standing act and no predictions."""
-        return corpus.read_corpus(self._db, corpus.read_pool(self._db))
+        """Every utterance in spoken order, with its standing acts and its guesses."""
+        return analysis.whole_corpus(self._db)
 
     def random_rows(self) -> np.ndarray:
         """The positions in `corpus` of the answered rows that were drawn at random."""
@@ -368,14 +374,18 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             model = analysis.trained_model(self._db, engine, self.acts.as_given)
         return DialogueActClassifier.from_model(model, private_as=self.path)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, dimension: str | None = None) -> Snapshot:
         """The data behind `status`, with the accuracy estimate brought up to date."""
-        with self._using_engine() as engine:
-            return analysis.assessed_snapshot(self._db, engine)
+        return self.status(dimension).snapshot
 
-    def status(self) -> Status:
-        """Agreement, each annotator's work, and the estimated share of each act."""
-        return Status(self.snapshot())
+    def status(self, dimension: str | None = None) -> Status:
+        """Agreement, annotators, guesses and each act's share in a dimension, by default the first.
+
+        The result's `dimensions` has the status of each.
+        """
+        name = dimensions.find(self._db, dimension).name
+        with self._using_engine() as engine:
+            return Status.of_scheme(analysis.assessed_snapshots(self._db, engine))[name]
 
 
 def _checked_count(n: int) -> int:

@@ -1,51 +1,81 @@
-"""The order in which an item's acts are suggested."""
+"""What the model says about rows: the order of an item's acts, and an export's predictions."""
 
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
-from activedac.dialogue import Utterances
-from activedac.features.settings import MAX_WINDOW
+from activedac.active.dimensions import PoolDimension
+from activedac.dialogue import NO_ACT
+from activedac.models.derived_guesses import DESCRIPTIONS, EXAMPLES
 from activedac.models.fitting import Fit
-from activedac.models.settings import ModelSettings
-from activedac.project.records import Act
-lazy from activedac.models.first_suggestions import suggest_acts
+from activedac.models.learner import chunks
+from activedac.project.records import BY_CHANCE
+from activedac.project.store.corpus import Pool
+from activedac.project.store.database import Database
 
+MODEL = "model"
 _RANKED_ACTS = 10
-# With fewer labels than this, a starting model or an encoder ranks better than our own model.
-_FEW_LABELS = 30
+
+
+def shown_scores(model: Fit, positions: np.ndarray) -> np.ndarray:
+    """The scores behind suggestions and predictions.
+
+    A saved model has no codebook. So that it names the same acts, guesses from examples and
+    descriptions speak here only through the models that they teach.
+    """
+    scores, taught = model.scores(positions), np.zeros(len(positions), dtype=bool)
+    sources = model.ensemble.guesses if model.ensemble else ()
+    for source in sorted(sources, key=lambda one: one.source not in (EXAMPLES, DESCRIPTIONS)):
+        taught[source.covered[positions]] = source.source in (EXAMPLES, DESCRIPTIONS)
+    if taught.any():
+        scores[taught] = model.scores_elsewhere(model.pool.matrix, positions[taught])
+    return scores
 
 
 def rank_acts(
-    model: Fit,
-    settings: ModelSettings,
-    utterances: Utterances,
-    positions: np.ndarray,
-    tag_set: Mapping[int, Act],
-) -> list[list[int]]:
-    """The ids of each utterance's likeliest acts. Empty while nothing speaks for any act."""
-    scores, names = None, [act.name for act in tag_set.values()]
-    if len(positions) and len(model.labels) < _FEW_LABELS:
-        scores = _before_labels(settings, utterances, positions, tag_set)
-    if scores is None and len(positions) and model.learner.can_discriminate:
-        scores, names = model.scores(positions), list(model.labels.acts)
-    if scores is None:
-        return []
-    ids = {act.name: id_ for id_, act in tag_set.items()}
-    best = np.argsort(-scores, kind="stable")[:, :_RANKED_ACTS]
-    return [[ids.get(names[column], 0) for column in columns] for columns in best]
+    model: Fit, positions: np.ndarray, ids: Mapping[str, int]
+) -> list[tuple[list[int], list[int] | None]]:
+    """The ids of each row's likeliest acts and, with several acts, of those that it would get."""
+    if not len(positions) or not model.can_discriminate:
+        return [([], None)] * len(positions)
+    scores, columns = shown_scores(model, positions), np.array([ids.get(a, 0) for a in model.acts])
+    best = columns[np.argsort(-scores, kind="stable")[:, :_RANKED_ACTS]].tolist()
+    if not model.choice.several:
+        return [(ranked, None) for ranked in best]
+    given = (columns[marks].tolist() for marks in model.choice.decide(scores))
+    return list(zip(best, given, strict=True))
 
 
-def _before_labels(
-    settings: ModelSettings,
-    utterances: Utterances,
-    positions: np.ndarray,
-    tag_set: Mapping[int, Act],
-) -> np.ndarray | None:
-    if not settings.start_from and not settings.encoder:
-        return None
-    reach = np.arange(-MAX_WINDOW, MAX_WINDOW + 1)
-    around = np.unique(np.add.outer(positions, reach).clip(0, len(utterances) - 1))
-    descriptions = {act.name: act.explanation for act in tag_set.values()}
-    places = np.searchsorted(around, positions)
-    return suggest_acts(settings, utterances.take(around), places, descriptions)
+def unranked_rows(db: Database, pool: Pool) -> set[int]:
+    """The rows that show no suggestion in a project with guesses.
+
+    They are all that the random sample can ever reach. The strategy chooses some of them too, so
+    a missing suggestion doesn't show that an item was drawn.
+    """
+    reach = max(db.settings().audit * db.last_id("audit_order"), db.get("sample_size", 0))
+    turns = db.column("SELECT row FROM audit_order WHERE place <= ?", reach)
+    turns += db.column("SELECT row FROM items WHERE asked_by = ?", BY_CHANCE)
+    return set(pool.rows[np.isin(pool.turns, turns)].tolist())
+
+
+def predict(
+    model: Fit | None, asked: PoolDimension, positions: np.ndarray, applies: np.ndarray
+) -> pd.DataFrame:
+    """Each row's `answer`, its `confidence`, and the first `source` that guessed it, or `MODEL`.
+
+    They are "" and NaN where the dimension doesn't apply, and while there is no model.
+    """
+    answer, source = np.full((2, len(positions)), NO_ACT, dtype=object)
+    confidence = np.full(len(positions), np.nan)
+    if model and model.can_discriminate and len(wanted := np.flatnonzero(applies[positions])):
+        for places in chunks(wanted):
+            decisions = model.choice.decide(scores := shown_scores(model, positions[places]))
+            answer[places] = model.choice.answers(decisions, model.acts)
+            probabilities = model.calibration.probabilities(scores)
+            confidence[places] = model.choice.confidence(probabilities, decisions)
+        source[wanted] = MODEL
+        for guesses in reversed(asked.guesses):
+            guessed = guesses.take(positions).answers(asked.dimension)
+            source[(guessed == answer) & (answer != NO_ACT)] = guesses.source
+    return pd.DataFrame({"answer": answer, "confidence": confidence, "source": source})

@@ -74,11 +74,7 @@ class Worker:
     def refresh(self) -> bool:
         """Bring the features, the suggestions or the accuracy estimate up to date."""
         db, engine, started = self._db, self._engine, time.monotonic()
-        labels = (
-            engine.pool.version,
-            engine.settings,
-            log.revision(db),
-        )
+        labels = (engine.pool.version, engine.settings, log.revision(db), db.last_id("guesses"))
         items = (*labels, db.last_id("items"))
         if engine.is_stale and (self._is_spent or self._after_building.is_over):
             self._build_engine()

@@ -15,25 +15,41 @@ _FILES = ("status.json", "report.html")
 
 def render_report(status: Status, command: str = "activedac status PROJECT --out DIR") -> str:
     """The report as one HTML page, with no script and nothing to load."""
-    shares = status.shares.assign(labels=status.counts)
-    # In whole hundredths of a row, so that rounding leaves no remainder for other acts.
-    transitions = (100 * status.transitions).round()
-    has_transitions = transitions.to_numpy().any()
+    dimensions = status.dimensions
+    lines = [
+        f"{name}: " * (len(dimensions) > 1) + line
+        for name, one in dimensions.items()
+        for line in tables.summary(one)
+    ]
     return render_page(
         "project.html",
         title=f"Status of {status.snapshot.name}",
-        verdict="\n".join(tables.summary(status)),
+        verdict="\n".join(lines),
         command=command,
-        annotators=tables.annotators_table(status),
-        agreement=tables.agreement_sentence(status),
-        confused=tables.confusions_table(status),
-        shares=shares.sort_values("share", ascending=False, kind="stable").dropna(),
-        shares_basis=tables.shares_sentence(status),
-        roles=tables.roles_table(status),
-        transitions=has_transitions and confusion_table(transitions.values, [*transitions.index]),
-        weak_acts=tables.weak_acts_sentence(status),
-        recall=tables.recall_table(status),
+        sections={name: _section(one) for name, one in dimensions.items()},
+        sources_note=tables.SOURCES_NOTE,
     )
+
+
+def _section(status: Status) -> dict[str, object]:
+    shares = status.shares.assign(labels=status.counts)
+    # In whole hundredths of a row, so that rounding leaves no remainder for other acts.
+    follows = (100 * status.transitions).round()
+    return {
+        "annotators": tables.annotators_table(status),
+        "agreement": tables.agreement_sentence(status),
+        "by_act": tables.act_agreement_table(status),
+        "confused": tables.confusions_table(status),
+        "sources": tables.sources_table(status),
+        "source_confusions": tables.source_confusions_table(status),
+        "rules": tables.rules_table(status),
+        "shares": shares.sort_values("share", ascending=False, kind="stable").dropna(),
+        "shares_basis": tables.shares_sentence(status),
+        "roles": tables.roles_table(status),
+        "transitions": follows.values.any() and confusion_table(follows.values, [*follows.index]),
+        "weak_acts": tables.weak_acts_sentence(status),
+        "recall": tables.recall_table(status),
+    }
 
 
 def write_status(status: Status, folder: Path, command: str, force: bool = False) -> list[Path]:

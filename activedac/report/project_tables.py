@@ -10,6 +10,10 @@ from activedac.project.quality.status import Status
 from activedac.wording import counted, listed
 
 UNKNOWN = "–"
+SOURCES_NOTE = (
+    f"A source's accuracy needs {SMALLEST_SAMPLE} random items. People agree with it less often "
+    "than that, since they are asked about the guesses that are likeliest to be wrong."
+)
 _MOST_PAIRS = 10
 _WEAK_RECALL = 0.5
 
@@ -21,12 +25,13 @@ def percent(share: float, digits: int = 0) -> str:
 def summary(status: Status) -> list[str]:
     """Progress, accuracy, the stopping advice and any flagged annotator, a line each."""
     snapshot = status.snapshot
-    total = counted(len(snapshot.labels), "utterance")
+    total = counted(int(snapshot.applies.sum()), "utterance")
     lines = [f"{len(snapshot.labelled):,} of {total} labelled, {snapshot.skipped:,} skipped."]
     if open_work := describe_open_work(snapshot.disputed, snapshot.second_opinions):
         lines[0] += f" The team has {open_work}."
     if found := snapshot.estimate:
-        lines.append(describe_estimate(found))
+        whole = " Only a set that is wholly right counts." * snapshot.dimension.several
+        lines.append(describe_estimate(found) + whole)
     lines.append(snapshot.advice.text)
     if flagged := status.annotators.query("flagged").index.tolist():
         lines.append(
@@ -40,8 +45,10 @@ def agreement_sentence(status: Status) -> str:
     if status.alpha is None:
         return "Agreement is unknown: no utterance has been labelled by two people."
     shared = counted(status.shared_rows, "utterance")
+    distance = " with the MASI distance" * status.snapshot.dimension.several
     return (
-        f"Krippendorff's alpha is {status.alpha:.2f}, on {shared} with two or more answers. "
+        f"Krippendorff's alpha{distance} is {status.alpha:.2f}, on {shared} with two or more "
+        "answers. "
         "From 0.8 it is usually accepted as reliable, and from 0.667 for tentative conclusions."
     )
 
@@ -49,7 +56,7 @@ def agreement_sentence(status: Status) -> str:
 def shares_sentence(status: Status) -> str:
     """What the shares and their intervals rest on, and what would narrow the intervals."""
     snapshot, drawn = status.snapshot, counted(status.sampled_rows, "utterance")
-    if len(snapshot.labelled) == len(snapshot.labels):
+    if len(snapshot.labelled) == snapshot.applies.sum():
         return "Every utterance has a label, so the shares are exact counts."
     if not status.has_sample:
         return (
@@ -60,7 +67,8 @@ def shares_sentence(status: Status) -> str:
         f"The intervals rest on {drawn} drawn at random. Four times as many would halve them: "
         "label on, or raise `audit`."
     )
-    if unreached := int(((snapshot.sample.chance == 0) & (snapshot.labels == NO_ACT)).sum()):
+    is_open = snapshot.applies & (snapshot.labels == NO_ACT)
+    if unreached := int((snapshot.sample.chance[is_open] == 0).sum()):
         text += f" No draw has yet reached {counted(unreached, 'added utterance')}."
     if snapshot.skipped:
         text += " A skipped utterance could have any act, which raises every upper end."
@@ -91,6 +99,51 @@ def confusions_table(status: Status) -> pd.DataFrame:
         "Of those given either": pairs["share"].map(percent),
     }
     return pd.DataFrame(columns)
+
+
+def act_agreement_table(status: Status) -> pd.DataFrame:
+    acts = status.agreement_by_act
+    columns = {
+        "Act": acts.index,
+        "Given to": acts["rows"].map("{:,}".format),
+        "Alpha": acts["alpha"].map("{:.2f}".format),
+    }
+    return pd.DataFrame(columns)
+
+
+def sources_table(status: Status) -> pd.DataFrame:
+    lines = [
+        {
+            "Source": source.Index,
+            "Guessed": f"{source.guessed:,}",
+            "Accuracy": percent(source.accuracy),
+            "95% interval": f"{percent(source.low)} to {percent(source.high)}",
+            "Random items": f"{source.judged:,}",
+            "People agreed": f"{source.agreed:,} of {source.answered:,}",
+        }
+        for source in status.sources.itertuples()
+    ]
+    return pd.DataFrame(lines).replace(f"{UNKNOWN} to {UNKNOWN}", UNKNOWN)
+
+
+def source_confusions_table(status: Status) -> pd.DataFrame:
+    pairs = status.source_confusions.groupby("source").head(_MOST_PAIRS // 2)
+    pairs = pairs.sort_values("source", kind="stable").astype(str)
+    return pairs.set_axis(["Source", "Guessed", "People gave", "Utterances"], axis=1)
+
+
+def rules_table(status: Status) -> pd.DataFrame:
+    lines = [
+        {
+            "Act": rule.act,
+            "Pattern": rule.pattern,
+            "Speaker": rule.speaker,
+            "Matches": f"{rule.matches:,}",
+            "People agreed": f"{rule.agreed:,} of {rule.answered:,}",
+        }
+        for rule in status.rules.itertuples()
+    ]
+    return pd.DataFrame(lines)
 
 
 def counts_table(status: Status) -> pd.DataFrame:

@@ -61,7 +61,9 @@ def upgrade(db: Database) -> None:
         raise db.damaged("its answers and acts don't match") from error
     answers.update_items(db)
     db.set(recipe=_recipe(db))
-    db.run("DELETE FROM properties WHERE name IN ('fixed_acts', 'imported_as', 'reading')")
+    db.set(assessments={"1": {"readings": db.get("readings", []), "estimate": db.get("estimate")}})
+    for name in ("fixed_acts", "imported_as", "reading", "readings", "estimate"):
+        db.run("DELETE FROM properties WHERE name = ?", name)
     for table in _REBUILT:
         db.run(f"DROP TABLE old_{table}")
 

@@ -27,6 +27,7 @@ def advise(
     estimate: Mapping[str, float] | None,
     remaining: int,
     open_work: str = "",
+    labelled: int | None = None,
 ) -> Advice:
     """Advise stopping only if every act has a label, the model has settled, and it is accurate.
 
@@ -42,11 +43,13 @@ def advise(
         Utterances that are neither labelled nor skipped.
     open_work : str
         The second opinions and disputes that are still open, if there are any.
+    labelled : int, optional
+        The number of labelled utterances, if each can have several acts.
     """
     if not remaining:
         text = f"Every utterance has an answer, but the team has {open_work}."
         return Advice(False, text if open_work else "Nothing is left to label.")
-    labelled = sum(act_counts.values())
+    labelled = labelled or sum(act_counts.values())
     if not labelled:
         return Advice(False, "Keep going: nothing is labelled yet.")
     if unused := [act for act, count in act_counts.items() if not count]:

@@ -52,13 +52,18 @@ def _agreement_with_model(votes: pd.DataFrame, predictions: Predictions) -> pd.D
     """The same for each answer and the held-out probabilities. `possible` is low on hard rows."""
     places = pd.Index(predictions.held_out_rows).get_indexer(votes["row"])
     votes, probabilities = votes[places >= 0], predictions.held_out[places[places >= 0]]
-    given = votes["act"].to_numpy()[:, None] == np.array(predictions.acts, dtype=object)
+    answers = votes["act"].to_numpy(object)
+    # Several acts share one answer's credit.
+    given, probabilities = (
+        table / table.sum(axis=1, keepdims=True).clip(min=1)
+        for table in (predictions.marks(answers), probabilities)
+    )
     # The root lets a plausible second choice count for much more than an absurd one.
     credit = np.sqrt(probabilities)
     chance = credit @ given.sum(axis=0) / max(len(votes), 1)
     return votes.assign(
         other=None,
-        agrees=given[np.arange(len(votes)), probabilities.argmax(axis=1)],
+        agrees=answers == predictions.held_out_answers[places[places >= 0]],
         observed=(credit * given).sum(axis=1) - chance,
         possible=(credit * probabilities).sum(axis=1) - chance,
     )

@@ -1,12 +1,12 @@
-"""What a model that is fitted to a project's labels says about each utterance."""
+"""What a model that is fitted to a project's labels and guesses says about each utterance."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from activedac.dialogue import NO_ACT
+from activedac.guesses import in_columns
 from activedac.models.calibration import Calibration
 from activedac.models.fitting import Fit
 from activedac.models.learner import chunks
@@ -15,48 +15,57 @@ from activedac.project.quality.snapshot import Snapshot
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Probabilities of the acts that have a label, which are the columns of every table here.
+    """Probabilities of the acts that the model knows, which are the columns of every table here.
 
     Attributes
     ----------
-    classes : ndarray of int
-        Each utterance's position in `acts`, or -1 if it has no label.
-    held_out_rows, held_out : ndarray
-        Labelled rows, and their probabilities from models that did not learn from them.
+    held_out_rows, held_out, held_out_answers : ndarray
+        Labelled rows, with the probabilities and answers of models that did not learn from them.
     """
 
+    snapshot: Snapshot
     model: Fit
     calibration: Calibration
-    classes: np.ndarray
     held_out_rows: np.ndarray
     held_out: np.ndarray
+    held_out_answers: np.ndarray
 
     @classmethod
     def fit(cls, snapshot: Snapshot, limit: int | None = None) -> Predictions | None:
-        """Fit, and cross-validate on about `limit` labels. None until two acts have a label."""
-        if len(set(snapshot.labels) - {NO_ACT}) < 2:
+        """Fit, and cross-validate on about `limit` labels. None while there is no model."""
+        if not snapshot.guesses and len(set(snapshot.labels) - {NO_ACT}) < 2:
             return None
-        model = snapshot.model()
-        classes = pd.Index(model.labels.acts).get_indexer(snapshot.labels)
+        if not (model := snapshot.model()).can_discriminate:
+            return None
         found = model.cross_validate(limit)
         probabilities = found.calibration.probabilities(found.scores)
-        return cls(model, found.calibration, classes, found.rows, probabilities)
+        answers = model.choice.answers(model.choice.decide(found.scores), model.acts)
+        return cls(snapshot, model, found.calibration, found.rows, probabilities, answers)
 
     @property
     def acts(self) -> list[str]:
-        return list(self.model.labels.acts)
+        return self.model.acts
 
-    @property
-    def held_out_classes(self) -> np.ndarray:
-        return self.classes[self.held_out_rows]
+    def marks(self, answers: np.ndarray) -> np.ndarray:
+        """Whether each answer has each act."""
+        return self.snapshot.marks(answers, self.acts)
 
     def in_chunks(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Yield the best guesses and the probabilities, a few thousand rows at a time.
+        """Yield the model's answers and the probabilities, a few thousand rows at a time.
 
-        A labelled row has its own act for certain.
+        A labelled row has its own acts for certain.
         """
-        for chunk in chunks(rows):
-            scores, classes = self.model.scores(chunk), self.classes[chunk]
+        choice = self.model.choice
+        for chunk in chunks(rows) if len(rows) else ():
+            scores, labels = self.model.scores(chunk), self.snapshot.labels[chunk]
             probabilities = self.calibration.probabilities(scores)
-            probabilities[classes >= 0] = classes[classes >= 0, None] == np.arange(len(self.acts))
-            yield scores.argmax(axis=1), probabilities
+            probabilities[labels != NO_ACT] = self.marks(labels[labels != NO_ACT])
+            yield choice.answers(choice.decide(scores), self.acts), probabilities
+
+    def table(self) -> np.ndarray:
+        """All rows by the snapshot's acts: held out where labelled, and 0 where not asked."""
+        rows = np.flatnonzero(self.snapshot.applies)
+        table = np.zeros((len(self.snapshot.labels), len(self.acts)), dtype=np.float32)
+        table[rows] = np.vstack([part for _, part in self.in_chunks(rows)])
+        table[self.held_out_rows] = self.held_out
+        return in_columns(table, self.acts, self.snapshot.acts, 0)

@@ -18,7 +18,7 @@ def review_order(snapshot: Snapshot) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        `row`; `reason`, which is `DISPUTED` or `DOUBTFUL`; `suggestion`, the act chosen by a
+        `row`; `reason`, which is `DISPUTED` or `DOUBTFUL`; `suggestion`, the answer of a
         model that did not learn from the row; and `doubt`, from 0 to 1. Without such a model,
         the suggestion is empty and the doubt is 0.
     """
@@ -29,7 +29,7 @@ def review_order(snapshot: Snapshot) -> pd.DataFrame:
         agreeing = votes.loc[votes["act"] == snapshot.labels[votes["row"]], "row"]
         support = np.bincount(agreeing, minlength=len(snapshot.labels))[rows]
         table.loc[rows, "doubt"] = _doubt(predictions, support.clip(min=1))
-        table.loc[rows, "suggestion"] = np.take(predictions.acts, predictions.held_out.argmax(1))
+        table.loc[rows, "suggestion"] = predictions.held_out_answers
     different = votes.groupby("row")["act"].nunique()
     table["is_disputed"] = different.reindex(table.index) > 1
     table["reason"] = np.where(table["is_disputed"], DISPUTED, DOUBTFUL)
@@ -40,8 +40,11 @@ def review_order(snapshot: Snapshot) -> pd.DataFrame:
 
 def _doubt(predictions: Predictions, support: np.ndarray) -> np.ndarray:
     """The chance, by Bayes' rule, that a label which `support` people gave is a mistake."""
-    classes, counts = predictions.held_out_classes, predictions.model.learner.counts
-    # Half of all mistakes are taken to hit any act alike, and half to favour the common acts.
-    as_mistake = (1 / len(counts) + counts / counts.sum())[classes] / 2
-    mistaken = (_MISTAKE_ODDS * as_mistake) ** support
-    return mistaken / (mistaken + predictions.held_out[np.arange(len(classes)), classes] + 1e-12)
+    snapshot, chances = predictions.snapshot, predictions.held_out
+    labels = snapshot.labels[predictions.held_out_rows]
+    shares = pd.Series(snapshot.labels[snapshot.labelled]).value_counts(normalize=True)
+    # Half of all mistakes are taken to hit any answer alike, and half to favour the common ones.
+    mistaken = (_MISTAKE_ODDS * (1 / len(shares) + shares[labels].to_numpy()) / 2) ** support
+    absent = 1 - chances * snapshot.dimension.several
+    chance = np.where(predictions.marks(labels), chances, absent).prod(axis=1)
+    return mistaken / (mistaken + chance + 1e-12)

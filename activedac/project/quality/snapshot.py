@@ -1,6 +1,6 @@
 """Everything that the statistics need to know of a project, read at one moment."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,25 +8,33 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT, Utterances
+from activedac.guesses import Guesses, in_columns, indicator_table
 from activedac.project.quality.advice import Advice
 from activedac.project.quality.sample import Sample
+from activedac.scheme import Dimension
 lazy from activedac.models.fitting import Fit
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A project's state. A row is a position in `utterances`.
+    """A project's state in one dimension. A row is a position in `utterances`.
 
     Attributes
     ----------
     roles : mapping or None
         The speakers' roles, if the project has stored them.
+    dimension : Dimension
+    applies : ndarray of bool
+        The rows that it applies to.
+    guesses : sequence of Guesses
+    rules : callable
+        Returns what `Rules.tally` does, or an empty table.
     model : callable
         Returns the model of `labels`, which can take seconds.
     acts : list of str
         The tag set.
     labels : ndarray of str
-        Each row's standing act, or `NO_ACT`.
+        Each row's standing answer, or `NO_ACT`.
     answers : DataFrame
         Each person's current answer to each row, oldest first: `row`, `annotator` (empty if the
         act came with the data), `act` (`NO_ACT` for a skip), `time` (ISO 8601), `via`, and
@@ -36,7 +44,7 @@ class Snapshot:
     sample : Sample
         Each row's chance of being drawn at random.
     skipped, disputed, second_opinions : int
-        How many rows were skipped and have no act, are disputed, and wait for a second opinion.
+        How many rows were skipped, are disputed, and wait for a second opinion, in any dimension.
     estimate : mapping or None
         The model's `accuracy`, with the `low` and `high` ends of its interval, on `judged` items.
     """
@@ -44,6 +52,10 @@ class Snapshot:
     name: str
     utterances: Utterances
     roles: dict[str, Any] | None
+    dimension: Dimension
+    applies: np.ndarray
+    guesses: Sequence[Guesses]
+    rules: Callable[[], pd.DataFrame]
     model: Callable[[], Fit]
     acts: list[str]
     labels: np.ndarray
@@ -60,6 +72,17 @@ class Snapshot:
     def labelled(self) -> np.ndarray:
         """The rows that have an act."""
         return np.flatnonzero(self.labels != NO_ACT)
+
+    @property
+    def targets(self) -> np.ndarray:
+        """Rows by `acts`: whether each row's label has each act."""
+        return self.marks(self.labels, self.acts)
+
+    def marks(self, answers: np.ndarray, acts: Sequence[str]) -> np.ndarray:
+        """Whether each of these answers has each of these acts."""
+        codes, distinct = pd.factorize(answers)
+        named, table = indicator_table(list(map(self.dimension.acts_in, distinct)))
+        return in_columns(table, named, acts, False)[codes]
 
     @property
     def votes(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """A project's status: its progress, the quality of its labels, and what the corpus holds."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from activedac.dialogue import NO_ACT
 from activedac.features.speakers import SpeakerRoles, role_names
-from activedac.project.quality import agreement, expected
+from activedac.project.quality import agreement, expected, sources
 from activedac.project.quality.annotators import annotator_table
 from activedac.project.quality.predictions import Predictions
 from activedac.project.quality.sample import SMALLEST_SAMPLE
@@ -19,12 +20,17 @@ _MOST_HELD_OUT = 20_000
 
 
 class Status:
-    """The statistics of a project at one moment. Each is worked out when it is first read.
+    """The statistics of a dimension at one moment. Each is worked out when it is first read.
 
     Parameters
     ----------
     snapshot : Snapshot
         The project's state. `Project.status` supplies it.
+
+    Attributes
+    ----------
+    dimensions : dict of str to Status
+        The status of each of the project's dimensions, this one included.
 
     Examples
     --------
@@ -34,17 +40,24 @@ class Status:
     """
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        self.snapshot, self.dimensions = snapshot, {snapshot.dimension.name: self}
         # An answer that was changed after seeing someone else's would inflate the agreement.
         blind = snapshot.answers.assign(act=snapshot.answers["blind_act"])
         self._answers = blind[blind["annotator"] != ""]
         self._votes = self._answers[self._answers["act"] != NO_ACT]
 
+    @classmethod
+    def of_scheme(cls, snapshots: Mapping[str, Snapshot]) -> dict[str, Status]:
+        """The status of each dimension, by its name."""
+        found = {name: cls(snapshot) for name, snapshot in snapshots.items()}
+        for status in found.values():
+            status.dimensions = found
+        return found
+
     @cached_property
     def counts(self) -> pd.Series:
         """The number of labels of each act in the tag set."""
-        counts = pd.Series(self.snapshot.labels, dtype=object).value_counts()
-        return counts.reindex(self.snapshot.acts, fill_value=0)
+        return pd.Series(self.snapshot.targets.sum(axis=0), self.snapshot.acts)
 
     @cached_property
     def annotators(self) -> pd.DataFrame:
@@ -65,18 +78,45 @@ class Status:
 
     @cached_property
     def alpha(self) -> float | None:
-        """Krippendorff's nominal alpha over the shared rows, or None if there are none."""
-        return agreement.krippendorff_alpha(self._votes)
+        """Krippendorff's alpha on the shared rows, if any. For sets it uses the MASI distance."""
+        return agreement.krippendorff_alpha(self._votes, self.snapshot.dimension.several)
+
+    @cached_property
+    def agreement_by_act(self) -> pd.DataFrame:
+        """With several acts: the shared `rows` that anyone gave each, and its own `alpha`."""
+        dimension = self.snapshot.dimension
+        return agreement.agreement_by_act(
+            self._votes[: None if dimension.several else 0], dimension
+        )
 
     @cached_property
     def confusions(self) -> pd.DataFrame:
         """The pairs of acts that people confuse: `act`, `other_act`, `rows` and `share`."""
-        return agreement.confused_pairs(self._votes)
+        return agreement.confused_pairs(self._votes, self.snapshot.dimension)
+
+    @cached_property
+    def sources(self) -> pd.DataFrame:
+        """A line for each source of guesses.
+
+        It has `guessed` so many rows. Of those, people have `answered` some, and `agreed`.
+        `accuracy`, from `low` to `high`, rests on the `judged` ones that were drawn at random.
+        """
+        return sources.source_table(self.snapshot)
+
+    @cached_property
+    def source_confusions(self) -> pd.DataFrame:
+        """On how many `rows` each `source` gave `guess` where people gave `act`."""
+        return sources.source_confusions(self.snapshot)
+
+    @cached_property
+    def rules(self) -> pd.DataFrame:
+        """Each rule's `matches`, those that people have `answered`, and how often they `agreed`."""
+        return self.snapshot.rules()
 
     @cached_property
     def sampled_rows(self) -> int:
         """The number of rows that were drawn at random. The intervals of `shares` rest on them."""
-        return int(self.snapshot.sample.is_drawn.sum())
+        return int(self.snapshot.sample.is_drawn[self.snapshot.applies].sum())
 
     @property
     def has_sample(self) -> bool:
@@ -86,7 +126,7 @@ class Status:
     @cached_property
     def shares(self) -> pd.DataFrame:
         """Each act's estimated `share` of all utterances, and its 95% interval, `low` to `high`."""
-        return self._shares_of(np.arange(len(self.snapshot.labels)))
+        return self._shares_of(np.flatnonzero(self.snapshot.applies))
 
     @cached_property
     def shares_by_role(self) -> dict[str, pd.DataFrame]:
@@ -94,7 +134,7 @@ class Status:
         if not self.counts.any():
             return {}
         stored = SpeakerRoles.from_json(self.snapshot.roles) if self.snapshot.roles else None
-        roles = role_names(self.snapshot.utterances, stored)
+        roles = np.where(self.snapshot.applies, role_names(self.snapshot.utterances, stored), "")
         names = sorted(set(roles) - {""})
         return {name: self._shares_of(np.flatnonzero(roles == name)) for name in names}
 
@@ -103,7 +143,7 @@ class Status:
         """How often each act (row) is estimated to be followed by each act (column)."""
         if not self._predictions:
             return pd.DataFrame()
-        return expected.transition_counts(self._predictions, self.snapshot.utterances.dialogue)
+        return expected.transition_counts(self._predictions)
 
     @cached_property
     def recall(self) -> pd.DataFrame:
@@ -113,30 +153,33 @@ class Status:
         """
         if not self._predictions or not len(self._predictions.held_out):
             return pd.DataFrame(columns=["recall", "precision", "taken_for"])
-        counts = expected.model_confusions(self._predictions)
-        right, wrong = np.diag(counts), counts.mask(np.eye(len(counts), dtype=bool), 0)
-        columns = {
-            "recall": right / counts.sum(axis=1),
-            "precision": right / counts.sum(axis=0),
-            "taken_for": wrong.idxmax(axis=1).where(wrong.max(axis=1) >= 0.5, ""),
-        }
-        return pd.DataFrame(columns).sort_values("recall", kind="stable")
+        return expected.recall_table(self._predictions)
 
     def to_dict(self) -> dict[str, Any]:
         """The content of status.json, in plain Python types."""
-        snapshot, people = self.snapshot, self.annotators
+        if len(self.dimensions) == 1:
+            return self._as_dict()
+        each = {name: status._as_dict() for name, status in self.dimensions.items()}
+        return {"version": 1, "dimensions": each}
+
+    def _as_dict(self) -> dict[str, Any]:
+        snapshot = self.snapshot
         return {
             "version": 1,
-            "total": len(snapshot.labels),
+            "total": int(snapshot.applies.sum()),
             "labelled": len(snapshot.labelled),
             "skipped": snapshot.skipped,
             "disputed": snapshot.disputed,
             "second_opinions": snapshot.second_opinions,
             "acts": self.counts.to_dict(),
-            "annotators": people.astype(object).where(people.notna(), None).to_dict("index"),
+            "annotators": _by_name(self.annotators),
             "alpha": self.alpha,
             "shared_rows": self.shared_rows,
             "confusions": self.confusions.to_dict("records"),
+            "agreement_by_act": _by_name(self.agreement_by_act),
+            "sources": _by_name(self.sources),
+            "source_confusions": self.source_confusions.to_dict("records"),
+            "rules": self.rules.to_dict("records"),
             "shares": self.shares["share"].to_dict(),
             "share_intervals": self.shares[["low", "high"]].T.to_dict("list"),
             "sampled_rows": self.sampled_rows,
@@ -154,11 +197,8 @@ class Status:
         snapshot, acts = self.snapshot, pd.Index(self.snapshot.acts)
         classes = acts.get_indexer(snapshot.labels)
         probabilities = np.zeros((len(classes), len(acts)), dtype=np.float32)
-        if (classes < 0).any() and (found := self._predictions):
-            columns = acts.get_indexer(found.acts)
-            parts = found.in_chunks(np.arange(len(classes)))
-            probabilities[:, columns] = np.vstack([part for _, part in parts])
-            probabilities[np.ix_(found.held_out_rows, columns)] = found.held_out
+        if (classes[snapshot.applies] < 0).any() and self._predictions:
+            probabilities = self._predictions.table()
         else:
             probabilities[:] = self.counts / self.counts.sum()
         return Shares(snapshot.acts, probabilities, classes, snapshot.sample)
@@ -167,3 +207,7 @@ class Status:
         if not self.counts.any():
             return pd.DataFrame(columns=["share", "low", "high"], dtype=float)
         return self._shares.of(rows, shrink=True)
+
+
+def _by_name(table: pd.DataFrame) -> dict[Any, Any]:
+    return table.astype(object).where(table.notna(), None).to_dict("index")

@@ -99,7 +99,7 @@ def append(db: Database, corpus: Corpus, after: Sequence[int] | None = None) -> 
     dimensions.update_context(db, list(rows))
     answers.record_from_data(db, ((rows[at], *given) for at, *given, _ in labels_in(db, corpus)))
     dimensions.add_to_draw(db, rows)
-    db.set(readings=[], estimate=None)
+    db.set(assessments={})
     return list(rows)
 
 

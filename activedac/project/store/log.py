@@ -104,7 +104,7 @@ def edit(db: Database, edits: Iterable[Edit]) -> None:
         apply_dimensions(db)
     relabelled = answers.rows_given(db, [one.key for one in changed if one.field == "counts_as"])
     if relabelled:
-        db.set(readings=[], estimate=None)  # They describe another task.
+        db.set(assessments={})  # They describe another task.
     if moved := list({one.key for one in changed if one.target == "utterances"}):
         dimensions.update_context(db, moved)
     answers.update_items(db, [*relabelled, *moved])
@@ -113,7 +113,7 @@ def edit(db: Database, edits: Iterable[Edit]) -> None:
 def apply_dimensions(db: Database) -> None:
     """Update all that follows from the dimensions and whom they apply to."""
     db.set(acts_version=db.get("acts_version", 0) + 1, data_version=db.get("data_version", 0) + 1)
-    db.set(readings=[], estimate=None)
+    db.set(assessments={})
     dimensions.update_context(db)
     answers.update_items(db)
 

@@ -10,6 +10,7 @@ from activedac.models.settings import ModelSettings
 from activedac.project.quality.advice import Advice
 from activedac.project.quality.sample import Sample
 from activedac.project.quality.snapshot import Snapshot
+from activedac.scheme import Dimension
 
 
 @pytest.fixture(scope="session")
@@ -29,6 +30,10 @@ def snapshot_of(demo_corpus, demo_pool):
             "name": "demo",
             "utterances": demo_corpus.utterances,
             "roles": None,
+            "dimension": Dimension(),
+            "applies": np.ones(len(labels), dtype=bool),
+            "guesses": (),
+            "rules": pd.DataFrame,
             "model": lambda: fit(demo_pool, Labels.of(labels, drawn), ModelSettings()),
             "acts": sorted({*demo_corpus.acts, *frame["act"]} - {""}),
             "labels": labels,

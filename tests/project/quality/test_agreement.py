@@ -5,7 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from activedac.project.quality.agreement import confused_pairs, krippendorff_alpha
+from activedac.project.quality.agreement import agreement_by_act, confused_pairs, krippendorff_alpha
+from activedac.scheme import Dimension
 
 
 def votes(**coders):
@@ -35,6 +36,17 @@ def test_alpha_needs_a_shared_row():
 
 
 def test_a_confused_pair_counts_each_row_once_in_either_order():
-    found = confused_pairs(votes(a="xyxxzx", b="yxxzz.", c="y....."))
+    found = confused_pairs(votes(a="xyxxzx", b="yxxzz.", c="y....."), Dimension())
     assert found.values.tolist() == [["x", "y", 2, 2 / 4], ["x", "z", 1, 1 / 5]]
-    assert confused_pairs(votes(a="xy", b="xy")).empty
+    assert confused_pairs(votes(a="xy", b="xy"), Dimension()).empty
+
+
+def test_sets_get_credit_for_their_overlap_and_each_act_has_its_own_alpha():
+    sets = votes(a=["x+y", "none", "x", "x+z"], b=["x", "none", "x", "x+y"])
+    # MASI distances: 2/3 from a pair to x, 8/9 between the two pairs, and 1 to none.
+    observed, expected = (2 / 3 + 8 / 9) / 4, (9 * 2 / 3 + 2 * 8 / 9 + 12) / 28
+    assert krippendorff_alpha(sets, several=True) == pytest.approx(1 - observed / expected)
+    by_act = agreement_by_act(sets, Dimension(several=True))
+    assert by_act["rows"].to_dict() == {"x": 3, "y": 2, "z": 1}
+    assert by_act["alpha"].to_dict() == pytest.approx({"x": 1, "y": -1 / 6, "z": 0})
+    assert confused_pairs(sets, Dimension(several=True)).values.tolist() == [["y", "z", 1, 1 / 2]]
