@@ -37,7 +37,7 @@ def test_objects_get_distinct_names_and_none_can_be_spelled_out():
     sweep = Sweep({"classifier": classifiers, "strategy": strategies})
     assert sweep.labels["classifier"] == [None, "LogisticRegression", "LogisticRegression 2"]
     assert (sweep.labels["strategy"], sweep.passive) == (["first", "passive"], "passive")
-    assert sweep.settings(CurveSettings, sweep.trials([0])[-1]).classifier.C == 10
+    assert sweep.settings(CurveSettings, sweep.trials([0])[-1]).classifier.alpha == 10
 
 
 def test_a_name_with_another_meaning_is_recorded_differently():
