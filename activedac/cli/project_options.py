@@ -125,6 +125,8 @@ def _update(
     with opened.transaction():
         opened.configure(**settings)
         former = [] if acts is None else opened.acts.fix(acts)
+        if reading.guess_column or reading.rules:
+            say(opened.use_guesses(reading.guess_column, reading.rules))
     if former:
         say(f"Not added again, since they were renamed or removed: {listed(former)}.")
     if opened.settings != before:

@@ -12,6 +12,7 @@ from activedac.dialogue import Corpus
 from activedac.errors import UserError
 from activedac.files import is_project
 from activedac.project import updating
+from activedac.project.guess_sources import current_recipe
 from activedac.project.ids import ID, parse_id
 from activedac.project.matching import KNOWN
 from activedac.project.records import Added
@@ -35,7 +36,7 @@ def read_alike(db: Database, data: Any, options: ReadOptions) -> Corpus:
     stored = dimensions.stored(db)
     codebook = Codebook.of({one.name: acts.ids_by_name(db, one.id) for one in stored})
     scheme = [Dimension(one.name, one.speakers, one.several) for one in stored]
-    recipe = db.get("recipe") | {"dimensions": [one.to_json() for one in scheme]}
+    recipe = current_recipe(db) | {"dimensions": [one.to_json() for one in scheme]}
     if scheme != [Dimension()]:
         codebook = replace(codebook, dimensions=tuple(scheme))
     try:

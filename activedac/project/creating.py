@@ -7,9 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from activedac.dialogue import Corpus
+from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
 from activedac.models.learner import check_act_count
 from activedac.project import frame_index, opening
@@ -22,6 +23,7 @@ from activedac.project.tag_set import as_stated
 from activedac.readers import ReadOptions, load
 from activedac.readers.answers import check_speakers
 from activedac.readers.codebook import Codebook, Entry
+from activedac.scheme import Dimension
 from activedac.wording import counted, listed
 
 
@@ -38,10 +40,13 @@ def create(
     """Write a new project whole. With `tags`, its tag set is fixed."""
     if path.exists():
         raise UserError(f"{path} exists already. Name a new project, or go on with this one.")
+    tags = (options.acts or None) if tags is None else tags
     settings, codebook = Settings().changed(**given), as_stated(tags)
     are_integers = bool(codebook.entries) and not isinstance(tags, str | PathLike | Codebook)
     are_integers = are_integers and all(isinstance(tag, Integral) for tag in tags)
     corpus = load(data, replace(options, acts=codebook))
+    if not codebook.is_plain and isinstance(data, Corpus):
+        corpus = _in_scheme(corpus, codebook.dimensions)
     if report:
         report(corpus)
     only = [only_speaker] if isinstance(only_speaker, str) else list(map(str, only_speaker or ()))
@@ -59,6 +64,15 @@ def create(
             _store_scheme(db, corpus, codebook)
             guesses.record(db, corpus.guesses, appending.append(db, corpus))
             entry.summary = f"Created the project, with {counted(len(corpus), 'utterance')}."
+
+
+def _in_scheme(corpus: Corpus, stated: tuple[Dimension, ...]) -> Corpus:
+    """A corpus that was read without the codebook, with that codebook's dimensions."""
+    given, blank = corpus.answers, np.full(len(corpus), NO_ACT, dtype=object)
+    first, *later = (given.pop(one.name, blank) for one in stated)
+    if others := [name for name, cells in given.items() if any(cells)]:
+        raise UserError(f"The codebook has no dimension {others[0]!r}. Read the data with `acts`.")
+    return replace(corpus, dimensions=stated, acts=first, later_acts=tuple(later))
 
 
 def _store_scheme(db: Database, corpus: Corpus, codebook: Codebook) -> None:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,13 +21,13 @@ from activedac.project.ids import annotator_name, file_stamp, login_name
 from activedac.project.labelling import Labelling
 from activedac.project.records import Added, Hits, Imported, Item, Written
 from activedac.project.settings import Settings
-from activedac.project.store import answers, dimensions, queue, sheets
+from activedac.project.store import answers, dimensions, log, queue, sheets
 from activedac.project.store.database import Database
 from activedac.project.store.search import hits_at
 from activedac.readers import ReadOptions
 lazy from activedac.dialogue import Corpus
 lazy from activedac.models.estimator import DialogueActClassifier
-lazy from activedac.project import adding, analysis, creating
+lazy from activedac.project import adding, analysis, creating, guess_input
 lazy from activedac.project.engine import Engine
 lazy from activedac.project.quality.snapshot import Snapshot
 lazy from activedac.project.quality.status import Status
@@ -103,10 +103,13 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         only_speaker : str or list of str, optional
             Whose utterances are labelled. The others' are context.
         **settings
-            Any of `Settings`, such as ``strategy="rare"`` or ``overlap=0.1``.
+            Any of `Settings`, such as ``strategy="rare"`` or ``overlap=0.1``, and any of
+            `ReadOptions`, such as ``multi_label=True`` or ``guess_column="llm"``.
         """
         audio = audio and recordings.checked(audio)
         author = annotator_name(annotator) or login_name()
+        reading = {field.name for field in fields(ReadOptions)} & settings.keys()
+        options = replace(options, **{name: settings.pop(name) for name in reading})
         path = Path(path).expanduser()
         creating.create(path, data, acts, only_speaker, options, settings, report, author)
         project = cls.open(path, annotator, verify=False)
@@ -204,6 +207,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         options: ReadOptions = _DEFAULT_OPTIONS,
         annotator: str | None = None,
         tab: str | None = None,
+        **reading: Any,
     ) -> Added:
         """Take in new turns, corrections and labels. Every id and answer stays as it is.
 
@@ -212,12 +216,28 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         data : str, Path, data frame or Corpus
         options : ReadOptions
             Only needed where the data differs from the project's first.
+        **reading
+            Any of its fields, such as ``guess_column="llm"``.
 
         Examples
         --------
         >>> project.add("next_week.csv").dialogues
         """
-        return adding.add(self._db, self.read(data, options), self.person(annotator), tab)
+        return adding.add(
+            self._db, self.read(data, replace(options, **reading)), self.person(annotator), tab
+        )
+
+    def use_guesses(self, guess_column: str | list[str] | None = None, rules: Any = None) -> str:
+        """Take guesses from columns of the project's data, or replace its rules with a file's.
+
+        Returns a sentence that says what was done. One `undo` takes it back.
+        """
+        with log.change(self._db, log.GUESSES, self.person()) as entry:
+            options = ReadOptions(guess_column=guess_column, rules=rules)
+            guessed = guess_input.take_options(self._db, options)
+            said = [guessed.summary()] * bool(guess_column) + ["Set the rules."] * bool(rules)
+            entry.summary = " ".join(said)
+        return entry.summary
 
     def next_items(self, n: int = 10) -> list[Item]:
         """The next `n` utterances to label. The list is shorter, or empty, once nothing is left.
@@ -314,6 +334,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         add_acts: bool = False,
         overwrite: bool = False,
         encoding: str | None = None,
+        guesses: str | None = None,
     ) -> Imported:
         """Take in the answers in a sheet or an export: all of them, or none.
 
@@ -327,8 +348,20 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         overwrite : bool
             Make the file's acts stand, also over later corrections and other people's answers.
         encoding : str, optional
+        guesses : str, optional
+            The name of a source, such as a language model. The acts are its guesses, not answers.
         """
+        if guesses is not None and (annotator or add_acts or overwrite):
+            raise UserError("`guesses` goes with none of `annotator`, `add_acts` and `overwrite`.")
         sheet = read_sheet(self._db, Path(path).expanduser(), encoding)
+        if guesses is not None:
+            with log.change(self._db, log.GUESSES, self.person()) as entry:
+                found = guess_input.take_sheet(self._db, sheet, source := annotator_name(guesses))
+                entry.summary = f"Imported the guesses of {source!r} from {sheet.path.name}."
+            unknown = [
+                f"{act!r} is no act: {n:,} guessed" for act, n in found.unknown.most_common()
+            ]
+            return Imported(guessed=found.rows, new_acts=found.new_acts, ignored=unknown)
         importer = Importer(self._db, self.acts, add_acts, overwrite)
         return importer.take_in(sheet, annotator_name(annotator), self.person())
 

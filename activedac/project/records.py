@@ -307,6 +307,8 @@ class Imported:
     ----------
     added, skipped, decided, unchanged, blank : int
         New answers, new skips, review decisions, answers known already, and rows with no act.
+    guessed : int
+        Rows that got a guess.
     corrected : list of str
         Rows whose standing act changed.
     outvoted : list of str
@@ -322,6 +324,7 @@ class Imported:
     decided: int = 0
     unchanged: int = 0
     blank: int = 0
+    guessed: int = 0
     new_acts: list[str] = field(default_factory=list)
     corrected: list[str] = field(default_factory=list)
     outvoted: list[str] = field(default_factory=list)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import Corpus
+from activedac.project import guess_input
 from activedac.project.candidates import StoredTurn
 from activedac.project.matching import (
     CORRECTED,
@@ -79,6 +80,7 @@ def update(db: Database, corpus: Corpus, author: str) -> Added:
         for at, row in zip(new, _append(db, stored, corpus, matches), strict=True):
             rows[at] = row
     taken, left_out = _take_labels(db, corpus, rows, outcomes == NEW)
+    new_acts += guess_input.take_corpus(db, corpus, rows).new_acts
 
     def quoted(at: int) -> str:
         return f"{spoken.text[at][:_QUOTED_CHARACTERS]!r} in {matches[at].dialogue!r}"

@@ -19,6 +19,7 @@ lazy from activedac.project import Project
 @click.option(
     "--overwrite", is_flag=True, help="Also overrule later corrections and others' answers."
 )
+@click.option("--guesses", metavar="NAME", help="Take the acts as this source's guesses instead.")
 @click.option("--encoding", metavar="NAME", help="The file's encoding, if it is misjudged.")
 def command(
     project: Path,
@@ -27,10 +28,11 @@ def command(
     add_acts: bool,
     overwrite: bool,
     encoding: str | None,
+    guesses: str | None,
 ) -> None:
     """Take in the answers in a sheet. It may be reordered, partly filled or imported before."""
     with Project.open(project) as opened:
-        result = opened.import_sheet(file, annotator, add_acts, overwrite, encoding)
+        result = opened.import_sheet(file, annotator, add_acts, overwrite, encoding, guesses)
         counts = {
             "decided": result.decided,
             "corrected": len(result.corrected),
@@ -40,7 +42,8 @@ def command(
             "blank": result.blank,
         }
         others = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
-        say(f"Imported {counted(result.added, 'new answer')}{others}.")
+        guessed = f"guesses for {counted(result.guessed, 'utterance')}"
+        say(f"Imported {guessed if guesses else counted(result.added, 'new answer')}{others}.")
         if result.new_acts:
             say(f"New acts: {', '.join(result.new_acts)}.")
         say_list("Corrected:", result.corrected)

@@ -20,6 +20,7 @@ _EDITABLE = {
     "dimensions": ("name", "speakers", "several", "is_fixed", "retired"),
     "utterances": ("text", "folded", "speaker", "retired"),
     "guess_sources": ("recipe",),
+    "properties": ("value",),
 }
 
 
