@@ -22,13 +22,13 @@ def invocation() -> str:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function that takes the number of trials done and their total."""
+def progress_bar(description: str, unit: str = "trials") -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that takes the number done and their total."""
     columns = (
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
-        progress.TextColumn("trials,"),
+        progress.TextColumn(f"{unit},"),
         progress.TimeElapsedColumn(),
         progress.TextColumn("spent,"),
         progress.TimeRemainingColumn(),

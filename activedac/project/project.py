@@ -29,6 +29,10 @@ lazy from activedac.dialogue import Corpus
 lazy from activedac.models.estimator import DialogueActClassifier
 lazy from activedac.project import adding, analysis, creating, guess_input
 lazy from activedac.project.engine import Engine
+lazy from activedac.project.llm.endpoint import Endpoint
+lazy from activedac.project.llm.guessing import Guesser
+lazy from activedac.project.llm.outcome import GuessRun
+lazy from activedac.project.llm.settings import RequestSettings
 lazy from activedac.project.quality.snapshot import Snapshot
 lazy from activedac.project.quality.status import Status
 lazy from activedac.project.sheets import export_table, exporting
@@ -364,6 +368,39 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             return Imported(guessed=found.rows, new_acts=found.new_acts, ignored=unknown)
         importer = Importer(self._db, self.acts, add_acts, overwrite)
         return importer.take_in(sheet, annotator_name(annotator), self.person())
+
+    def guess(
+        self,
+        llm: str,
+        llm_model: str,
+        n: int | None = None,
+        report: Callable[[GuessRun], object] | None = None,
+        progress: Callable[[int, int], object] | None = None,
+        **settings: Any,
+    ) -> GuessRun:
+        """Get a language model's guesses for rows that lack them. This sends your texts to `llm`.
+
+        Parameters
+        ----------
+        llm : str
+            The address of an OpenAI-compatible server. A key is taken from $ACTIVEDAC_LLM_KEY.
+        llm_model : str
+            The model's name there, under which its guesses are stored.
+        n : int, optional
+            Ask only about this many unlabelled rows, where a guess is worth most.
+        report : callable, optional
+            Is given the run before anything is sent.
+        progress : callable, optional
+            Is given the number of rows done, and their total.
+        **settings
+            `request_rows`, `parallel` and `timeout`.
+        """
+        limits, n = RequestSettings(**settings), None if n is None else _checked_count(n)
+        endpoint = Endpoint(llm, llm_model, limits.timeout)
+        guesser = Guesser(self._db, self._using_engine, endpoint, limits, n, self.person())
+        if report:
+            report(guesser.run)
+        return guesser.ask(progress)
 
     def corpus(self) -> Corpus:
         """Every utterance in spoken order, with its standing acts and its guesses."""

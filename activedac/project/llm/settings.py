@@ -15,7 +15,7 @@ class RequestSettings:
 
     request_rows: Annotated[int, "The most rows to ask about in one request."] = 25
     parallel: Annotated[int, "The most requests that are open at once."] = 4
-    timeout: Annotated[float, "Seconds to wait for a reply."] = 120
+    timeout: Annotated[float, "Seconds to wait for a reply."] = 300
 
     def __post_init__(self) -> None:
         for field in fields(self):
