@@ -42,6 +42,14 @@ def test_a_model_is_evaluated_and_saved_again(stored):
     assert scores["accuracy"] == classifier.score(talk, talk["act"]) > 0
 
 
+@each_folder_with("*/scheme.model")
+def test_a_model_of_a_whole_scheme_predicts_as_it_did(stored):
+    with pytest.raises(SystemExit, match="0"):
+        model, data, out = (str(stored / name) for name in ("scheme.model", "new.csv", "now.csv"))
+        main(["predict", model, data, "--out", out])
+    pd.testing.assert_frame_equal(pd.read_csv(out), pd.read_csv(stored / "tagged.csv"), atol=2e-4)
+
+
 @each_folder_with("*/calls.project")
 def test_a_project_keeps_its_utterances_and_answers(stored):
     with pytest.raises(SystemExit, match="0"):

@@ -82,15 +82,21 @@ class Model:
         """The acts of each dimension, by its name."""
         return {head.dimension.name: head.names for head in self.heads}
 
-    @property
+    @cached_property
     def sources(self) -> list[str]:
         """The sources of guesses that it was trained with."""
         return list(dict.fromkeys(source for head in self.heads for source in head.sources))
 
     @cached_property
     def known_acts(self) -> KnownActs:
-        """What new guesses are matched with."""
-        return KnownActs([head.dimension for head in self.heads], self.tag_sets)
+        """What new guesses are matched with.
+
+        Speakers' names may be a diariser's, so they count only if two dimensions share an act.
+        """
+        dimensions = [head.dimension for head in self.heads]
+        if len(set(self.acts)) == len(self.acts):
+            dimensions = [replace(dimension, speakers=None) for dimension in dimensions]
+        return KnownActs(dimensions, self.tag_sets)
 
     @property
     def dense_names(self) -> tuple[str, ...]:
@@ -99,7 +105,10 @@ class Model:
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Options that read new data as the model's own was read, except as `options` say."""
-        return replace(options, recipe=self.recipe, acts=options.acts or self.tag_sets)
+        recipe = dict(self.recipe)
+        if self.sources and self.audience:
+            recipe["dimensions"] = [dimension.to_json() for dimension in self.known_acts.dimensions]
+        return replace(options, recipe=recipe, acts=options.acts or self.tag_sets)
 
     @property
     def history_needed(self) -> int:

@@ -49,7 +49,7 @@ def evaluate_model(
             f"{corpus.name} has no acts to compare with, for the speakers that the model codes. "
             "Name their column with `act_column`, or use `activedac predict`."
         )
-    return Evaluations(found) if model.heads[1:] else evaluation.above(min_confidence)
+    return Evaluations(found) if model.heads[1:] else found[head.dimension.name]
 
 
 def _answers(corpus: Corpus, head: Head, is_only_head: bool) -> np.ndarray:

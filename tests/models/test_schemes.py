@@ -80,6 +80,17 @@ def test_roles_decide_for_a_diarisers_names_and_for_unknown_ones(coded, whole):
         assert (whole.predict(new.drop(columns="speaker")) != "").all(axis=None)
 
 
+def test_guesses_count_whatever_the_speakers_are_called(coded):
+    seen = coded[SEEN].assign(llm=coded["agent_act"]).drop(columns="marks")
+    corpus = load_corpus(seen, act_column="agent_act", guess_column="llm")
+    classifier, new = DialogueActClassifier("paper").fit(corpus), coded[NEW]
+    names = np.where(new["speaker"] == "agent", "SPEAKER_01", "SPEAKER_00")
+    new = new.assign(speaker=names, llm="thanks")
+    expected = np.where(names == "SPEAKER_01", "thanks", "")
+    assert np.mean(classifier.predict(new) == expected) > 0.9
+    assert evaluate(classifier, new.assign(agent_act=expected)).scores["accuracy"] > 0.8
+
+
 def test_files_copies_and_the_live_tagger_agree(coded, whole, tmp_path):
     whole.save(tmp_path / "model")
     new = coded[coded["dialogue"] == coded["dialogue"].iloc[-1]]

@@ -32,7 +32,7 @@ def confidence_figure(dimensions: Mapping[str, Evaluation]) -> Figure:
     middles, shares = (edges[:-1] + edges[1:]) / 2, 100 * counts / len(confidence)
     left.bar(middles, shares, 90 / _BINS, color="#d5dde6", label="Share of rows")
     left.set(title="Calibration", xlabel="Confidence (%)", ylabel="%", ylim=(0, 102))
-    left.legend(loc="upper left")
+    left.legend(loc="best")
     return figure
 
 

@@ -39,9 +39,10 @@ def write_evaluation(
         return output(folder / name, _WRITER, force)
 
     parts = result.dimensions
-    first, numbers = next(iter(parts.values())), {n: _numbers(one) for n, one in parts.items()}
+    first = next(iter(parts.values()))
     scores, acts, main_table = _numbers(first), first.per_act, tables.main_table(first)
     if isinstance(result, Evaluations):
+        numbers = {name: _numbers(one) for name, one in parts.items()}
         scores = {"format_version": FORMAT_VERSION, **result.scores, "dimensions": numbers}
         acts = _stacked({name: one.per_act for name, one in parts.items()}, "dimension")
         each = {name: tables.main_table(one) for name, one in parts.items()}
