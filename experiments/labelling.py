@@ -1,6 +1,7 @@
 """Labelling as a user meets it: the real command, over real HTTP, with a corpus's own acts.
 
 python experiments/labelling.py speed      the next item, and reopening, on all of Switchboard
+python experiments/labelling.py scheme     the next item, with five dimensions and 20,000 answers
 python experiments/labelling.py cache      a command's first run against its second
 python experiments/labelling.py estimate   how often the accuracy interval holds the truth
 """
@@ -20,6 +21,7 @@ from typing import Any, Self
 
 import httpx
 import numpy as np
+import pandas as pd
 
 from activedac.dialogue import Corpus
 from activedac.models.estimator import DialogueActClassifier
@@ -28,6 +30,7 @@ from activedac.project.feature_cache import cache_path
 from activedac.project.opening import open_database
 from activedac.project.store.answers import update_items
 from activedac.readers import load
+from activedac.scheme import join_acts
 
 Json = dict[str, Any]
 ACTIVEDAC = [sys.executable, "-m", "activedac"]
@@ -57,7 +60,7 @@ class Served:
             reply = self.post("next")
         return reply["item"]
 
-    def answer(self, item: Json, act: str | None, status: str = "labelled") -> Json:
+    def answer(self, item: Json, act: str | Json | None, status: str = "labelled") -> Json:
         given = {"row": item["row"], "replaces": item["answer"], "status": status, "act": act}
         return self.post("answer", annotator="script", **given)
 
@@ -76,7 +79,7 @@ def unlabelled_project(path: Path, corpus: Corpus, **settings: Any) -> Path:
     return path
 
 
-def answer_offline(path: Path, gold: np.ndarray, count: int, size: int = 10) -> None:
+def answer_offline(path: Path, gold: Any, count: int, size: int = 10) -> None:
     """Bring a project to `count` answers without HTTP, and leave a batch ready."""
     with Project.open(path, "script") as project:
         while (missing := count - project.progress()["progress"]["labelled"]) > 0:
@@ -126,10 +129,10 @@ def speed(folder: Path, data: str, items: int) -> None:
         with Served(path) as served:
             item, opening, early = served.next_item(), time.perf_counter() - started, [0.0]
             while query(path, chosen) == batches:
-                item = timed_answer(served, item, corpus, early)
+                item = timed_answer(served, item, corpus.acts, early)
             warm_up, waits = time.perf_counter() - started, list[float]()
             for _ in range(items):
-                item = timed_answer(served, item, corpus, waits)
+                item = timed_answer(served, item, corpus.acts, waits)
         median, p95, p99 = np.percentile(waits, [50, 95, 99])
         print(
             f"{count:,} answers, {entries:,} entries: first item after {opening:.2f} s, model "
@@ -139,10 +142,44 @@ def speed(folder: Path, data: str, items: int) -> None:
         )
 
 
-def timed_answer(served: Served, item: Json, corpus: Corpus, waits: list[float]) -> Json:
+def scheme(folder: Path, data: str, items: int) -> None:
+    """Beside the act are the one before, the one after, the length, and a set of marks."""
+    corpus, path = load(data), folder / "scheme.project"
+    acts, texts = corpus.acts, corpus.utterances.text
+    marks = {"asks": "?", "pauses": ",", "self": "I "}
+    columns = {
+        "act": acts,
+        "earlier": "after_" + np.roll(acts, 1),
+        "later": "before_" + np.roll(acts, -1),
+        "length": [f"size_{min(len(text) // 20, 4)}" for text in texts],
+        "marks": [join_acts(name for name in marks if marks[name] in text) for text in texts],
+    }
+    with Project.open(unlabelled_project(path, corpus)) as project:
+        for name in list(columns)[1:]:
+            project.acts.add_dimension(name, several=name == "marks")
+            project.acts.of(name).extend(sorted(marks if name == "marks" else set(columns[name])))
+    gold = pd.DataFrame(columns).to_dict("records")
+    answer_offline(path, gold, count := min(20_000, len(corpus) // 2), size=4000)
+    chosen = "SELECT count(*) FROM batches WHERE strategy != 'audit'"
+    batches, early, waits = query(path, chosen), [0.0], list[float]()
+    with Served(path) as served:
+        item = served.next_item()
+        while query(path, chosen) == batches:
+            item = timed_answer(served, item, gold, early)
+            time.sleep(0.2)  # A script would use up a small corpus before the model has started.
+        for _ in range(items):
+            item = timed_answer(served, item, gold, waits)
+    median, p95, p99 = np.percentile(waits, [50, 95, 99])
+    print(
+        f"{data}, five dimensions, {count:,} answers: next item {median:.1f} ms, p95 {p95:.1f}, "
+        f"p99 {p99:.1f}; slowest {max(waits):.0f} ms, or {max(early):.0f} ms while starting"
+    )
+
+
+def timed_answer(served: Served, item: Json, gold: Any, waits: list[float]) -> Json:
     """Answer, add the milliseconds until the next item to `waits`, and return that item."""
     started = time.perf_counter()
-    item = served.next_item(served.answer(item, corpus.acts[item["row"]]))
+    item = served.next_item(served.answer(item, gold[item["row"]]))
     waits.append(1000 * (time.perf_counter() - started))
     return item
 
@@ -210,13 +247,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("study", choices=["speed", "cache", "estimate"], nargs="?")
+    parser.add_argument("study", choices=["speed", "scheme", "cache", "estimate"], nargs="?")
     parser.add_argument("--data", help="the corpus")
     parser.add_argument("-n", type=int, help="answers or projects")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         if given.study == "cache":
             cache(Path(name), given.data or "switchboard")
+        elif given.study == "scheme":
+            scheme(Path(name), given.data or "switchboard", given.n or 1000)
         elif given.study == "estimate":
             estimate(Path(name), given.data or "demo", given.n or 40)
         else:
