@@ -10,7 +10,7 @@ from activedac.cli.data import say_what_was_read
 from activedac.cli.options import given_for, path
 from activedac.cli.output import say
 from activedac.errors import UserError
-from activedac.project.tag_set import as_stated
+from activedac.project.drafting import as_stated
 from activedac.readers import ReadOptions
 from activedac.scheme import Dimension
 from activedac.wording import listed

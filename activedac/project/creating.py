@@ -15,11 +15,11 @@ from activedac.errors import UserError
 from activedac.models.learner import check_act_count
 from activedac.project import frame_index, opening
 from activedac.project.dimension_editing import Speakers
+from activedac.project.drafting import as_stated
 from activedac.project.ids import file_stamp
 from activedac.project.settings import Settings
 from activedac.project.store import acts, appending, dimensions, guesses, log
 from activedac.project.store.database import Database
-from activedac.project.tag_set import as_stated
 from activedac.readers import ReadOptions, load
 from activedac.readers.answers import check_speakers
 from activedac.readers.codebook import Codebook, Entry

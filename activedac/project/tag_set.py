@@ -10,19 +10,26 @@ from typing import Any
 
 from activedac.errors import UserError
 from activedac.project.dimension_editing import DimensionEditing
+from activedac.project.drafting import (
+    Name,
+    add_act,
+    add_new,
+    as_list,
+    as_stated,
+    checked_name,
+    describe_act,
+    find_act,
+    part_of,
+    require_act,
+)
 from activedac.project.records import PENDING, Act, Conflict, StoredDimension
 from activedac.project.store import acts, answers, dimensions, log, queue, undoing
 from activedac.project.store.acts import Draft, StoredAct
 from activedac.project.store.database import Database
 from activedac.wording import counted, listed
-lazy from activedac.models.learner import check_act_count
-lazy from activedac.readers.acts import resolve_act, tidy
 lazy from activedac.readers.answers import check_act_name
 lazy from activedac.readers.codebook import Codebook
-lazy from activedac.readers.codebook_file import as_codebook, read_codebook
-
-MAX_ACT_NAME = 200
-type Name = str | int
+lazy from activedac.readers.codebook_file import read_codebook
 
 
 class TagSet(DimensionEditing):
@@ -77,8 +84,8 @@ class TagSet(DimensionEditing):
     def add(self, name: Name, description: str = "", examples: Iterable[str] = ()) -> Any:
         """Add an act if it is new, and return its name as the project spells it."""
         with self._changing(name) as draft:
-            known = _find(draft, name)
-            act = _describe(known or _add(draft, name), description or None, examples or None)
+            known = find_act(draft, name)
+            act = describe_act(known or add_act(draft, name), description or None, examples or None)
             draft.summary = f"{'Described' if known else 'Added'} {act.name!r}."
         return self.as_given(act.name)
 
@@ -101,32 +108,32 @@ class TagSet(DimensionEditing):
         If the act no longer has the description and examples that were `seen`, nothing is changed.
         """
         with self._changing(name) as draft:
-            act = _require(draft, name)
+            act = require_act(draft, name)
             if seen and (seen[0], list(seen[1])) != (act.description, json.loads(act.examples)):
                 raise Conflict(f"Someone described {act.name!r} meanwhile. Look at it again.")
-            draft.summary = f"Described {_describe(act, description, examples).name!r}."
+            draft.summary = f"Described {describe_act(act, description, examples).name!r}."
         return draft.summary
 
     def add_example(self, name: Name, example: str) -> str:
         """Give an act one more example."""
         with self._changing(name) as draft:
-            act = _require(draft, name)
-            _describe(act, None, [*json.loads(act.examples), example])
+            act = require_act(draft, name)
+            describe_act(act, None, [*json.loads(act.examples), example])
             draft.summary = f"Added an example of {act.name!r}."
         return draft.summary
 
     def rename(self, old: Name, new: Name) -> str:
         """Rename an act. If `new` is an act already, the two are merged."""
         with self._changing(old) as draft:
-            act, target = _require(draft, old), _find(draft, new)
+            act, target = require_act(draft, old), find_act(draft, new)
             if target and target is not act:
                 draft.summary = f"Merged {act.name!r} into {target.name!r}."
                 draft.redirect(act, target.id)
                 target.description = target.description or act.description
-                _describe(target, None, json.loads(target.examples) + json.loads(act.examples))
+                describe_act(target, None, json.loads(target.examples) + json.loads(act.examples))
             else:
-                draft.summary = f"Renamed {act.name!r} to {_checked(new)!r}."
-                act.name = _checked(new)
+                draft.summary = f"Renamed {act.name!r} to {checked_name(new)!r}."
+                act.name = checked_name(new)
                 check_act_name(act.name, draft.dimension)
         return draft.summary
 
@@ -139,15 +146,16 @@ class TagSet(DimensionEditing):
         with self._db.transaction():
             waiting = queue.counts(self._db)[PENDING]
             with self._changing(name) as draft:
-                act = _require(draft, name)
+                act = require_act(draft, name)
                 draft.redirect(
                     act, answers.DROPPED if draft.dimension.several and not into else None
                 )
-                parts = [_part_of(draft, act, new).name for new in _as_list(into)]
+                parts = [part_of(draft, act, new).name for new in as_list(into)]
                 split = f"Split {act.name!r} into {listed(parts)}."
                 draft.summary = split if parts else f"Removed {act.name!r}."
             returned = queue.counts(self._db)[PENDING] - waiting
-        return f"{draft.summary} {counted(returned, 'utterance')} went back in the queue."
+        again = f" {counted(returned, 'utterance')} went back in the queue."
+        return draft.summary + again * (returned > 0)
 
     def load(self, path: str | Path) -> str:
         """Add and describe the dimensions and acts of a codebook. Sheets may then use no others."""
@@ -180,11 +188,11 @@ class TagSet(DimensionEditing):
             with acts.changing(db, one, self._annotator, self._tab) as draft:
                 for entry in codebook.entries_of(name):
                     if only_new and history.meaning(entry.name):
-                        former += [entry.name] * (not _find(draft, entry.name))
+                        former += [entry.name] * (not find_act(draft, entry.name))
                         continue
-                    if not (act := _find(draft, entry.name)):
-                        new.append((act := _add(draft, entry.name)).name)
-                    _describe(act, entry.description or None, entry.examples or None)
+                    if not (act := find_act(draft, entry.name)):
+                        new.append((act := add_act(draft, entry.name)).name)
+                    describe_act(act, entry.description or None, entry.examples or None)
             if not one.is_fixed:
                 self._edit(one.id, is_fixed=1)
         return new, former
@@ -242,70 +250,3 @@ class TagSet(DimensionEditing):
             for act in draft.acts:
                 act.counts_as = act.counts_as and draft.acts[act.counts_as - 1].counts_as
         return [act.name for act in kept if act.is_active]
-
-
-def as_stated(stated: Any) -> Codebook:
-    """The codebook for what a person gave as `acts`, with tidy names and each of them once."""
-    codebook, entries = as_codebook(stated), {}
-    for entry in (entry for entry in codebook.entries if entry.name.strip()):
-        name, examples = _checked(entry.name), tuple(_tidied(entry.examples))
-        entry = replace(entry, name=name, description=entry.description.strip(), examples=examples)
-        entries.setdefault((entry.dimension, name), entry)
-    if stated is not None and not entries:
-        raise UserError("`acts` names no act. List them with commas, such as question,answer.")
-    return replace(codebook, entries=tuple(entries.values()))
-
-
-def _tidied(examples: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(str.strip, _as_list(examples)))))
-
-
-def add_new(draft: Draft, names: Iterable[Name]) -> list[str]:
-    """Add those of the acts that the draft's dimension lacks, and return them."""
-    return [_add(draft, name).name for name in names if not _find(draft, name)]
-
-
-def _as_list(texts: Iterable[Any]) -> list[Any]:
-    return [texts] if isinstance(texts, str) else list(texts)
-
-
-def _checked(typed: Name) -> str:
-    if not 0 < len(name := tidy(str(typed))) <= MAX_ACT_NAME:
-        raise UserError(f"An act needs a name of 1 to {MAX_ACT_NAME} characters.")
-    return name
-
-
-def _find(draft: Draft, typed: Name) -> StoredAct | None:
-    active = draft.active
-    return active.get(str(typed)) or active.get(resolve_act(str(typed), active) or "")
-
-
-def _require(draft: Draft, typed: Name) -> StoredAct:
-    if act := _find(draft, typed):
-        return act
-    raise UserError(f"There is no act {typed!r}. The acts are: {listed(draft.active) or 'none'}.")
-
-
-def _add(draft: Draft, name: Name) -> StoredAct:
-    check_act_count(len(draft.active) + 1)
-    check_act_name(name := _checked(name), draft.dimension)
-    return draft.add(name)
-
-
-def _part_of(draft: Draft, whole: StoredAct, name: Name) -> StoredAct:
-    """A new part starts with the whole's description, and its namesake with the examples too."""
-    if known := _find(draft, name):
-        return known
-    part = _add(draft, name)
-    part.description = whole.description
-    if resolve_act(part.name, [whole.name]):
-        part.examples = whole.examples
-    return part
-
-
-def _describe(act: StoredAct, description: str | None, examples: Iterable[str] | None) -> StoredAct:
-    if description is not None:
-        act.description = description.strip()
-    if examples is not None:
-        act.examples = json.dumps(_tidied(examples))
-    return act

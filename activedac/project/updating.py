@@ -10,6 +10,7 @@ import pandas as pd
 from activedac.dialogue import Corpus
 from activedac.project import guess_input
 from activedac.project.candidates import StoredTurn
+from activedac.project.drafting import add_new
 from activedac.project.matching import (
     CORRECTED,
     KNOWN,
@@ -26,7 +27,6 @@ from activedac.project.store import acts, answers, appending, dimensions, turns
 from activedac.project.store.appending import Label
 from activedac.project.store.database import Database
 from activedac.project.store.wordings import earlier_wordings
-from activedac.project.tag_set import add_new
 from activedac.project.versions import Said
 from activedac.readers.answers import check_applies
 lazy from activedac.project.store.corpus import read_pool

@@ -8,7 +8,7 @@ import click
 from activedac.cli import options, project_options
 from activedac.cli.output import say
 from activedac.project import Project
-from activedac.project.tag_set import as_stated
+from activedac.project.drafting import as_stated
 
 
 def _edit(flag: str, metavar: str, text: str) -> Any:
