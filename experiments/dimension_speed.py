@@ -34,7 +34,7 @@ def answered_project(path: Path, count: int) -> Project:
 
 
 def waits(project: Project) -> list[float]:
-    queue.add_batch(project._db, range(ANSWERED, ANSWERED + 2 * TIMED), "margin")
+    queue.add_batch(project._db, list(range(ANSWERED, ANSWERED + 2 * TIMED)), "margin")
     item, found = project.claim("tab"), []
     for _ in range(TIMED):
         started = time.perf_counter()

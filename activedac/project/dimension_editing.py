@@ -12,8 +12,8 @@ from activedac.project.records import PENDING, StoredDimension
 from activedac.project.store import acts, dimensions, log, queue
 from activedac.project.store.database import Database
 from activedac.wording import counted, listed
-lazy from activedac.project.roles import assign_roles
 lazy from activedac.project.store.corpus import read_pool
+lazy from activedac.project.store.roles import assign_roles
 lazy from activedac.readers.acts import tidy
 lazy from activedac.readers.answers import check_act_name, check_dimension_names, check_speakers
 

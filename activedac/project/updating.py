@@ -21,11 +21,11 @@ from activedac.project.matching import (
     match_lone_rows,
 )
 from activedac.project.records import Added
-from activedac.project.roles import keep_roles
 from activedac.project.standing import DATA, standing
 from activedac.project.store import acts, answers, appending, dimensions, turns
 from activedac.project.store.appending import Label
 from activedac.project.store.database import Database
+from activedac.project.store.roles import keep_roles
 from activedac.project.store.wordings import earlier_wordings
 from activedac.project.versions import Said
 from activedac.readers.answers import check_applies

@@ -60,7 +60,7 @@ def setting(json):
         (running("PRAGMA application_id = 0"), "not an activedac project"),
         (running("PRAGMA user_version = 4"), "Upgrade"),
         (running("DROP TABLE properties"), "damaged"),
-        (running("ALTER TABLE items DROP COLUMN because"), "damaged"),
+        (running("ALTER TABLE items DROP COLUMN ranking"), "damaged"),
         (running(MISMATCHED_INDEX), "integrity check"),
         (setting("[1"), "damaged"),
         (setting('{"batch_size": "ten"}'), "batch_size"),

@@ -11,11 +11,11 @@ import numpy as np
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.project.ids import fingerprint_of, new_identity
 from activedac.project.records import StoredDimension
-from activedac.project.roles import assign_roles
 from activedac.project.settings import Settings
 from activedac.project.standing import ActIds
 from activedac.project.store import acts, answers, dimensions, log
 from activedac.project.store.database import Database
+from activedac.project.store.roles import assign_roles
 from activedac.project.store.search import stored_fold
 from activedac.readers.cells import column_text, unique_names
 
