@@ -45,7 +45,7 @@ def trained_model(db: Database, engine: Engine, as_given: Callable[[str], object
     return train(
         pool.utterances,
         answers,
-        ModelSettings.of(engine.settings),
+        engine.model_settings,
         recipe=current_recipe(db),
         guesses=[source for asked in engine.dimensions for source in asked.guesses],
         applies=pool.applies,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from activedac.active.strategies import check_scheme
 from activedac.dialogue import NO_ACT, Corpus
 from activedac.errors import UserError
 from activedac.models.learner import check_act_count
@@ -47,6 +48,7 @@ def create(
     corpus = load(data, replace(options, acts=codebook))
     if not codebook.is_plain and isinstance(data, Corpus):
         corpus = _in_scheme(corpus, codebook.dimensions)
+    check_scheme([settings.strategy], corpus.dimensions)
     if report:
         report(corpus)
     only = [only_speaker] if isinstance(only_speaker, str) else list(map(str, only_speaker or ()))

@@ -24,6 +24,7 @@ from activedac.project.quality.estimate import estimate, updated_readings
 from activedac.project.store import acts, audit, guesses, queue
 from activedac.project.store.corpus import read_pool
 from activedac.project.store.database import Database
+from activedac.project.store.draws import read_sample
 from activedac.project.store.replay import Replay
 lazy from activedac.models.explanation import explain_guess
 
@@ -47,7 +48,7 @@ class Engine:
         self._without_audit = Replay(db, self.pool, hold_out_audit=True)
         self._replay = Replay(db, self.pool)
         self._loop: Loop | None = None
-        # By each dimension's number: its last model, and the labels and guesses that it learned.
+        # By each dimension's number: its last model, and the labels and all else that it was given.
         self._models: dict[int, Fit] = {}
         self._learned: dict[int, tuple[np.ndarray, object]] = {}
 
@@ -70,6 +71,12 @@ class Engine:
     def has_guesses(self) -> bool:
         return any(asked.guesses for asked in self.dimensions)
 
+    @property
+    def model_settings(self) -> ModelSettings:
+        """The project's settings. The second stage serves neither guesses nor several acts."""
+        is_plain = not self.has_guesses and not any(one.several for one in self.pool.dimensions)
+        return self._model_settings if is_plain else replace(self._model_settings, sequence=False)
+
     def _number(self, dimension: str | None) -> int:
         return list(self.pool.applies).index(dimension) if dimension else 0
 
@@ -89,14 +96,12 @@ class Engine:
         standing = self._standing(number) if standing is None else standing
         drawn = self.pool.present(audit.sample(self._db)[1])
         labels = Labels.of(standing, drawn, asked.dimension.several)
-        answers, sources = self._learned.get(number, (standing, None))
-        if sources != asked.guesses or not np.array_equal(standing, answers):
-            pool, settings = self.features.pool, self._model_settings
-            # The second stage serves only one act without guesses.
-            is_plain = not asked.guesses and not labels.several
-            settings = settings if is_plain else replace(settings, sequence=False)
+        pool, settings = self.features.pool, self.model_settings
+        answers, inputs = self._learned.get(number, (standing, None))
+        if inputs != (asked.guesses, settings) or not np.array_equal(standing, answers):
             fitted = fit(pool, labels, settings, guesses=asked.guesses, applies=asked.applies)
-            self._models[number], self._learned[number] = fitted, (standing, asked.guesses)
+            self._models[number] = fitted
+            self._learned[number] = standing, (asked.guesses, settings)
         elif not np.array_equal(drawn, self._models[number].labels.random_rows):
             self._models[number] = replace(self._models[number], labels=labels)
         return self._models[number]
@@ -209,12 +214,17 @@ class Engine:
         # The sample is read first, so that the models' labels include all of its answers.
         sample, reached = map(self.pool.present, audit.sample(db))
         models, history = self.models(), self._replay.catch_up()
+        # Only a sample that is even across groups gives rows unequal chances.
+        chance = (
+            read_sample(db, self.pool).chance if self.settings.audit_by else np.ones(len(self.pool))
+        )
         for number, (one, model) in enumerate(zip(self.pool.dimensions, models, strict=True)):
             stored = db.get("assessments", {}).get(str(one.id), {}).get("readings", [])
             in_order = history.of(number).labelled()[0]
             stored = list(starmap(Reading, stored))
             readings = updated_readings(stored, model, in_order, self.settings.seed)
-            accuracy = estimate(model, sample, reached[self.pool.applies[one.name][reached]])
+            rows = reached[(self.pool.applies[one.name] & (chance > 0))[reached]]
+            accuracy = estimate(model, sample, rows, 1 / chance[rows])
             found[str(one.id)] = {
                 "labels": len(model.labels),
                 "readings": [list(astuple(reading)) for reading in readings],

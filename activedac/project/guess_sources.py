@@ -50,17 +50,17 @@ class GuessSources:
         return self.latest
 
 
-def read_guesses(db: Database, pool: Pool, settings: ModelSettings | None = None) -> list[Guesses]:
-    """The guesses that count, by dimension. With `settings`, also those that they give."""
+def read_guesses(db: Database, pool: Pool, settings: ModelSettings) -> list[Guesses]:
+    """The guesses that count, by dimension."""
     given, found = [*guesses.read(db, pool), *_from_rules(db, pool)], []
     for dimension in pool.dimensions:
         tag_set, spoken = acts.tag_set(db, dimension.id).values(), pool.utterances
         sources: list[Guesses | None] = [one for one in given if one.dimension == dimension.name]
-        examples = {act.name: act.examples for act in tag_set}
-        sources.append(derived_guesses.from_examples(spoken, dimension, examples))
-        if settings:
+        if not settings.sequence:  # Guesses that nobody asked for must not switch it off.
+            examples = {act.name: act.examples for act in tag_set}
             meanings = {act.name: act.explanation for act in tag_set}
             sources += [
+                derived_guesses.from_examples(spoken, dimension, examples),
                 derived_guesses.from_descriptions(settings, spoken, dimension, meanings),
                 derived_guesses.from_starting_model(settings, spoken, dimension, list(meanings)),
             ]

@@ -25,6 +25,7 @@ from activedac.project.store import answers, dimensions, log, queue, sheets
 from activedac.project.store.database import Database
 from activedac.project.store.search import hits_at
 from activedac.readers import ReadOptions
+lazy from activedac.active.strategies import check_scheme
 lazy from activedac.dialogue import Corpus
 lazy from activedac.models.estimator import DialogueActClassifier
 lazy from activedac.project import adding, analysis, creating, guess_input
@@ -178,6 +179,7 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             recordings.remember(self.identity, recordings.checked(audio))
         before = self.settings
         if (changed := before.changed(**settings)) != before:
+            check_scheme([changed.strategy], self.dimensions)
             with self._db.transaction():
                 self._db.set(settings=asdict(changed))
                 if changed.overlap != before.overlap:

@@ -5,14 +5,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from activedac import UserError
 from activedac.project import Project
 from activedac.project.engine import Engine
-from activedac.project.quality.estimate import from_counts
+from activedac.project.quality.estimate import from_sample
 from activedac.project.quality.predictions import Predictions
 from activedac.project.store import audit, queue
 from activedac.project.store.corpus import read_pool
 from activedac.project.store.replay import Replay
 from activedac.project.worker import AHEAD, Worker
+from activedac.readers import ReadOptions
 
 
 def label(project, acts, batches, size=None):
@@ -75,10 +77,29 @@ def test_memorised_answers_earn_no_accuracy(demo_project):
     assert 0.1 < estimate_of(project)["accuracy"] < 0.4  # Chance is 0.25, give or take 0.04.
 
 
+def test_a_sample_that_is_even_across_groups_is_weighted_back(create, demo):
+    is_odd = np.arange(len(demo)) % 10 == 0
+    data = demo.table.drop(columns="act").assign(kind=np.where(is_odd, "odd", "usual"))
+    project = create(data, "x,y,z", audit=0.5, audit_by=["kind"])
+    acts = np.array(["xy"["?" in text] for text in demo.utterances.text], dtype=object)
+    acts[is_odd] = np.random.default_rng(0).choice(list("xyz"), is_odd.sum())
+    label(project, acts, 2, size=150)
+    assert is_odd[project.random_rows()].mean() > 0.4
+    assert estimate_of(project)["accuracy"] > 0.8
+
+
+def test_a_strategy_for_one_act_is_refused_for_several(create, calls):
+    project = create(calls([0]), "x,y", options=ReadOptions(multi_label=True))
+    with pytest.raises(UserError, match="'badge' needs one act"):
+        project.configure(strategy="badge")
+
+
 def test_skips_widen_the_interval(demo_project, demo):
-    plain = from_counts(80, 100, 0)
+    rows, ones = np.arange(160), np.ones(160)
+    plain = from_sample(rows[:100] < 80, rows[:100] < 100, ones[:100])
     assert (plain.low, plain.high) == pytest.approx((0.7112, 0.8666), abs=1e-4)
-    assert from_counts(80, 100, 60).low < 0.5 and from_counts(80, 100, 60).high > 0.875
+    wider = from_sample(rows < 80, rows < 100, ones)
+    assert wider.accuracy == 0.8 and wider.low < 0.5 and wider.high > 0.875
     project = demo_project()
     label(project, np.where(demo.acts == "statement", None, demo.acts), 4, size=100)
     skipped = sum(demo.acts[row] == "statement" for row in sample_of(project))

@@ -26,7 +26,7 @@ def command(project: Path, out: Path | None, force: bool) -> None:
         status = opened.status()
         for name, one in status.dimensions.items():
             if len(status.dimensions) > 1:
-                say(f"\nDimension {name}")
+                say(f"== {name} ==")
             _print(one)
         if out is None:
             say("Add --out DIR for a report with shares by role and the model's weak acts.")

@@ -22,26 +22,36 @@ class Estimate:
     unknown: int
 
 
-def from_counts(right: int, judged: int, unknown: int) -> Estimate:
-    """People skip hard rows, so the interval allows for all unknown ones being wrong, or right."""
+def from_sample(is_right: np.ndarray, is_known: np.ndarray, weights: np.ndarray) -> Estimate:
+    """Wilson's interval for rows that each stand for `weights` others.
+
+    People skip hard rows, so it allows for all unknown ones being wrong, or right. Unequal weights
+    make the sample count as a smaller one (Kish 1965).
+    """
+    size = round(weights.sum() ** 2 / (weights @ weights))
     worst, best = (
-        binomtest(hits, judged + unknown).proportion_ci(method="wilson")
-        for hits in (right, right + unknown)
+        binomtest(round(size * np.average(hits, weights=weights)), size).proportion_ci(
+            method="wilson"
+        )
+        for hits in (is_right, is_right | ~is_known)
     )
-    return Estimate(right / judged, float(worst.low), float(best.high), judged, unknown)
+    accuracy, judged = float(weights @ is_right / (weights @ is_known)), int(is_known.sum())
+    return Estimate(accuracy, float(worst.low), float(best.high), judged, len(weights) - judged)
 
 
-def estimate(model: Fit, sample: np.ndarray, reached: np.ndarray) -> Estimate | None:
+def estimate(
+    model: Fit, sample: np.ndarray, reached: np.ndarray, weights: np.ndarray
+) -> Estimate | None:
     """Fit the model again without the `sample`, and score it on the rows of it `reached` so far.
 
-    With several acts, a prediction is right if the whole set is.
+    Those have `weights`. With several acts, a prediction is right if the whole set is.
     """
-    judged = model.labels.take(np.isin(model.labels.rows, reached))
-    if len(judged) < SMALLEST_SAMPLE or not (other := _without(model, sample)).can_discriminate:
+    is_known = np.isin(reached, model.labels.rows)
+    if is_known.sum() < SMALLEST_SAMPLE or not (other := _without(model, sample)).can_discriminate:
         return None
-    given = other.choice.answers(judged.classes, judged.acts)
-    right = int(np.sum(other.answers(judged.rows) == given))
-    return from_counts(right, len(judged), len(reached) - len(judged))
+    judged = model.labels.take(np.isin(model.labels.rows, reached))
+    is_right = other.answers(judged.rows) == other.choice.answers(judged.classes, judged.acts)
+    return from_sample(np.isin(reached, judged.rows[is_right]), is_known, weights)
 
 
 def updated_readings(

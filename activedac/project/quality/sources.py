@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from activedac.dialogue import NO_ACT
-from activedac.project.quality.estimate import from_counts
+from activedac.project.quality.estimate import from_sample
 from activedac.project.quality.sample import SMALLEST_SAMPLE, Sample
 from activedac.project.quality.snapshot import Snapshot
 from activedac.scheme import NONE
@@ -34,19 +34,14 @@ def _accuracy(
 ) -> np.ndarray:
     """The share of right guesses, with its interval.
 
-    Rows that were asked for being in doubt stand only for themselves, and the drawn rows for the
-    rest. Unequal chances make the sample count as a smaller one (Kish 1965).
+    Rows that were asked for being in doubt stand only for themselves, and drawn rows for the rest.
     """
     weights, is_drawn = sample.weights(rows, np.zeros(len(rows), dtype=int)), sample.is_drawn[rows]
     certain, drawn = weights * (is_known & ~is_drawn), weights * is_drawn
     if not drawn @ is_known > 0:
         return np.full(3, np.nan)
-    scale = drawn.sum() / (drawn @ drawn)
-    right, judged, unknown = (
-        round(scale * drawn @ mask) for mask in (is_right, is_known, ~is_known)
-    )
-    found = from_counts(right, max(judged, 1), unknown)
-    ends = np.array([drawn @ is_right / (drawn @ is_known), found.low, found.high])
+    found = from_sample(is_right[is_drawn], is_known[is_drawn], weights[is_drawn])
+    ends = np.array([found.accuracy, found.low, found.high])
     return (certain @ is_right + drawn.sum() * ends) / (certain.sum() + drawn.sum())
 
 
