@@ -50,8 +50,8 @@ def names_project(data: str) -> bool:
     return data not in CORPORA and is_project(data)
 
 
-def load_data_or_project(data: str, reading: ReadOptions) -> Corpus:
-    """As `load_and_describe`, where DATA may also be a project."""
+def load_data_or_project(data: str, reading: ReadOptions, with_rules: bool = False) -> Corpus:
+    """As `load_and_describe`, where DATA may also be a project, whose rules may be shown."""
     if not names_project(data):
         return load_and_describe(data, reading)
     typed = reading if isinstance(reading.acts, str) else replace(reading, acts=())
@@ -61,7 +61,7 @@ def load_data_or_project(data: str, reading: ReadOptions) -> Corpus:
     # What the command writes from a private project is private too.
     click.get_current_context().with_resource(as_private_as(project))
     corpus = read_corpus(project)
-    say(describe(corpus))
+    say_what_was_read(corpus, with_rules)
     return corpus
 
 

@@ -196,3 +196,18 @@ def test_a_private_projects_model_is_private():
         classifier = project.train()
     classifier.save("model")
     assert Path("model").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("options", ["", "--before 0"])
+def test_a_projects_model_has_its_guesses_and_rules(talk, capsys, options):
+    talk.rename(columns={"act": "llm"}).to_csv("guessed.csv", index=False)
+    Path("rules.csv").write_text("act,pattern\nthanks,thank\n")
+    reading = "--guess-column llm --rules rules.csv --features paper"
+    assert activedac(f"init calls.project --data guessed.csv {reading}") == 0
+    capsys.readouterr()
+    assert activedac(f"train calls.project --out model {options}") == 0
+    assert "rule for thanks on line 2" in capsys.readouterr().out
+    assert sorted(load_model("model").model_.sources) == ["llm", "rules"]
+    for data in ("talk.csv", "calls.project"):
+        assert activedac(f"predict model {data} --out out.csv") == 0
+        assert np.mean(pd.read_csv("out.csv")["predicted_act"] == talk["act"].to_numpy()) > 0.8

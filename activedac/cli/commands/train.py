@@ -42,7 +42,7 @@ def command(data: str, out: Path, force: bool, seed: int, **given: Any) -> None:
     check_model_path(
         out, force, data, reading.side_table, reading.rules, settings.get("start_from")
     )
-    corpus = load_data_or_project(data, reading)
+    corpus = load_data_or_project(data, reading, with_rules=True)
     classifier = DialogueActClassifier(**settings, random_state=seed)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("default", UserWarning)
