@@ -50,6 +50,7 @@ def test_chosen_labels_are_corrected_and_random_ones_have_the_last_word(rng):
     assert confidence(1.0, np.arange(4000) < 2000) == pytest.approx(confidence(), abs=0.02)
 
 
+@pytest.mark.filterwarnings("ignore:The data names no speakers")
 def test_unknown_words_get_a_low_confidence_and_keep_their_act(trained):
     texts = [
         "Zorp blick wug?",
