@@ -1,7 +1,7 @@
 """The one class through which commands, the page and Python reach a project."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 from pathlib import Path
@@ -34,6 +34,8 @@ lazy from activedac.project.llm.endpoint import Endpoint
 lazy from activedac.project.llm.guessing import Guesser
 lazy from activedac.project.llm.outcome import GuessRun
 lazy from activedac.project.llm.settings import RequestSettings
+lazy from activedac.project.measures.grouping import Grouping
+lazy from activedac.project.measures.results import Measures
 lazy from activedac.project.quality.snapshot import Snapshot
 lazy from activedac.project.quality.status import Status
 lazy from activedac.project.sheets import export_table, exporting
@@ -41,7 +43,7 @@ lazy from activedac.project.sheets.importing import Importer
 lazy from activedac.project.sheets.layout import PREDICTED, named
 lazy from activedac.project.sheets.reading import read_sheet
 lazy from activedac.project.sheets.writing import SheetWriter
-lazy from activedac.project.store import audit, corpus
+lazy from activedac.project.store import audit, corpus, groups
 
 _DEFAULT_OPTIONS = ReadOptions()
 
@@ -458,6 +460,36 @@ class Project(Labelling, TurnEditing, ProjectHistory):
         name = dimensions.find(self._db, dimension).name
         with self._using_engine() as engine:
             return Status.of_scheme(analysis.assessed_snapshots(self._db, engine))[name]
+
+    def measure(
+        self,
+        by: str | Sequence[str] | None = None,
+        compare: str | None = None,
+        ratio: str | Sequence[str] | None = None,
+    ) -> Measures:
+        """Each act's share by group, with differences and ratios, and intervals for them all.
+
+        Parameters
+        ----------
+        by : str or list of str, optional
+            "speaker", "dialogue" or any column of the data.
+        compare : str, optional
+            Another such column, whose groups are compared within those of `by`.
+        ratio : str or list of str, optional
+            Such as "reflection+summary/question".
+        """
+        with self._using_engine() as engine:
+            grouping = Grouping.read(self._db, engine.pool, _as_list(by), _as_list(compare))
+            snapshots = analysis.assessed_snapshots(self._db, engine)
+            return Measures(snapshots, grouping, bool(compare), _as_list(ratio))
+
+    def group_columns(self) -> list[str]:
+        """The columns whose groups `measure` can compare."""
+        return groups.comparable_columns(self._db)
+
+
+def _as_list(names: str | Sequence[str] | None) -> list[str]:
+    return [name for name in ([names] if isinstance(names, str) else names or ()) if name]
 
 
 def _checked_count(n: int) -> int:

@@ -11,6 +11,7 @@ from activedac.dialogue import NO_ACT
 from activedac.features.speakers import SpeakerRoles, role_names
 from activedac.project.quality import agreement, expected, sources
 from activedac.project.quality.annotators import annotator_table
+from activedac.project.quality.cross_prediction import estimator
 from activedac.project.quality.predictions import Predictions
 from activedac.project.quality.sample import SMALLEST_SAMPLE
 from activedac.project.quality.shares import Shares
@@ -189,19 +190,11 @@ class Status:
 
     @cached_property
     def _predictions(self) -> Predictions | None:
-        # The correction of the shares needs held-out scores for every label.
-        return Predictions.fit(self.snapshot, None if self.has_sample else _MOST_HELD_OUT)
+        return Predictions.fit(self.snapshot, _MOST_HELD_OUT)
 
     @cached_property
     def _shares(self) -> Shares:
-        snapshot, acts = self.snapshot, pd.Index(self.snapshot.acts)
-        classes = acts.get_indexer(snapshot.labels)
-        probabilities = np.zeros((len(classes), len(acts)), dtype=np.float32)
-        if (classes[snapshot.applies] < 0).any() and self._predictions:
-            probabilities = self._predictions.table()
-        else:
-            probabilities[:] = self.counts / self.counts.sum()
-        return Shares(snapshot.acts, probabilities, classes, snapshot.sample)
+        return estimator(self.snapshot)
 
     def _shares_of(self, rows: np.ndarray) -> pd.DataFrame:
         if not self.counts.any():

@@ -1,5 +1,7 @@
 """The columns by which a project's utterances can be put in groups."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from activedac.project.store.columns import source_cells
 from activedac.project.store.database import Database
 from activedac.wording import listed
 
+MOST_COMPARED = 100
 _BUILT_IN = ("speaker", "dialogue")
 # Fewer values than this are groups, however small the project is.
 _FEW_VALUES = 50
@@ -32,3 +35,13 @@ def group_names(db: Database, column: str) -> np.ndarray:
             "Name a column with a few values, such as a condition or a year."
         )
     return cells[turns].to_numpy(object)
+
+
+def comparable_columns(db: Database) -> list[str]:
+    """The columns that have from 2 to `MOST_COMPARED` values, apart from acts and guesses."""
+    found, has_role = [], set(db.get("columns").values())
+    for name in dict.fromkeys([*_BUILT_IN, *(n for n in db.get("header") if n not in has_role)]):
+        with suppress(UserError):
+            if 1 < len(set(group_names(db, name))) <= MOST_COMPARED:
+                found.append(name)
+    return found

@@ -42,9 +42,8 @@ class Simulated:
         start, strata = self.arrived.max(), (self.arrived > 0).astype(int)
         periods = [0, start], np.array([[SIZE, 0], [SIZE, SIZE]])
         sample = Sample.of(self.lots * SIZE, strata, periods, self.asked, self.is_drawn)
-        return Shares(
-            ACTS, PROBABILITIES, np.where(np.isinf(self.asked) | skipped, -1, TRUTH), sample
-        )
+        is_known = np.isfinite(self.asked) & ~np.array(skipped)
+        return Shares(ACTS, PROBABILITIES, np.eye(5)[TRUTH] * is_known[:, None], is_known, sample)
 
 
 def trials(steps, rows=EVERY_ROW, **options):
@@ -103,6 +102,6 @@ def test_shrinking_brings_a_fair_models_shares_closer():
     def steps(rng):
         shares = Simulated(rng).draw(30).shares()
         fair = np.tile(np.bincount(TRUTH) / SIZE, (SIZE, 1))
-        return Shares(ACTS, fair, shares.classes, shares.sample)
+        return Shares(ACTS, fair, shares.targets, shares.is_known, shares.sample)
 
     assert np.abs(trials(steps, shrink=True)[0]).mean() < 0.5 * np.abs(trials(steps)[0]).mean()

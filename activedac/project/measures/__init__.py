@@ -1,0 +1,1 @@
+"""Shares, differences and ratios by groups of utterances, with intervals that can be published."""
