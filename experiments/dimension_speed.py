@@ -3,7 +3,7 @@
 python experiments/dimension_speed.py
 
 Each project has 60,000 invented utterances, of which 20,000 are answered in every dimension.
-It times the calls behind one reply of the page, with no server and no model.
+It takes the CPU time of the calls behind one reply of the page, with no server and no model.
 """
 
 import tempfile
@@ -37,12 +37,12 @@ def waits(project: Project) -> list[float]:
     queue.add_batch(project._db, list(range(ANSWERED, ANSWERED + 2 * TIMED)), "margin")
     item, found = project.claim("tab"), []
     for _ in range(TIMED):
-        started = time.perf_counter()
+        started = time.process_time()
         with project.transaction():
             project.answer(item, {one.dimension: one.acts[0] for one in item.questions}, tab="tab")
             item = project.claim("tab")
         project.progress(), project.next_undo(tab="tab"), project.next_redo(tab="tab")
-        found.append(1000 * (time.perf_counter() - started))
+        found.append(1000 * (time.process_time() - started))
     return found
 
 
