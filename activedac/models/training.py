@@ -127,9 +127,8 @@ def train(
 
 def _with_starting_model(target: Target, utterances: Utterances, settings: ModelSettings) -> Target:
     """The second stage takes no guesses, so with it a starting model gives only features."""
-    guesses = [source for source in target.guesses if source.source != STARTING_MODEL]
-    acts = [str(act) for act in target.labels.acts]
-    if acts and not settings.sequence:
+    guesses, acts = list(target.guesses), [str(act) for act in target.labels.acts]
+    if acts and not settings.sequence and all(one.source != STARTING_MODEL for one in guesses):
         found = from_starting_model(settings, utterances, target.dimension, acts)
         guesses += [found.only(rows=target.applies)] if found else []
     return replace(target, guesses=guesses)

@@ -21,15 +21,14 @@ from activedac.project.store.database import Database
 from activedac.project.store.draws import read_sample
 from activedac.scheme import Dimension
 lazy from activedac.models.model import Model
-lazy from activedac.models.settings import ModelSettings
 lazy from activedac.models.training import train
 lazy from activedac.project.quality.review import review_order
 
 
 def whole_corpus(db: Database) -> Corpus:
-    """The utterances with their standing acts and their guesses."""
+    """The utterances with their standing acts and the guesses that were given."""
     pool = corpus.read_pool(db)
-    found = tuple(read_guesses(db, pool, ModelSettings.of(db.settings())))
+    found = tuple(read_guesses(db, pool))
     return replace(corpus.read_corpus(db, pool), guesses=found, recipe=current_recipe(db))
 
 

@@ -50,13 +50,14 @@ class GuessSources:
         return self.latest
 
 
-def read_guesses(db: Database, pool: Pool, settings: ModelSettings) -> list[Guesses]:
-    """The guesses that count, by dimension."""
+def read_guesses(db: Database, pool: Pool, settings: ModelSettings | None = None) -> list[Guesses]:
+    """The stored guesses and the rules', by dimension. With `settings`, also the derived ones."""
     given, found = [*guesses.read(db, pool), *_from_rules(db, pool)], []
     for dimension in pool.dimensions:
         tag_set, spoken = acts.tag_set(db, dimension.id).values(), pool.utterances
         sources: list[Guesses | None] = [one for one in given if one.dimension == dimension.name]
-        if not settings.sequence:  # Guesses that nobody asked for must not switch it off.
+        # Guesses that nobody asked for must not switch off the second stage.
+        if settings and not settings.sequence:
             examples = {act.name: act.examples for act in tag_set}
             meanings = {act.name: act.explanation for act in tag_set}
             sources += [

@@ -10,26 +10,30 @@ from activedac.dialogue import NO_ACT
 from activedac.models.derived_guesses import DESCRIPTIONS, EXAMPLES
 from activedac.models.fitting import Fit
 from activedac.models.learner import chunks
+from activedac.models.start_from import STARTING_MODEL
 from activedac.project.records import BY_CHANCE
 from activedac.project.store.corpus import Pool
 from activedac.project.store.database import Database
 
 MODEL = "model"
 _RANKED_ACTS = 10
+_DERIVED = (EXAMPLES, DESCRIPTIONS, STARTING_MODEL)
 
 
 def shown_scores(model: Fit, positions: np.ndarray) -> np.ndarray:
     """The scores behind suggestions and predictions.
 
-    A saved model has no codebook. So that it names the same acts, guesses from examples and
-    descriptions speak here only through the models that they teach.
+    They are a saved model's, which has no codebook, so that both name the same acts. Only where a
+    guess was given is the row scored by models that never saw it, which doubts guesses better.
     """
-    scores, taught = model.scores(positions), np.zeros(len(positions), dtype=bool)
-    sources = model.ensemble.guesses if model.ensemble else ()
-    for source in sorted(sources, key=lambda one: one.source not in (EXAMPLES, DESCRIPTIONS)):
-        taught[source.covered[positions]] = source.source in (EXAMPLES, DESCRIPTIONS)
-    if taught.any():
-        scores[taught] = model.scores_elsewhere(model.pool.matrix, positions[taught])
+    if not (sources := model.ensemble.guesses if model.ensemble else ()):
+        return model.scores(positions)
+    starting = [one for one in sources if one.source == STARTING_MODEL]
+    scores = model.scores_elsewhere(model.pool.matrix, positions, starting)
+    given = [one.covered[positions] for one in sources if one.source not in _DERIVED]
+    if np.any(given):
+        is_given = np.any(given, axis=0)
+        scores[is_given] = model.scores(positions[is_given])
     return scores
 
 

@@ -236,8 +236,12 @@ def test_the_worker_explains_its_suggestions(demo_project):
 
 def test_a_starting_model_suggests_acts_before_the_first_answer(demo_project, demo, tmp_path):
     demo_project(given=600).train().save(tmp_path / "start.model")
-    items = demo_project(start_from=tmp_path / "start.model").next_items(20)
-    assert np.mean([item.acts[0] == demo.acts[item.row] for item in items if item.ranked]) > 0.3
+    project = demo_project(start_from=tmp_path / "start.model")
+    predicted = project.export()["predicted_act"]
+    assert np.mean(predicted == demo.acts) > 0.7
+    ranked = [item for item in project.next_items(20) if item.ranked]
+    assert len(ranked) > 10 and all(item.acts[0] == predicted[item.row] for item in ranked)
+    assert project.train().predict(project.corpus()).tolist() == predicted.tolist()
 
 
 @pytest.mark.parametrize("settings", [{}, {"sequence": True}])
