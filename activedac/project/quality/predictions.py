@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from activedac.dialogue import NO_ACT
-from activedac.guesses import in_columns
 from activedac.models.calibration import Calibration
 from activedac.models.fitting import Fit
 from activedac.models.learner import chunks
@@ -61,11 +60,3 @@ class Predictions:
             probabilities = self.calibration.probabilities(scores)
             probabilities[labels != NO_ACT] = self.marks(labels[labels != NO_ACT])
             yield choice.answers(choice.decide(scores), self.acts), probabilities
-
-    def table(self) -> np.ndarray:
-        """All rows by the snapshot's acts: held out where labelled, and 0 where not asked."""
-        rows = np.flatnonzero(self.snapshot.applies)
-        table = np.zeros((len(self.snapshot.labels), len(self.acts)), dtype=np.float32)
-        table[rows] = np.vstack([part for _, part in self.in_chunks(rows)])
-        table[self.held_out_rows] = self.held_out
-        return in_columns(table, self.acts, self.snapshot.acts, 0)

@@ -73,11 +73,6 @@ class Snapshot:
         """The rows that have an act."""
         return np.flatnonzero(self.labels != NO_ACT)
 
-    @property
-    def targets(self) -> np.ndarray:
-        """Rows by `acts`: whether each row's label has each act."""
-        return self.marks(self.labels, self.acts)
-
     def marks(self, answers: np.ndarray, acts: Sequence[str]) -> np.ndarray:
         """Whether each of these answers has each of these acts."""
         codes, distinct = pd.factorize(answers)

@@ -58,7 +58,8 @@ class Status:
     @cached_property
     def counts(self) -> pd.Series:
         """The number of labels of each act in the tag set."""
-        return pd.Series(self.snapshot.targets.sum(axis=0), self.snapshot.acts)
+        snapshot = self.snapshot
+        return pd.Series(snapshot.marks(snapshot.labels, snapshot.acts).sum(axis=0), snapshot.acts)
 
     @cached_property
     def annotators(self) -> pd.DataFrame:
