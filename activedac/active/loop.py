@@ -83,24 +83,22 @@ class Loop:
             return None
         models = self.models(history)
 
-        def without_model(usual_size: int, strategy: str, purpose: str) -> Batch:
-            query = self._query(offered, 0, min(size or usual_size, left))
-            return Batch(tuple(SEED_STRATEGIES[strategy](query).tolist()), purpose)
-
         usual_size = (
             settings.seed_size - asked if asked < settings.seed_size else settings.batch_size
         )
-        # Guesses give a model from the start, so the strategy can choose the seed too.
-        needs_seed = asked < settings.seed_size and not all(d.guesses for d in self.dimensions)
-        if needs_seed:
-            return without_model(usual_size, settings.seed_strategy, SEED)
+        # Guesses can give a model from the start, and the strategy then chooses the seed too.
+        needs_seed = asked < settings.seed_size and not all(
+            model.ensemble and model.ensemble.can_doubt_guesses for model in models
+        )
+        count = min(size or usual_size, left)
+        if needs_seed or not any(model.can_discriminate for model in models):
+            return Batch(tuple(self._choose_rows(offered, SEED, count).tolist()), SEED)
         validates = settings.uses_bandit and settings.reward == VALIDATION_GAIN
         if validates and (missing := settings.validation_size - history.validation_count) > 0:
-            return without_model(missing, "random", VALIDATION)
-        if not any(model.can_discriminate for model in models):
-            return without_model(usual_size, settings.seed_strategy, SEED)
+            rows = self._query(offered, 0, 0).sample(min(size or missing, left))
+            return Batch(tuple(rows.tolist()), VALIDATION)
         score = self._validation_score(history) if validates else None
-        name, count = self._choose_strategy(history, score), min(size or usual_size, left)
+        name = self._choose_strategy(history, score)
         if self._strategies[name] is STRATEGIES["random"]:
             rows = STRATEGIES["random"](self._query(offered, 0, count))
         else:
@@ -130,9 +128,10 @@ class Loop:
             free = offered.without(np.r_[np.flatnonzero(~self._applies[number]), chosen])
             share = int((count - len(chosen)) / (len(order) - done) + rng.random())
             if share := min(share, len(self.pool) - free.asked_count):
-                query, strategy = self._query(free, number, share), self._strategies[name]
-                if not query.model.can_discriminate:
-                    strategy = SEED_STRATEGIES[self.settings.seed_strategy]
+                query = self._query(free, number, share)
+                has_model = name != SEED and query.model.can_discriminate
+                seed_strategy = SEED_STRATEGIES[self.settings.seed_strategy]
+                strategy = self._strategies[name] if has_model else seed_strategy
                 chosen = np.r_[chosen, _checked(strategy(query), query, name)]
         # People should not meet one dimension's rows after another's.
         return chosen if len(order) == 1 else rng.permutation(chosen)

@@ -57,6 +57,11 @@ class Ensemble:
         """Whether any of the linear models can."""
         return any(learner.can_discriminate for learner in self._learners)
 
+    @property
+    def can_doubt_guesses(self) -> bool:
+        """Whether it can tell, before any label, which guesses are likeliest to be wrong."""
+        return any(taught.follows_the_text for taught in self._taught)
+
     @cached_property
     def stacks(self) -> tuple[Stack, Stack]:
         """The stack for rows without a guess, and the one for rows with a guess."""

@@ -20,12 +20,14 @@ _FOLDS = 5
 class Taught:
     """A `learner`, with out-of-fold `scores` for the ascending `rows` that it learned from.
 
-    Those scores show where a guess differs from the source's guesses for similar rows.
+    Those scores show where a guess differs from the source's guesses for similar rows. The
+    source `follows_the_text` if those scores predict its guesses clearly better than chance.
     """
 
     learner: Learner
     rows: np.ndarray
     scores: np.ndarray
+    follows_the_text: bool
 
     def pool_scores(self, rows: np.ndarray) -> np.ndarray:
         """Scores for rows of the pool, none of which has seen the row's own guess."""
@@ -45,8 +47,19 @@ def taught_by(guesses: Guesses, pool: Pool, settings: ModelSettings, several: bo
         labels, rng = _as_labels(guesses, several), np.random.default_rng(0)
         learner = Learner(pool.matrix, settings, pool.blocks).fit(labels, rng)
         places, scores = out_of_fold_scores(learner, labels, pool.groups(labels.rows), rng, _FOLDS)
-        _TAUGHT[guesses] = key, Taught(learner, labels.rows[places], scores)
+        follows = _beats_chance(scores, labels.take(places))
+        _TAUGHT[guesses] = key, Taught(learner, labels.rows[places], scores, follows)
     return _TAUGHT[guesses][1]
+
+
+def _beats_chance(scores: np.ndarray, labels: Labels) -> bool:
+    """Whether the best act is among the guessed ones more often, by three standard errors."""
+    if not scores.size:
+        return False
+    best = scores.argmax(axis=1)
+    hits = labels.classes[np.arange(len(best)), best] if labels.several else labels.classes == best
+    expected = labels.counts[best].mean()
+    return bool(hits.sum() - expected > 3 * np.sqrt(expected))
 
 
 def _as_labels(guesses: Guesses, several: bool) -> Labels:

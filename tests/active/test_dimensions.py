@@ -35,7 +35,7 @@ def test_each_speakers_dimension_gets_its_share_and_others_are_never_asked(strat
     applies = [ROWS < 600, ROWS >= 700]
     asked = run([PoolDimension(applies=rows) for rows in applies], strategy=strategy).asked_rows
     assert not ((asked >= 600) & (asked < 700)).any()
-    assert [rows[asked[30:]].sum() for rows in applies] == [30, 30]
+    assert [rows[asked].sum() for rows in applies] == [45, 45]
 
 
 def test_a_dimension_that_runs_out_leaves_its_share_to_the_others():
@@ -67,3 +67,8 @@ def test_with_guesses_every_strategy_starts_without_a_seed(strategy):
     history = run([PoolDimension(guesses=guesses)], strategy=strategy, budget=40)
     assert [len(batch.rows) for batch in history.batches] == [30, 10]
     assert SEED not in [batch.strategy for batch in history.batches]
+
+
+def test_guesses_that_ignore_the_text_get_a_random_seed(rng):
+    guesses = [Guesses.of("model", Dimension(), rng.permutation(GOLD[0]))]
+    assert run([PoolDimension(guesses=guesses)], budget=40).batches[0].strategy == SEED
