@@ -72,6 +72,10 @@ def test_a_dialogue_with_few_draws_is_marked_and_has_no_claim_in_general(measure
     assert (few["high"] - few["low"]).min() > 0.7
 
 
+def test_there_is_an_accuracy_even_if_every_answer_was_drawn(measures):
+    assert measures.accuracy()["act"] == pytest.approx(0.81, abs=0.08)
+
+
 def test_a_narrower_interval_needs_more_answers(measures):
     assert 0 == measures.answers_needed(0.5) < measures.answers_needed(0.1) < SIZE - 240
 

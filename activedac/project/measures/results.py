@@ -90,6 +90,19 @@ class Measures:
         stages = ((turns.cumcount() + 0.5) * STAGES // turns.transform("size")).astype(int) + 1
         return self._shares(Grouping.of({"fifth": stages.to_numpy(object)}, len(stages)))[0]
 
+    def accuracy(self) -> dict[str, float]:
+        """By dimension: how often the model is wholly right on drawn rows that it never saw."""
+        found = {}
+        for snapshot, shares in zip(self.snapshots, self._estimators, strict=True):
+            rows = np.flatnonzero(shares.sample.is_drawn & shares.is_known)
+            if len(rows) >= SMALLEST_SAMPLE and not shares.is_known[snapshot.applies].all():
+                chances = shares.probabilities[rows]
+                given = chances >= (0.5 if shares.several else chances.max(axis=1, keepdims=True))
+                is_right = (given == shares.targets[rows]).all(axis=1)
+                weights = 1 / shares.sample.chance[rows]
+                found[snapshot.dimension.name] = float(np.average(is_right, weights=weights))
+        return found
+
     def answers_needed(self, width: float) -> int:
         """About how many more draws, even across the groups, bring every interval to this width.
 

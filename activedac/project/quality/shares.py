@@ -144,13 +144,14 @@ class Shares:
 
     def _corrected(self, groups: np.ndarray, count: int) -> np.ndarray:
         """In rows: the corrected counts, their standard errors, and the ends of their intervals."""
-        weights, expected = self._weights(groups, count), self._expected_errors(groups, count)
+        labelled = sums(self.is_known[:, None], groups, count).clip(1)
+        weights = self._weights(groups, count)
+        expected = self._expected_errors(groups, count, labelled)
         predicted, used = sums(self.probabilities, groups, count), np.flatnonzero(weights)
         probabilities, own, weights = self.probabilities[used], groups[used], weights[used]
         is_drawn = self.sample.is_drawn[used]
         turns = (used if self.sample.turns is None else self.sample.turns[used])[is_drawn]
         represented = np.bincount(own, weights * is_drawn, count).clip(_TINY)[:, None]
-        labelled = sums(self.is_known[:, None], groups, count).clip(1)
 
         def estimate(if_unknown: np.ndarray | float, quantile: float) -> list[np.ndarray]:
             acts = np.where(self.is_known[used, None], self.targets[used], if_unknown)
@@ -173,18 +174,18 @@ class Shares:
         ends = [estimate(0.0, TAIL)[-1], estimate(1.0, 1 - TAIL)[-1]]
         return np.array([*estimate(probabilities, 0.5)[:2], *ends])
 
-    def _expected_errors(self, groups: np.ndarray, count: int) -> np.ndarray:
+    def _expected_errors(self, groups: np.ndarray, count: int, labelled: np.ndarray) -> np.ndarray:
         """The share of each act's variance that the model expects to leave unexplained.
 
-        It is scaled by how the errors on all labelled rows compare with those it expected there.
+        Errors on the labelled rows beyond those that it expected there are added.
         """
         known, others = np.flatnonzero(self.is_known), np.where(self.is_known, -1, groups)
         chances, given = self.probabilities, self.probabilities[known]
-        seen = sums((self.targets[known] - given) ** 2, groups[known], count)
-        foreseen = sums(given * (1 - given), groups[known], count)
+        excess = (self.targets[known] - given) ** 2 - given * (1 - given)
+        excess = sums(excess, groups[known], count).clip(0) / labelled
         size = np.bincount(others + 1, minlength=count + 1)[1:, None].clip(1)
         mean = sums(chances, others, count) / size
-        doubt = sums(chances * (1 - chances), others, count) / size * (seen + 1) / (foreseen + 1)
+        doubt = sums(chances * (1 - chances), others, count) / size + excess
         return ((doubt + 1 / size) / (mean * (1 - mean) + 1 / size)).clip(max=1)
 
 

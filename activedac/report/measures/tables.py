@@ -68,7 +68,7 @@ def summary(measures: Measures, width: float) -> list[str]:
 
 def method(measures: Measures) -> str:
     """A paragraph for a paper."""
-    first, quality = measures.snapshots[0], []
+    first, accuracy, quality = measures.snapshots[0], measures.accuracy(), []
     for one in measures.snapshots:
         status, about = Status(one), f" for {one.dimension.name}" * (len(measures.snapshots) > 1)
         if status.alpha is None:
@@ -76,11 +76,8 @@ def method(measures: Measures) -> str:
         else:
             shared = counted(status.shared_rows, "utterance")
             quality.append(f"Krippendorff's alpha{about} was {status.alpha:.2f}, on {shared}.")
-        if found := one.estimate:
-            quality.append(
-                f"The classifier's accuracy{about} on the random sample was "
-                f"{found['accuracy']:.0%} (95% interval {found['low']:.0%} to {found['high']:.0%})."
-            )
+        if (right := accuracy.get(one.dimension.name)) is not None:
+            quality.append(f"Held-out accuracy{about} on the random sample was {right:.0%}.")
     guesses = " and from automatic guesses" * any(one.guesses for one in measures.snapshots)
     return (
         f"Of {counted(len(first.labels), 'utterance')}, {_answered(measures):,} were labelled, and "
