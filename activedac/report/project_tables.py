@@ -11,8 +11,8 @@ from activedac.wording import counted, listed
 
 UNKNOWN = "–"
 SOURCES_NOTE = (
-    f"A source's accuracy needs {SMALLEST_SAMPLE} random items. People agree with it less often "
-    "than that, since they are asked about the guesses that are likeliest to be wrong."
+    f"A source's accuracy needs {SMALLEST_SAMPLE} random items. People are asked about the "
+    "guesses that are likeliest to be wrong, so their agreement understates a source."
 )
 _MOST_PAIRS = 10
 _WEAK_RECALL = 0.5
