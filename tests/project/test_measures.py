@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_ind, ttest_rel
 
+from activedac.cli import main
 from activedac.errors import UserError
 from activedac.project import Project
 from activedac.project.measures.intervals import GroupShares, holm
@@ -145,3 +146,23 @@ def test_a_ratio_can_name_odd_acts_and_those_of_two_dimensions():
     assert read_ratio("student:other + Yes/No/+", acts) == ([(1, 0), (0, 1)], [(0, 0)])
     with pytest.raises(UserError, match="teacher:other"):
         read_ratio("other/+", acts)
+
+
+def test_the_command_measures_each_dimension_among_its_own_speakers(tmp_path, capsys):
+    acts, is_first = ACTS[TRUTH[:120]], DATA["speaker"][:120] == "a"
+    codes = {"lead": np.where(is_first, acts, ""), "reply": np.where(is_first, "", acts)}
+    DATA[:120].assign(**codes).to_csv(data := tmp_path / "calls.csv", index=False)
+    path, columns = tmp_path / "p", ["--act-column", "lead", "--act-column", "reply"]
+    for arguments in (
+        ["init", path, "--data", data, *columns],
+        ["measure", path, "--by", "speaker", "--ratio", "lead:ask/reply:tell"],
+    ):
+        with pytest.raises(SystemExit) as ended:
+            main(list(map(str, arguments)))
+        assert not ended.value.code
+    assert "reply: tell" in capsys.readouterr().out
+    with Project.open(path) as project:
+        found = project.measure(ratio="lead:ask/reply:tell")
+    assert found.shares.groupby("dimension")["count"].sum().tolist() == pytest.approx([60, 60])
+    truth = np.sum(codes["lead"] == "ask") / np.sum(codes["reply"] == "tell")
+    assert found.ratios[["value", "low", "high"]].to_numpy() == pytest.approx(truth)
