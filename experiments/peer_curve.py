@@ -66,9 +66,9 @@ def main(peer: str, folder: Path) -> None:
     task = json.loads((folder / "task.json").read_text())
     rounds = {"modal": modal, "small-text": small_text}[peer](folder, task, np.array(task["gold"]))
     next(rounds)  # loading and features are not timed, for us or for them
-    started = time.perf_counter()
+    started = time.process_time()
     accuracy = [float(np.mean(next(rounds) == task["test_gold"])) for _ in range(task["points"])]
-    curve = {"accuracy": accuracy, "seconds": time.perf_counter() - started}
+    curve = {"accuracy": accuracy, "seconds": time.process_time() - started}
     (folder / "curve.json").write_text(json.dumps(curve))
 
 

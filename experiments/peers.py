@@ -60,11 +60,11 @@ def install_peers() -> Path:
 
 
 def ours(fold: Fold, features: str, cost: float | None = None) -> Curve:
-    started = time.perf_counter()
+    started = time.process_time()
     loop = Loop(fold.pool, LoopSettings(budget=int(LABELS[-1])), ModelSettings(features, cost=cost))
     result = learning_curve(fold, loop, [SimulatedOracle(fold.pool_acts[0])])
     return {
-        "seconds": time.perf_counter() - started,
+        "seconds": time.process_time() - started,
         "accuracy": [point["accuracy"] for point in result["dimensions"][0]["points"]],
         "asked": fold.pool_rows.searchsorted(np.concatenate(result["asked"])),
     }
