@@ -87,7 +87,12 @@ def describe_differences(model: Model, utterances: Utterances) -> list[str]:
     if model.dense_names and dense is None:
         names = listed(model.dense_names)
         lines.append(f"The data lacks the dense columns {names}, so only its text is used.")
-    elif model.dense_names and len(utterances) and (empty := np.isnan(dense).all(axis=0)).any():
+    elif (
+        dense is not None
+        and dense.size
+        and (empty := np.isnan(dense).all(axis=0)).any()
+        and model.dense_names
+    ):
         names = listed(list(compress(model.dense_names, empty)))
         lines.append(f"The dense columns {names} are empty, so the model does without them.")
     if model.had_speakers and len(utterances) and not any(utterances.speaker):

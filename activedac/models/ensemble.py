@@ -158,7 +158,7 @@ class Ensemble:
         guesses, covered = self._guessed(rows, given)
         scores = stacks[0].scores(models)
         if covered.any():
-            scores[covered] = stacks[1].scores(models, guesses)[covered]
+            scores[covered] = stacks[1].scores(models, list(guesses))[covered]
         return scores
 
     @one_thread()
@@ -170,7 +170,7 @@ class Ensemble:
         guided = Stack.learn(models[:, covered], guesses[:, covered], targets[covered], choice)
         # The labelled rows with a guess were asked because it was in doubt, so they are untypical.
         # A sample of the guessed rows takes their place, with the acts that `guided` gives them.
-        rows = self._guessed_sample(np.count_nonzero(~covered))
+        rows = self._guessed_sample((~covered).sum())
         sampled = np.array(self._model_scores(rows, known_scores(self.learner, rows)))
         scores = guided.scores(list(sampled), list(self._guessed(rows, self.guesses)[0]))
         likely = scores > 0 if labels.several else scores == scores.max(axis=1, keepdims=True)

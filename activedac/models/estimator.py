@@ -253,7 +253,7 @@ class DialogueActClassifier(ClassifierMixin, BaseEstimator):
             acts[name], chances[name] = as_given(head, form, decisions, chance >= least), chance
         if len(model.heads) == 1:
             return acts[name], chances[name]
-        return pd.DataFrame(acts, given.index), pd.DataFrame(chances, given.index)
+        return pd.DataFrame(acts, given.row_index), pd.DataFrame(chances, given.row_index)
 
     def predict_proba(self, X: Any) -> Any:
         """Calibrated probabilities, rows by `classes_`, or 0 where a dimension doesn't apply."""

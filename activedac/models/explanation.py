@@ -191,8 +191,8 @@ def _of_row(
         totals = cues.totals(sign * weights[cues.columns, act])
         totals[INTERCEPT] -= sign * float(thresholds[act])
         totals |= {name: sign * float(part[act]) for name, part in extra.items()}
-        rivals = (acts[act], NONE)[::sign]
-        found.append(Explanation(*rivals, sign * float(leads[act]), _largest_first(totals)))
+        given, rival = (acts[act], NONE)[::sign]
+        found.append(Explanation(given, rival, sign * float(leads[act]), _largest_first(totals)))
     return found
 
 

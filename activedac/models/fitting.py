@@ -72,7 +72,7 @@ def fit(
     ensemble = None
     if guesses or labels.several:
         ensemble = Ensemble(pool, labels, learner, guesses, acts, applies, [*seeds, _STACKING])
-        ensemble.go_on_from(start and start.ensemble)
+        ensemble.go_on_from(start.ensemble if start else None)
     return Fit(pool, labels, learner, acts, ensemble, applies, seeds)
 
 

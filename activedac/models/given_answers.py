@@ -36,7 +36,9 @@ class Answers(NamedTuple):
         cells, names = np.full(size, NO_ACT, dtype=object), as_strings(self.labels.acts)
         classes = self.labels.classes
         several = self.dimension.several
-        cells[self.labels.rows] = SeveralActs.answers(classes, names) if several else names[classes]
+        cells[self.labels.rows] = (
+            SeveralActs.answers(classes, list(names)) if several else names[classes]
+        )
         return cells
 
 

@@ -50,8 +50,8 @@ def read_head(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> He
         raise ValueError("the acts or weights are malformed")
     choice: Choice = OneAct()
     if dimension.several:
-        by_act = (arrays[name].reshape(len(acts)) for name in ("thresholds", "shares"))
-        choice = SeveralActs(*by_act, allows_none=header["allows_none"])
+        thresholds, shares = (arrays[name].reshape(len(acts)) for name in ("thresholds", "shares"))
+        choice = SeveralActs(thresholds, shares, header["allows_none"])
     return Head(
         dimension,
         act_array(acts),

@@ -71,7 +71,7 @@ def _own_labels(corpus: Corpus) -> np.ndarray:
             corpus.acts != NO_ACT,
         )
         if _are_numbers(cells[labelled]) and not (cells[labelled] % 1).any():
-            return np.where(labelled, cells, None)
+            return np.where(labelled, cells, np.array(None))
     return corpus.acts
 
 
@@ -93,7 +93,7 @@ def without_encoded_gaps(table: pd.DataFrame, y: Any) -> Any:
             ranks = pd.factorize(column[~gaps].to_numpy(), sort=True)[0]
             same_acts = (ranks == pd.factorize(y[~gaps], sort=True)[0]).all()
             if same_acts and not np.isin(y[gaps], y[~gaps]).any():
-                return np.where(gaps, None, y)
+                return np.where(gaps, np.array(None), y)
     return y
 
 

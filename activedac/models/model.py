@@ -120,7 +120,9 @@ class Model:
         guesses, missing = list(given), set(self.sources).difference(one.source for one in given)
         if RULES in missing and "rules" in self.recipe:
             guesses += self._rules.guesses(utterances, self.known_acts)[0]
-        if missing and (start := self.features.blocks_.get("start_from")):
+        # That block holds a model, so this module can't import its class.
+        start: Any = self.features.blocks_.get("start_from")
+        if missing and start:
             for head in self.heads:
                 if start.source_name in missing.intersection(head.sources):
                     guesses += start.guesses(utterances, head.dimension, head.names)
@@ -188,8 +190,9 @@ class Model:
             results.append(
                 tuple(np.empty((len(utterances), *a.shape[1:]), a.dtype) for a in shaped)
             )
-        for rows, *piece in self.in_chunks(utterances, guesses):
-            for head, scored, result in zip(self.heads, self.score(*piece), results, strict=True):
+        for rows, spoken, places, guessed in self.in_chunks(utterances, guesses):
+            scores = self.score(spoken, places, guessed)
+            for head, scored, result in zip(self.heads, scores, results, strict=True):
                 for whole, part in zip(result, convert(head, scored), strict=True):
                     whole[rows] = part
         return results

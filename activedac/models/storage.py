@@ -92,7 +92,7 @@ def _header(model: Model) -> dict[str, Any]:
 
 
 def _arrays(model: Model) -> dict[str, np.ndarray]:
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for number, head in enumerate(model.heads):
         arrays |= with_prefix(f"heads.{number}", head_arrays(head))
     if audience := model.audience:
@@ -117,8 +117,9 @@ def _upgraded(header: dict[str, Any], name: str) -> dict[str, Any]:
         settings = header["features"] | {"cost": header["cost"], "solver": header["solver"]}
         header = header | {"settings": settings, "record": None}
     if header["version"] < 3:
-        recipe = {name: header[name] for name in ("sentences", "abbreviations") if name in header}
-        recipe["dense_columns"] = header["dense_names"]
+        recipe = {name: header.get(name) for name in ("sentences", "abbreviations")} | {
+            "dense_columns": header["dense_names"]
+        }
         header = header | {"recipe": recipe, "heads": [header]}
     return header
 
@@ -127,7 +128,9 @@ def _checked_recipe(recipe: dict[str, Any]) -> dict[str, Any]:
     recipe = {name: value for name, value in recipe.items() if value}
     for name, value in recipe.items():
         kind, of_items = _RECIPE_TYPES.get(name, (str, str))
-        if not isinstance(value, kind) or (kind is list and set(map(type, value)) != {of_items}):
+        if not isinstance(value, kind) or (
+            isinstance(value, list) and set(map(type, value)) != {of_items}
+        ):
             raise ValueError(f"the option {name} is malformed")
     return recipe
 

@@ -87,7 +87,8 @@ def train(
     if matrix is None:
         used = _rows_to_build(targets, analysis, settings)
         matrix = features.transform(utterances, used, analysis)
-    known_words, audience, roles = KnownWords.learn(analysis), None, [None] * len(targets)
+    known_words, audience = KnownWords.learn(analysis), None
+    roles: list[np.ndarray | None] = [None] * len(targets)
     if any(target.dimension.speakers for target in targets):
         known = features.roles or SpeakerRoles.learn(utterances, analysis)
         audience = Audience(np.unique(speaker_keys(utterances.speaker)), known)

@@ -20,7 +20,8 @@ type Name = str | int
 
 def as_stated(stated: Any) -> Codebook:
     """The codebook for what a person gave as `acts`, with tidy names and each of them once."""
-    codebook, entries = as_codebook(stated), {}
+    codebook = as_codebook(stated)
+    entries: dict[Any, Any] = {}
     for entry in (entry for entry in codebook.entries if entry.name.strip()):
         name, examples = checked_name(entry.name), tuple(_tidied(entry.examples))
         entry = replace(entry, name=name, description=entry.description.strip(), examples=examples)

@@ -180,8 +180,10 @@ class Engine:
         """People who see a guess tend to accept it, so the random sample must show none."""
         has_guesses = any(asked.guesses for asked in self._sources.latest)
         hidden = ranking.unranked_rows(self._db, self.pool) if has_guesses else ()
-        blank = {"acts": [], "because": [], "suggested": None}
-        shown = (one._replace(**blank) if one.row in hidden else one for one in rankings)
+        shown = (
+            one._replace(acts=[], because=[], suggested=None) if one.row in hidden else one
+            for one in rankings
+        )
         queue.set_rankings(self._db, shown)
 
     def most_like(self, dimension: str, act: str, count: int, among: np.ndarray) -> list[int]:

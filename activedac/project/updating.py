@@ -77,7 +77,7 @@ def update(db: Database, corpus: Corpus, author: str) -> Added:
         turns.correct(db, matches[at].row or 0, spoken.text[at], spoken.speaker[at] or None)
     new_acts, rows = _add_acts(db, corpus, author), [found.row for found in matches]
     if len(new := np.flatnonzero(outcomes == NEW)):
-        for at, row in zip(new, _append(db, stored, corpus, matches), strict=True):
+        for at, row in zip(new.tolist(), _append(db, stored, corpus, matches), strict=True):
             rows[at] = row
     taken, left_out = _take_labels(db, corpus, rows, outcomes == NEW)
     new_acts += guess_input.take_corpus(db, corpus, rows).new_acts

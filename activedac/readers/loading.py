@@ -82,7 +82,7 @@ def _rules(options: ReadOptions) -> Rules:
     if options.rules and SOURCE in options.named_columns().values():
         raise UserError(f"{SOURCE!r} is the name of the rules' own guesses. Rename that column.")
     if isinstance(options.rules, str | PathLike):
-        return Rules.read(options.rules)
+        return Rules.read(Path(options.rules))
     return options.rules or Rules.from_json(options.recipe.get("rules", ()))
 
 

@@ -61,7 +61,7 @@ class Given(NamedTuple):
         Each utterance's position among the rows that were given.
     recipe : dict
         How the data was read.
-    index : pandas.Index, optional
+    row_index : pandas.Index, optional
         The index of the rows that were given, if they were a table.
     table : pandas.DataFrame
         Their columns, with a row for each utterance.
@@ -71,7 +71,7 @@ class Given(NamedTuple):
     utterances: Utterances
     order: np.ndarray
     recipe: dict[str, Any]
-    index: pd.Index | None = None
+    row_index: pd.Index | None = None
     table: pd.DataFrame = pd.DataFrame()
     guesses: Sequence[Guesses] = ()
 

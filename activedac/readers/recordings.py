@@ -67,4 +67,4 @@ def without_copies(parts: dict[str, Rows], account: Account) -> dict[str, Rows]:
 
 
 def _richness(rows: Rows) -> tuple[int, bool, int]:
-    return np.count_nonzero(rows.labels), "speaker" in rows.columns, rows.table.shape[1]
+    return int(np.count_nonzero(rows.labels)), "speaker" in rows.columns, rows.table.shape[1]

@@ -55,7 +55,7 @@ def _describe_dimension(corpus: Corpus, dimension: Dimension) -> str:
         len({act for answer in set(answers) for act in dimension.acts_in(answer)}), "act"
     )
     if dimension.several:
-        acts += f" (several at once, {counted(np.count_nonzero(answers == NONE), 'row')} with none)"
+        acts += f" (several at once, {counted((answers == NONE).sum(), 'row')} with none)"
     if dimension.speakers:
         names = [name.removeprefix(EXCEPT) for name in dimension.speakers]
         acts += f" {'only' if tuple(names) == dimension.speakers else 'not'} for {listed(names)}"

@@ -42,7 +42,8 @@ def write_report(
     main_table : tuple
         Formatted cells, and a note that lets them stand alone.
     """
-    files, pictures = {}, {}
+    files: dict[str, bytes] = {}
+    pictures = {}
     for name, figure in figures.items():
         saved = figure_files(figure, _FIGURE_FORMATS)
         files |= {f"{name}.{suffix}": data for suffix, data in saved.items()}

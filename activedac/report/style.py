@@ -56,11 +56,11 @@ class StyledFigure(Figure):
             super().savefig(*arguments, **options)
 
 
-def styled[**P](draw: Callable[P, Figure]) -> Callable[P, Figure]:
+def styled[**P, Drawn](draw: Callable[P, Drawn]) -> Callable[P, Drawn]:
     """Run a function that builds a `Figure` under our style, leaving the user's own alone."""
 
     @wraps(draw)
-    def wrapper(*arguments: P.args, **options: P.kwargs) -> Figure:
+    def wrapper(*arguments: P.args, **options: P.kwargs) -> Drawn:
         with matplotlib.rc_context(_RC):
             return draw(*arguments, **options)
 

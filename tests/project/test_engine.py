@@ -77,6 +77,14 @@ def test_memorised_answers_earn_no_accuracy(demo_project):
     assert 0.1 < estimate_of(project)["accuracy"] < 0.4  # Chance is 0.25, give or take 0.04.
 
 
+@pytest.mark.parametrize("is_noise", [False, True])
+def test_there_is_an_estimate_when_every_item_is_drawn_at_random(demo_project, demo, is_noise):
+    project = demo_project(audit=1)
+    acts = np.random.default_rng(0).permutation(demo.acts) if is_noise else demo.acts
+    label(project, acts.tolist(), 1, size=200)
+    assert (estimate_of(project)["accuracy"] < 0.4) == is_noise
+
+
 def test_a_sample_that_is_even_across_groups_is_weighted_back(create, demo):
     is_odd = np.arange(len(demo)) % 10 == 0
     data = demo.table.drop(columns="act").assign(kind=np.where(is_odd, "odd", "usual"))

@@ -51,11 +51,8 @@ def command(
     guesses = new_guesses(trained, utterances, corpus.table, corpus.guesses)
     if absent := set(trained.recipe.get("guess_column", ())) - {one.source for one in guesses}:
         say(f"The data has no guesses from {listed(sorted(absent))}, so the model does without.")
-    predictions, table, added = (
-        trained.predict(utterances, guesses, min_confidence),
-        corpus.table,
-        {},
-    )
+    predictions, table = trained.predict(utterances, guesses, min_confidence), corpus.table
+    added: dict[str, Any] = {}
     for head, (acts, confidence) in zip(trained.heads, predictions, strict=True):
         suffix = f"_{head.dimension.name}" if trained.heads[1:] else ""
         added |= {f"predicted{suffix or '_act'}": acts, f"confidence{suffix}": confidence.round(4)}

@@ -53,8 +53,8 @@ class Guesser:
             self._first = self._first[:size]
         rows = len(self._first) + sum(self._later)
         tokens = sum(request.tokens for request in self._requests(self._first))
-        tokens = round(tokens * rows / max(len(self._first), 1), -2)
-        self.run = GuessRun(endpoint.url, endpoint.model, rows, int(tokens))
+        tokens = round(tokens * rows // max(len(self._first), 1), -2)
+        self.run = GuessRun(endpoint.url, endpoint.model, rows, tokens)
 
     def _read_project(self) -> None:
         db = self._db
@@ -69,7 +69,7 @@ class Guesser:
             answers[dimension.name][sample] = ""
             known = guesses.guessed_rows(db, self._endpoint.model, dimension.name)
             self._wanted[dimension] = pool.applies[dimension.name] & ~np.isin(pool.rows, [*known])
-        self._prompt = Prompt(pool.utterances, codebook, answers)
+        self._prompt = Prompt(pool.utterances, dict(codebook.items()), answers)
 
     def _choose(self, count: int) -> np.ndarray:
         """Positions that this run has not sent, those where a guess is worth most first."""

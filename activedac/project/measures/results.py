@@ -139,8 +139,8 @@ class Measures:
             groups = _within(grouping, snapshot.applies)
             found.append(one := GroupShares(shares, groups, len(grouping), self._dialogues))
             *_, size, drawn, basis = one.estimates
-            facts = {"basis": basis[:, None], "utterances": size[:, None], "drawn": drawn[:, None]}
-            table = _long(grouping.names, snapshot, one.shares() | facts)
+            known = {"basis": basis[:, None], "utterances": size[:, None], "drawn": drawn[:, None]}
+            table = _long(grouping.names, snapshot, one.shares() | known)
             tables.append(table[table["utterances"] > 0])
         return pd.concat(tables, ignore_index=True), found
 

@@ -44,13 +44,23 @@ def estimate(
 ) -> Estimate | None:
     """Fit the model again without the `sample`, and score it on the rows of it `reached` so far.
 
-    Those have `weights`. With several acts, a prediction is right if the whole set is.
+    Those have `weights`. With several acts, a prediction is right if the whole set is. If most
+    labels are in the sample, too few would be left, so its rows are cross-validated instead.
     """
     is_known = np.isin(reached, model.labels.rows)
-    if is_known.sum() < SMALLEST_SAMPLE or not (other := _without(model, sample)).can_discriminate:
+    if is_known.sum() < SMALLEST_SAMPLE:
         return None
     judged = model.labels.take(np.isin(model.labels.rows, reached))
-    is_right = other.answers(judged.rows) == other.choice.answers(judged.classes, judged.acts)
+    if 2 * len(judged) > len(model.labels) and model.can_discriminate:
+        found = model.cross_validate()
+        predicted = model.choice.answers(model.choice.decide(found.scores), model.acts)
+        predicted = predicted[np.isin(found.rows, reached)]
+        judged = judged.take(np.isin(judged.rows, found.rows))
+    elif (other := _without(model, sample)).can_discriminate:
+        predicted = other.answers(judged.rows)
+    else:
+        return None
+    is_right = predicted == model.choice.answers(judged.classes, judged.acts)
     return from_sample(np.isin(reached, judged.rows[is_right]), is_known, weights)
 
 

@@ -144,7 +144,7 @@ def _with_names_freed(
     read = {db.get("columns").get("act"), *db.get("act_columns", ())}
     clashing = {column: name for name in answers for column in _named(table, name)}
     clashing |= {name: name for name in answers if name in table}
-    names = {}
+    names: dict[str, str] = {}
     for column in [*clashing, *table.columns.intersection(needed)]:
         is_act = column in read and column not in needed and clashing[column] not in names.values()
         names[column] = (

@@ -97,7 +97,9 @@ def append(db: Database, corpus: Corpus, after: Sequence[int] | None = None) -> 
     db.run_many("INSERT INTO source VALUES (?, ?, ?)", zip(rows, cells, dense, strict=True))
 
     dimensions.update_context(db, list(rows))
-    answers.record_from_data(db, ((rows[at], *given) for at, *given, _ in labels_in(db, corpus)))
+    answers.record_from_data(
+        db, ((rows[at], one, ids) for at, one, ids, _ in labels_in(db, corpus))
+    )
     dimensions.add_to_draw(db, rows)
     db.set(assessments={})
     return list(rows)

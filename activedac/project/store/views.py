@@ -49,7 +49,7 @@ def as_hit(found: sqlite3.Row, fingerprint: str, spelling: acts.Spelling) -> Hit
     labels = spelling.labels(found["labels"])
     return Hit(
         *(found["row"], make_id(fingerprint, found["number"])),
-        *(found[name] for name in ("dialogue", "speaker", "text", "status")),
+        *(found["dialogue"], found["speaker"], found["text"], found["status"]),
         *(next(iter(labels.values()), None), found["annotator"], labels),
     )
 
@@ -158,7 +158,11 @@ def _conversation(
             place=centre["place"],
             start=centre["start"],
         )
-        near = ((t[:5], spelling.labels(t[5])) for t in found if t[2] == centre["dialogue"])
+        near = (
+            ((t[0], t[1], t[2], t[3], t[4]), spelling.labels(t[5]))
+            for t in found
+            if t[2] == centre["dialogue"]
+        )
         return [Turn(*turn, next(iter(labels.values()), None), labels) for turn, labels in near]
 
     return nearest("<", "DESC", before)[::-1] + nearest(">=", "ASC", after + 1)

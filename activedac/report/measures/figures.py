@@ -110,7 +110,7 @@ def course_figure(measures: Measures) -> tuple[Figure, str]:
         stages = own["fifth"].to_numpy(float) + 0.03 * (at - len(acts) / 2)
         handles += axes.plot(stages, 100 * own["share"], **look)
         ends = 100 * own[["low", "high"]].where(own["basis"] != MODEL).to_numpy().T
-        axes.vlines(stages, *ends, look["color"], linewidth=0.6, alpha=0.6)
+        axes.vlines(stages, ends[0], ends[1], look["color"], linewidth=0.6, alpha=0.6)
     axes.set(xlabel="Fifth of the dialogue", ylabel="Share (%)", xticks=range(1, STAGES + 1))
     axes.set_ylim(bottom=0)
     _legend(axes, handles, list(acts.values()))

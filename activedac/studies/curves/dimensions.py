@@ -26,7 +26,9 @@ def in_dimension(
 ) -> tuple[dict[str, Any], list[TrialResult]]:
     """A study as if it had only this dimension, and only the folds with test rows in it."""
     dimension, parts = scheme_of(manifest)[number], (parts_of(one)[number] for one in results)
-    kept = [r | {"dimensions": [p]} for r, p in zip(results, parts, strict=True) if p["tested"]]
+    kept: list[TrialResult] = [
+        r | {"dimensions": [p]} for r, p in zip(results, parts, strict=True) if p["tested"]
+    ]
     folds = list(dict.fromkeys(result["trial"]["fold"] for result in kept))
     name = f"{manifest['data']['name']}, {dimension['name']}"
     data = {"name": name, "acts": dimension["acts"], "dimensions": [dimension]}

@@ -41,7 +41,7 @@ class Scorer:
         scores = (model.scores_elsewhere(self.matrix, c, self.guesses) for c in chunks(rows))
         return self._counts_of(model.acts, np.concatenate([model.choice.decide(s) for s in scores]))
 
-    def sources_alone(self) -> list[dict[str, str | float]]:
+    def sources_alone(self) -> list[dict[str, object]]:
         """Each source's `coverage` and scores. A row without a guess is given no act."""
         rows, found = self.gold.rows, []
         for source in self.guesses if len(rows) else ():
