@@ -171,7 +171,7 @@ class DialogueFeatures(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         matrix = stack([(transforms.get(n), b.width) for n, b in self.blocks_.items()], places)
         if self._output == "default":
             return matrix
-        index = pd.RangeIndex(len(utterances)) if given.row_index is None else given.index
+        index = pd.RangeIndex(len(utterances)) if given.row_index is None else given.row_index
         columns = self.get_feature_names_out()
         frame = pd.DataFrame.sparse.from_spmatrix(matrix, index[given.order[places]], columns)
         return frame.fillna(0)  # pandas takes an absent entry to be NaN

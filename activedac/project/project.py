@@ -235,7 +235,9 @@ class Project(Labelling, TurnEditing, ProjectHistory):
             self._db, self.read(data, replace(options, **reading)), self.person(annotator), tab
         )
 
-    def use_guesses(self, guess_column: str | Sequence[str] | None = None, rules: Any = None) -> str:
+    def use_guesses(
+        self, guess_column: str | Sequence[str] | None = None, rules: Any = None
+    ) -> str:
         """Take guesses from columns of the project's data, or replace its rules with a file's.
 
         Returns a sentence that says what was done. One `undo` takes it back.
