@@ -191,8 +191,8 @@ def _of_row(
         totals = cues.totals(sign * weights[cues.columns, act])
         totals[INTERCEPT] -= sign * float(thresholds[act])
         totals |= {name: sign * float(part[act]) for name, part in extra.items()}
-        given, rival = (acts[act], NONE)[::sign]
-        found.append(Explanation(given, rival, sign * float(leads[act]), _largest_first(totals)))
+        winner, rival = (acts[act], NONE)[::sign]
+        found.append(Explanation(winner, rival, sign * float(leads[act]), _largest_first(totals)))
     return found
 
 

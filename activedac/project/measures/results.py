@@ -147,8 +147,8 @@ class Measures:
     def _contrasts(self) -> pd.DataFrame:
         names, tables = self.grouping.names, []
         if not self.compares:
-            columns = ["dimension", "act", "first", "second", "difference", "low", "high", "p"]
-            return pd.DataFrame(columns=[*names, *columns, *_ENDS[2:], "general_p"])
+            usual = ["dimension", "act", "first", "second", "difference", "low", "high", "p"]
+            return pd.DataFrame(columns=[*names, *usual, *_ENDS[2:], "general_p"])
         for snapshot, found in zip(self.snapshots, self._found, strict=True):
             first, second = self.grouping.pairs(found.estimates.size > 0)
             compared = names.iloc[:, -1:].to_numpy()

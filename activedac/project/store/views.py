@@ -48,9 +48,12 @@ def find_row(db: Database, key: int | str) -> int:
 def as_hit(found: sqlite3.Row, fingerprint: str, spelling: acts.Spelling) -> Hit:
     labels = spelling.labels(found["labels"])
     return Hit(
-        *(found["row"], make_id(fingerprint, found["number"])),
+        found["row"],
+        make_id(fingerprint, found["number"]),
         *(found["dialogue"], found["speaker"], found["text"], found["status"]),
-        *(next(iter(labels.values()), None), found["annotator"], labels),
+        act=next(iter(labels.values()), None),
+        annotator=found["annotator"],
+        labels=labels,
     )
 
 
