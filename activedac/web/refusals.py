@@ -24,22 +24,23 @@ def _reply(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         # The usual reply repeats the input, which JSON can't always hold: NaN, for one.
         first = error.errors()[0]
-        return JSONResponse({"detail": _invalid(first), "field": str(first["loc"][-1])}, 422)
+        field = str(first["loc"][:2][-1])
+        return JSONResponse({"detail": _invalid(first, field), "field": field}, 422)
     if isinstance(error, OSError):
         return JSONResponse({"detail": f"The server can't use a file: {error.strerror}."}, 400)
     status = 409 if isinstance(error, Conflict) else 404 if isinstance(error, UnknownRow) else 400
     return JSONResponse({"detail": _with_options(str(error))}, status)
 
 
-def _invalid(problem: Mapping[str, Any]) -> str:
+def _invalid(problem: Mapping[str, Any], field: str) -> str:
     match problem["type"]:
         case "string_too_short":
             return "A name can't be empty."
         case "string_too_long":
             return f"That is too long. The limit is {problem['ctx']['max_length']:,} characters."
         case "missing":
-            return f"The request lacks its {problem['loc'][-1]}."
-    return f"The request's {problem['loc'][-1]} can't be used. {problem['msg']}."
+            return f"The request lacks its {field}."
+    return f"The request's {field} can't be used. {problem['msg']}."
 
 
 def _with_options(message: str) -> str:

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from types import SimpleNamespace
 
 import httpx
@@ -34,6 +35,11 @@ def wait_until(condition):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     return result
+
+
+def plain_client(url):
+    # There is no TLS here, and loading the certificates takes longer than most tests.
+    return httpx.Client(base_url=url, trust_env=False, timeout=PATIENCE_SECONDS, verify=False)
 
 
 @pytest.fixture(name="wait_until", scope="session")
@@ -137,6 +143,7 @@ class Site:
         """Each path under /api/, with its methods."""
         return self._app.openapi()["paths"]
 
+    @cached_property
     def fields(self):
         """Each path that takes JSON, with the names of its fields."""
         models = self._app.openapi()["components"]["schemas"]
@@ -161,7 +168,7 @@ def site():
 
 @pytest.fixture
 def client(site, project):
-    with httpx.Client(base_url=site.serve(project), trust_env=False, timeout=90) as opened:
+    with plain_client(site.serve(project)) as opened:
         yield opened
 
 
@@ -174,7 +181,7 @@ class Command:
             [*command, "--port", "0", *options], stdout=subprocess.PIPE, text=True
         )
         self.url = self.printed(r"http://\S+")
-        self._client = httpx.Client(base_url=self.url, timeout=PATIENCE_SECONDS, trust_env=False)
+        self._client = plain_client(self.url)
 
     def printed(self, pattern):
         return next(filter(None, (re.search(pattern, line) for line in self.process.stdout)))[0]

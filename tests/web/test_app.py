@@ -47,6 +47,18 @@ def test_whoever_answers_second_is_told_which_answer_stands(client):
     assert answer(client, row, "apology").json()["standing"] == {"act": "thanks", "annotator": "b"}
 
 
+def test_an_answer_may_name_its_dimensions_and_list_several_acts(client, project):
+    project.acts.add_dimension("topics", several=True)
+    project.acts.of("topics").extend(["price", "delivery"])
+    given = {"act": "thanks", "topics": ["price", "delivery"]}
+    assert answer(client, 5, given, by="b").json()["standing"] is None
+    outvoted = answer(client, 5, {"act": "thanks", "topics": []}).json()["standing"]
+    assert outvoted == {"act": "delivery+price", "annotator": "b"}
+    for bad in ({}, {"act": ["thanks", "apology"]}, {"act": "apology", "topics": "thanks"}):
+        assert answer(client, 5, bad, by="b").status_code == 400
+    assert project.item(5).labels == {"act": "thanks", "topics": "delivery+price"}
+
+
 def test_a_second_opinion_is_told_nothing(client, project):
     project.configure(overlap=1)
     item = client.post("/api/next", json={"tab": "a", "annotator": "a"}).json()["item"]
@@ -67,7 +79,7 @@ def test_bad_answers_change_nothing(client, project):
 
 def replies_to(value, client, site):
     """The reply of each call, with the value in each of its fields in turn."""
-    for path, fields in site.fields().items():
+    for path, fields in site.fields.items():
         for field in fields:
             yield client.post(path, content=json.dumps({**VALID, field: value}), headers=JSON)
 

@@ -1,4 +1,4 @@
-"""Files in and out: more data, a codebook, exports and the report."""
+"""Files in and out: more data, a codebook, exports and the reports."""
 
 import os
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from activedac.errors import UserError
 from activedac.project import Project
 from activedac.web.routes.fields import Name
+lazy from activedac.report.measures.page import render_measures
 lazy from activedac.report.project import render_report
 
 BINARY = "application/octet-stream"
@@ -52,8 +53,16 @@ def routes(project: Project) -> APIRouter:
             return Response(path.read_bytes(), media_type=BINARY)
 
     @router.get("/report")
-    def report() -> Response:
-        return Response(render_report(project.status()), media_type=BINARY)
+    def report(dimension: Name | None = None) -> Response:
+        return Response(render_report(project.status(dimension)), media_type=BINARY)
+
+    @router.get("/columns")
+    def columns() -> list[str]:
+        return project.group_columns()
+
+    @router.get("/measures")
+    def measures(compare: Name | None = None) -> Response:
+        return Response(render_measures(project.measure(compare=compare)), media_type=BINARY)
 
     return router
 

@@ -23,20 +23,21 @@ def routes(project: Project) -> APIRouter:
     def search(
         text: Text = "",
         act: Text | None = None,
+        dimension: Name | None = None,
         by: Name | None = None,
         status: Literal["labelled", "skipped", "answered", "unanswered"] | None = None,
         annotator: Name | None = None,
         offset: Index = 0,
     ) -> Hits:
-        return project.search(text, act, by, status, annotator, limit=PAGE_SIZE, offset=offset)
+        return project.search(text, act, by, status, annotator, PAGE_SIZE, offset, dimension)
 
     @router.get("/annotators")
     def annotators() -> list[str]:
         return project.annotators()
 
     @router.get("/like")
-    def like(act: Text, annotator: Name | None = None) -> Hits:
-        return project.like(act, PAGE_SIZE, annotator)
+    def like(act: Text, dimension: Name | None = None, annotator: Name | None = None) -> Hits:
+        return project.like(act, PAGE_SIZE, annotator, dimension)
 
     @router.get("/review")
     def review(annotator: Name | None = None) -> list[Item]:

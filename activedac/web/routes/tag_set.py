@@ -1,4 +1,4 @@
-"""Changing the tag set."""
+"""Changing the tag set: its acts and its dimensions."""
 
 from collections.abc import Callable
 
@@ -10,15 +10,27 @@ from activedac.web.routes.fields import Name, Text
 from activedac.web.routes.tabs import Change, Json, Tabs
 
 
-class NewAct(Change):
+class Edit(Change):
+    """`dimension` is that of the act, and is needed if its name does not tell."""
+
+    dimension: Name | None = None
+
+
+class NewAct(Edit):
     name: Name
 
 
-class KnownAct(Change):
+class NewDimension(Edit):
+    name: Name
+    speakers: list[Name] | None = None
+    several: bool = False
+
+
+class Known(Edit):
     name: Text
 
 
-class Description(KnownAct):
+class Description(Known):
     """What is left out stays. `seen` is the description and the examples that were on screen."""
 
     description: Text | None = None
@@ -26,43 +38,56 @@ class Description(KnownAct):
     seen: tuple[Text, list[Text]] | None = None
 
 
-class Renaming(KnownAct):
+class Renaming(Known):
     """Renaming onto an existing act merges the two."""
 
     to: Name
 
 
-class Splitting(KnownAct):
+class Splitting(Known):
     into: list[Name]
 
 
 def routes(project: Project, tabs: Tabs) -> APIRouter:
     """Each reply has a `message` that says what happened."""
-    router = APIRouter(prefix="/acts")
+    router = APIRouter()
 
-    def apply(change: Change, edit: Callable[[TagSet], str]) -> Json:
-        return tabs.apply(change, lambda: {"message": edit(project.acts.by(**change.by))})
+    def apply(change: Edit, edit: Callable[[TagSet], str]) -> Json:
+        acts = project.acts.by(**change.by).of(change.dimension)
+        return tabs.apply(change, lambda: {"message": edit(acts)})
 
-    @router.post("")
+    @router.post("/acts")
     def add(act: NewAct) -> Json:
         return apply(act, lambda acts: f"“{acts.add(act.name)}” is in the tag set.")
 
-    @router.post("/describe")
+    @router.post("/acts/describe")
     def describe(act: Description) -> Json:
         return apply(
             act, lambda acts: acts.describe(act.name, act.description, act.examples, act.seen)
         )
 
-    @router.post("/rename")
+    @router.post("/acts/rename")
     def rename(act: Renaming) -> Json:
         return apply(act, lambda acts: acts.rename(act.name, act.to))
 
-    @router.post("/split")
+    @router.post("/acts/split")
     def split(act: Splitting) -> Json:
         return apply(act, lambda acts: acts.split(act.name, into=act.into))
 
-    @router.post("/remove")
-    def remove(act: KnownAct) -> Json:
+    @router.post("/acts/remove")
+    def remove(act: Known) -> Json:
         return apply(act, lambda acts: acts.remove(act.name))
+
+    @router.post("/dimensions")
+    def add_dimension(new: NewDimension) -> Json:
+        return apply(new, lambda acts: acts.add_dimension(new.name, new.speakers, new.several))
+
+    @router.post("/dimensions/rename")
+    def rename_dimension(one: Renaming) -> Json:
+        return apply(one, lambda acts: acts.rename_dimension(one.name, one.to))
+
+    @router.post("/dimensions/remove")
+    def remove_dimension(one: Known) -> Json:
+        return apply(one, lambda acts: acts.remove_dimension(one.name))
 
     return router

@@ -6,7 +6,7 @@ import { state } from "./state.js";
 
 export const CONFLICT = 409;
 const PATIENCE_MS = 1500;
-const SLOW_CALLS = /^(export|like|report|review|stretch|upload)/;
+const SLOW_CALLS = /^(export|like|measures|report|review|stretch|upload)/;
 const PROXY_GOT_NO_REPLY = [502, 503, 504];
 const WAITING = "Waiting for the server. An answer on its way is kept, but no further one is taken.";
 const OFFLINE = "The server isn't answering. Start activedac label again.";
@@ -66,7 +66,7 @@ export const leave = () => request("leave", { ...sending(), keepalive: true }).c
 
 export const exported = async (format) => (await request("export", sending({ format }))).blob();
 
-export const report = async () => (await request("report", {})).text();
+export const report = async (call, query) => (await request(call, { query })).text();
 
 export async function upload(kind, file) {
   const query = { name: file.name, annotator: state.annotator, tab };

@@ -5,7 +5,7 @@ import { $, notify, tell } from "./dom.js";
 import * as lists from "./lists.js";
 import { enqueue, state } from "./state.js";
 import { clearTyped } from "./views/acts.js";
-import { drawPeople } from "./views/list.js";
+import { drawPeople, filterByAct, filters } from "./views/list.js";
 import { draw } from "./views/page.js";
 
 const HAS_CLOSED = "The list has ended. Press Esc, and → skips again.";
@@ -76,17 +76,17 @@ export const step = (by, mayResume = false) =>
 // Reads the filters when its turn comes, so fast typing makes few searches.
 export const find = () =>
   browse(async () => {
-    const filters = Object.fromEntries(new FormData($("filters")));
-    if (searchedFor === JSON.stringify(filters)) return;
-    const isEmpty = !Object.values(filters).join("").trim();
-    state.list = await (isEmpty ? lists.ownAnswers() : lists.search(filters));
+    const wanted = filters();
+    if (searchedFor === JSON.stringify(wanted)) return;
+    const isEmpty = !Object.values(wanted).join("").trim();
+    state.list = await (isEmpty ? lists.ownAnswers() : lists.search(wanted));
     state.opened = null;
-    searchedFor = JSON.stringify(filters);
+    searchedFor = JSON.stringify(wanted);
   });
 
-export function findAct(act) {
+export function findAct({ act, dimension }) {
   $("filters").reset();
-  $("filters").elements.act.value = act;
+  filterByAct(act, dimension);
   showFilters();
   find().then(() => $("filters").scrollIntoView({ block: "nearest" }));
 }
@@ -110,4 +110,4 @@ const startList = (load, ifEmpty) =>
 
 export const review = () => startList(lists.review, "There is nothing to review.");
 
-export const findLike = (act) => startList(() => lists.like(act), "No such rows are left.");
+export const findLike = (wanted) => startList(() => lists.like(wanted), "No such rows are left.");

@@ -5,14 +5,15 @@ import * as browsing from "./browsing.js";
 import { askForCorrection } from "./dialogs/correct.js";
 import { showHistory } from "./dialogs/history.js";
 import { askName } from "./dialogs/name.js";
-import { showReport } from "./dialogs/report.js";
+import { showMeasures, showStatus } from "./dialogs/report.js";
 import { askWhereToSplit, join } from "./dialogs/split.js";
 import { reverseInTagSet, showTagSet } from "./dialogs/tag-set.js";
 import { $, notify } from "./dom.js";
-import { choose, skip, toggleWhy } from "./labelling.js";
+import { choose, confirm, skip, toggleWhy, turnTo } from "./labelling.js";
 import { noteUnused } from "./state.js";
-import { redo, undo } from "./undoing.js";
+import { redo, undo, undoSaved } from "./undoing.js";
 import { choice, describe } from "./views/acts.js";
+import { filters } from "./views/list.js";
 
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PIXELS = 12;
@@ -21,10 +22,12 @@ const optionAt = (target) => choice.options[target.closest(".act")?.dataset.plac
 
 const BUTTONS = {
   ".act": (button) => choose(optionAt(button)),
+  "#done": confirm,
+  "#questions button": (button) => turnTo(button.dataset.dimension),
   "#skip": skip,
   "#undo": undo,
   "#redo": redo,
-  "#undo-act": () => reverseInTagSet(undo),
+  "#undo-act": () => reverseInTagSet(undoSaved),
   "#redo-act": () => reverseInTagSet(redo),
   "#play": play,
   "#play-around": playAround,
@@ -38,19 +41,20 @@ const BUTTONS = {
   "#resume, #close-list": browsing.resume,
   "#hits button": (button) => browsing.open(Number(button.dataset.place)),
   "#more": browsing.loadMore,
-  "#counts button": (button) => browsing.findAct(button.dataset.act),
-  "#like": () => browsing.findLike($("filters").elements.act.value),
+  "#counts button": (button) => browsing.findAct(button.dataset),
+  "#like": () => browsing.findLike(filters()),
   "#review": browsing.review,
   "#annotator": () => askName(),
   ".tag-set": showTagSet,
   ".history": showHistory,
-  ".report": showReport,
+  ".report": showStatus,
+  "#measures": showMeasures,
   "[data-dialog]": (button) => $(button.dataset.dialog).showModal(),
   ".close": (button) => button.closest("dialog").close(),
 };
 
 // The second half of a double click would answer the next item, or undo one more change.
-const ONCE_PER_DOUBLE_CLICK = ".act, #skip, #undo, #redo, #undo-act, #redo-act";
+const ONCE_PER_DOUBLE_CLICK = ".act, #done, #skip, #undo, #redo, #undo-act, #redo-act";
 let lastClick = null;
 function isSecondClick(click) {
   const isSecond =

@@ -18,7 +18,11 @@ export const userText = (text, className = "") => element("bdi", className, text
 export const sentence = (parts, ...values) =>
   parts.flatMap((part, place) => (place ? [userText(values[place - 1]), part] : [part]));
 
-export const tag = (act) => userText(act ?? "skipped", act ? "tag" : "tag skipped");
+export const tag = (act) => userText(act ?? "skipped", act === null ? "tag skipped" : "tag");
+
+// A tag for the answer in each dimension.
+export const tags = (labels) =>
+  Object.entries(labels).map(([title, answer]) => Object.assign(tag(answer), { title }));
 
 // An unchanged text is left alone, so that a screen reader doesn't announce it again.
 export function setText(id, text) {

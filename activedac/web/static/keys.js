@@ -5,11 +5,13 @@ import { play, playAround } from "./audio.js";
 import * as browsing from "./browsing.js";
 import { askForCorrection } from "./dialogs/correct.js";
 import { askWhereToSplit, join } from "./dialogs/split.js";
+import { question } from "./draft.js";
 import { $, tell, warn } from "./dom.js";
-import { choose, skip, toggleWhy } from "./labelling.js";
-import { state } from "./state.js";
+import { choose, confirmByKey, skip, toggleWhy, turnBy } from "./labelling.js";
+import { hasDimensions, state } from "./state.js";
 import { redo, undo } from "./undoing.js";
 import { choice, clearTyped, drawActs, typed } from "./views/acts.js";
+import { canConfirm } from "./views/questions.js";
 
 const scrollBy = (pages) => $("conversation").scrollBy(0, pages * $("conversation").clientHeight);
 
@@ -33,6 +35,7 @@ const PLAIN = {
   "/": () => $("search").focus(),
   "?": () => $("help-dialog").showModal(),
 };
+const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 const MAY_REPEAT = ["ArrowUp", "ArrowDown", "PageUp", "PageDown"];
 
 // After "/" or a click on the empty box, a digit starts a name. After Backspace it gives an act.
@@ -97,6 +100,9 @@ function actionFor(event) {
   if (target === $("search") && isStartingName && key.length === 1) return null;
   const option = !typed() && choice.options[KEYS.indexOf(key)];
   if (option) return () => choose(option);
+  if (event.shiftKey && TURNS[key] && hasDimensions()) return question() && (() => turnBy(TURNS[key]));
+  const isOnOtherButton = target.matches("button:not(.act[aria-pressed])");
+  if (key === "Enter" && canConfirm() && !isOnOtherButton) return confirmByKey;
   // Space presses a button that has the focus.
   if (key === " " && state.hasAudio && !target.matches("button")) {
     return event.shiftKey ? playAround : play;

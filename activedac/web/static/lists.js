@@ -36,12 +36,16 @@ class List {
     const hit = this.hits[place];
     const item = await api.get("item", { row: hit.row });
     if (this.kind !== "review") return item;
-    // A review has its own suggestion.
-    const acts = item.acts.toSorted((a, b) => (b === hit.acts[0]) - (a === hit.acts[0]));
-    const { ranked, because } = hit;
+    const questions = item.questions.map((now) => {
+      // A review has its own suggestions.
+      const then = hit.questions.find(({ dimension }) => dimension === now.dimension) ?? now;
+      const { ranked, suggested, because } = then;
+      const acts = new Set([...then.acts.filter((act) => now.acts.includes(act)), ...now.acts]);
+      return { ...now, acts: [...acts], ranked, suggested, because };
+    });
     const isOvertaken = item.decided && item.annotator !== state.annotator;
     const reason = isOvertaken && item.answer !== hit.answer ? "decided" : hit.reason;
-    return { ...item, acts, reason, ranked, because };
+    return { ...item, questions, reason };
   }
 
   // A hit keeps its place when it is answered, even if it no longer matches the search.
@@ -69,8 +73,8 @@ export function search(filters) {
   return new List("search", `Search for “${terms}”`, searching(filters)).loadMore();
 }
 
-export const like = (act) =>
-  new List("like", `Rows like “${act}”`, () => api.get("like", { act })).loadMore();
+export const like = ({ act, dimension }) =>
+  new List("like", `Rows like “${act}”`, () => api.get("like", { act, dimension })).loadMore();
 
 export const review = () =>
   new List("review", "Review", async () => {

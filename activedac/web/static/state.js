@@ -6,7 +6,7 @@ export const state = {
   project: "",
   hasAudio: false,
   annotator: "",
-  status: null, // progress, acts and advice, as the server last sent them
+  status: null, // progress, dimensions, acts and advice, as the server last sent them
   item: null, // the new item that this tab holds
   list: null, // earlier answers, search hits or rows to review
   opened: null, // an item from the list, shown in place of the new one
@@ -18,7 +18,9 @@ export const state = {
 };
 
 export const shown = () => state.opened ?? state.item;
-export const actNames = () => state.status.acts.map(({ name }) => name);
+export const hasDimensions = () => state.status.dimensions.length > 1;
+export const dimensionNamed = (name) => state.status.dimensions.find((one) => one.name === name);
+export const actsOf = (dimension) => state.status.acts.filter((act) => act.dimension === dimension);
 
 let lastAction = Promise.resolve();
 let unfinished = 0;

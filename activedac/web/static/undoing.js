@@ -2,11 +2,12 @@
 
 import { openAt } from "./browsing.js";
 import { confirm } from "./dialogs/confirm.js";
+import * as draft from "./draft.js";
 import { sentence, tell, warn } from "./dom.js";
 import { enqueueIfIdle, state } from "./state.js";
 import { change, refetch } from "./sync.js";
 import { clearTyped } from "./views/acts.js";
-import { draw } from "./views/page.js";
+import { draw, drawDraft } from "./views/page.js";
 
 const WORDS = {
   undo: { verb: "Undo", done: "Undone" },
@@ -19,8 +20,8 @@ async function show({ row }) {
   const place = hits.findIndex((hit) => hit.row === row);
   if (kind === "own") state.opened = null;
   else if (place >= 0 && (await openAt(place).catch(() => false))) {
-    const { text, status, act } = state.opened;
-    state.list.record({ row, text, status, act });
+    const { text, status, labels } = state.opened;
+    state.list.record({ row, text, status, labels });
   }
   await refetch();
 }
@@ -42,6 +43,16 @@ async function reverse(step) {
   else warn(`Nothing was ${done.toLowerCase()}, because the page was out of date. Look again.`);
 }
 
-export const undo = () => enqueueIfIdle(() => reverse("undo"));
+function takeBackChoice() {
+  draft.takeBack();
+  clearTyped();
+  drawDraft();
+  tell("");
+}
+
+export const undoSaved = () => enqueueIfIdle(() => reverse("undo"));
+
+// Someone who is halfway through an item means their last choice, and not the item before.
+export const undo = () => (draft.isStarted() ? enqueueIfIdle(takeBackChoice) : undoSaved());
 
 export const redo = () => enqueueIfIdle(() => reverse("redo"));

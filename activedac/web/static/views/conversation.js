@@ -1,6 +1,7 @@
 // The utterance in its conversation, with people's answers and the model's reasons.
 
-import { $, element, number, sentence, tag, userText } from "../dom.js";
+import { question } from "../draft.js";
+import { $, element, number, sentence, tag, tags, userText } from "../dom.js";
 import { shown, state } from "../state.js";
 
 const SPEAKER_COLOURS = 6;
@@ -14,8 +15,9 @@ const REASONS = {
 export function wouldDecide() {
   const { opened, list, annotator } = state;
   if (!opened) return false;
-  const hasAnswered = opened.answers.some((answer) => answer.annotator === annotator);
-  return list.kind === "review" || opened.decided || (Boolean(opened.act) && !hasAnswered);
+  const own = opened.answers.filter((answer) => answer.annotator === annotator);
+  const overrules = (name) => !own.some(({ dimension }) => dimension === name);
+  return list.kind === "review" || opened.decided || Object.keys(opened.labels).some(overrules);
 }
 
 export function drawConversation() {
@@ -26,9 +28,16 @@ export function drawConversation() {
   $("conversation").replaceChildren(...(item ? turns(item) : []));
   $("conversation").classList.toggle("unnamed", !item?.conversation.some((turn) => turn.speaker));
   $("place").replaceChildren(...(item ? place(item) : []));
-  $("verdicts").replaceChildren(...(state.opened ? verdicts(item) : []));
-  $("reasons").replaceChildren(...(state.showsWhy && item ? reasons(item) : []));
   placeTarget();
+}
+
+// People's answers and the model's reasons, in the dimension on screen.
+export function drawOpinions() {
+  const asked = question();
+  $("verdicts").replaceChildren(...(state.opened && asked ? verdicts(shown(), asked) : []));
+  $("reasons").replaceChildren(...(state.showsWhy && asked ? reasons(asked) : []));
+  $("why").hidden = !state.showsWhy && !asked?.because.length;
+  $("why").setAttribute("aria-pressed", state.showsWhy);
 }
 
 // What a corrected utterance was in the data. Empty if it has not been corrected.
@@ -49,7 +58,7 @@ function turns(item) {
     const speaker = userText(continues ? "" : turn.speaker, `speaker ${voice}`);
     speaker.title = turn.speaker;
     const text = userText(turn.text || "(no text)", turn.text ? "text" : "text note");
-    if (turn.act) text.append(tag(turn.act));
+    text.append(...tags(turn.labels));
     const line = element("li", place > target ? "later" : "", speaker, text);
     if (place === target) {
       line.className = "target";
@@ -66,18 +75,21 @@ function place(item) {
   return [`${title}: ${number(place + 1)} of ${number(Math.max(total, hits.length))}`];
 }
 
-function verdicts(item) {
-  const given = item.answers.map(({ annotator, act, is_decision }) => {
+function verdicts(item, { dimension, act: stands }) {
+  const answers = item.answers.filter((answer) => answer.dimension === dimension);
+  const given = answers.map(({ annotator, act, is_decision }) => {
     const who = userText(annotator || "The data");
     return element("span", "verdict", who, is_decision ? " decided " : " ", tag(act));
   });
-  if (!given.length && item.act) given.push(element("span", "verdict", "The data ", tag(item.act)));
+  if (!given.length && stands !== null) {
+    given.push(element("span", "verdict", "The data ", tag(stands)));
+  }
   const notes = [REASONS[item.reason], wouldDecide() && "Your choice will stand."];
   const note = element("span", "note", notes.filter(Boolean).join(" "));
   return given.length ? [...given, note] : [];
 }
 
-function reasons({ ranked, acts: [suggested], because }) {
+function reasons({ ranked, suggested, because }) {
   if (!ranked) return ["The model has no suggestion for this item."];
   if (!because.length) return sentence`The model suggests “${suggested}”, but names no cue.`;
   return sentence`The model suggests “${suggested}”: ${because.join("; ")}.`;

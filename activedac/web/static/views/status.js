@@ -1,10 +1,10 @@
 // Progress, the accuracy estimate and the count of each act.
 
 import { $, element, number, percent, setText, userText } from "../dom.js";
-import { state } from "../state.js";
+import { actsOf, hasDimensions, state } from "../state.js";
 
 export function drawStatus() {
-  const { progress, acts, advice, disputed, model_running, model_problem } = state.status;
+  const { progress, dimensions, advice, disputed, model_running, model_problem } = state.status;
   const { labelled, skipped, total } = progress;
   const andSkipped = skipped ? `, ${number(skipped)} skipped` : "";
   setText("progress", `${number(labelled)} of ${number(total)} labelled${andSkipped}`);
@@ -16,7 +16,7 @@ export function drawStatus() {
   $("model").className = model_running ? "note" : "error";
   setText("empty", whyNoItem(state.status));
   drawEstimate(state.status);
-  drawCounts(acts);
+  $("counts").replaceChildren(...dimensions.flatMap(counts));
 }
 
 function whyNoItem({ progress, disputed, second_opinions, model_running }) {
@@ -38,23 +38,25 @@ function drawEstimate({ estimate, audited }) {
     const waiting = "Shown once 10 of the items that are drawn at random have an answer.";
     return setText("basis", audited ? waiting : "Not estimated, since no items are drawn at random.");
   }
-  const { accuracy, low, high, judged, unknown } = estimate;
+  const { accuracy, low, high, judged, unknown, dimension } = estimate;
   const range = element("span", "", ` likely ${percent(low)} to ${percent(high)}`);
   $("accuracy").replaceChildren(element("b", "", percent(accuracy)), range);
   for (const [name, share] of Object.entries({ accuracy, low, high })) {
     $("interval").style.setProperty(`--${name}`, percent(share));
   }
   const widened = unknown ? `, widened for ${number(unknown)} with no act` : "";
-  setText("basis", `95% interval from ${number(judged)} random items${widened}.`);
+  const weakest = hasDimensions() && dimension ? `For “${dimension}”, the weakest dimension. ` : "";
+  setText("basis", `${weakest}95% interval from ${number(judged)} random items${widened}.`);
 }
 
-function drawCounts(acts) {
+function counts({ name: dimension }) {
+  const acts = actsOf(dimension);
   const most = Math.max(1, ...acts.map(({ count }) => count));
   const lines = acts.toSorted((a, b) => b.count - a.count).map(({ name, count }) => {
     const line = element("button", "", userText(name, "name"), element("span", "", number(count)));
-    line.dataset.act = name;
+    Object.assign(line.dataset, { act: name, dimension });
     line.style.setProperty("--share", percent(count / most));
     return line;
   });
-  $("counts").replaceChildren(...lines);
+  return hasDimensions() ? [element("h3", "", userText(dimension)), ...lines] : lines;
 }
