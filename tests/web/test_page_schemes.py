@@ -163,17 +163,15 @@ def test_with_guesses_an_item_of_the_random_sample_shows_no_suggestion(visit, si
     assert not re.search("random|audit|llm", json.dumps(reply["item"]))
 
 
-def test_the_menu_opens_each_dimensions_status_and_the_measures(tab, project):
-    project.acts.add_dimension("tone")
-    tab.catch_up()
-    tab.sees("#questions", "tone")
+def test_the_menu_opens_the_measures_and_compares_groups(visit, site, small_project):
+    texts = [f"Is it number {n}" for n in range(12)]
+    years = {"year": ["spring", "autumn"] * 6}
+    project = small_project(texts, ["question", "statement"], columns=years, audit=1)
+    for row in range(12):
+        project.answer(row, "statement" if row % 3 else "question", "ben")
+    tab = visit(site.serve(project))
     tab.menu("Measures")
-    with tab.expect_response("**/measures?compare=speaker") as compared:
-        tab.select_option("#report-choice", "speaker")
-    assert compared.value.ok
-    expect(tab.locator("#report body")).to_contain_text("backchannel")
-    tab.keyboard.press("Escape")
-    tab.menu("Status and report")
-    expect(tab.locator("#report body")).to_contain_text("backchannel")
-    tab.select_option("#report-choice", "tone")
-    expect(tab.locator("#report body")).not_to_contain_text("backchannel")
+    expect(tab.locator("#report body")).to_contain_text("statement")
+    assert "spring" not in tab.inner_text("#report body")
+    tab.select_option("#compare", "year")
+    expect(tab.locator("#report body")).to_contain_text("spring")

@@ -53,8 +53,8 @@ def routes(project: Project) -> APIRouter:
             return Response(path.read_bytes(), media_type=BINARY)
 
     @router.get("/report")
-    def report(dimension: Name | None = None) -> Response:
-        return Response(render_report(project.status(dimension)), media_type=BINARY)
+    def report() -> Response:
+        return Response(render_report(project.status()), media_type=BINARY)
 
     @router.get("/columns")
     def columns() -> list[str]:

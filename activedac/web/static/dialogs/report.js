@@ -2,7 +2,6 @@
 
 import * as api from "../api.js";
 import { $, download, tell, warn } from "../dom.js";
-import { state } from "../state.js";
 import { fileName } from "./files.js";
 
 // This keeps the report's styles apart from the page's. A frame would also keep Esc to itself.
@@ -27,27 +26,20 @@ async function load(call, query) {
   }
 }
 
-// The person's choice among the `options` is sent as `field`.
-function show(call, title, field, label, options) {
-  const select = $("report-choice");
+function show(call, title) {
   $("report-name").textContent = title;
-  $("report-label").textContent = label;
-  select.parentElement.hidden = options.length < 2;
-  select.replaceChildren(...options);
-  select.onchange = () => load(call, { [field]: select.value });
+  $("compare").parentElement.hidden = call !== "measures";
   $("report-dialog").showModal();
-  select.onchange();
+  load(call);
 }
 
-const asOption = (name) => new Option(name, name);
-
-export function showStatus() {
-  const names = state.status.dimensions.map(({ name }) => name);
-  show("report", "Status and report", "dimension", "Dimension", names.map(asOption));
-}
+export const showStatus = () => show("report", "Status and report");
 
 export async function showMeasures() {
+  $("compare").replaceChildren(new Option("Nothing", ""));
+  show("measures", "Measures");
   const columns = await api.get("columns").catch(() => []);
-  const options = [new Option("Nothing", ""), ...columns.map(asOption)];
-  show("measures", "Measures", "compare", "Compare by", options);
+  $("compare").append(...columns.map((name) => new Option(name, name)));
 }
+
+$("compare").onchange = ({ target }) => load("measures", { compare: target.value });
