@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from contextlib import nullcontext
 
 import numpy as np
@@ -22,6 +23,12 @@ def own_cache(tmp_path_factory):
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ctrl_c_is_heard():
+    """A shell makes its background jobs ignore Ctrl+C, which some tests send."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
