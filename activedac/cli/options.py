@@ -20,6 +20,13 @@ force = click.option("--force", is_flag=True, help="Replace the output, whatever
 acts = click.option(
     "--acts", metavar="FILE_OR_LIST", help="The tag set: a codebook, or names with commas between."
 )
+host = click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to serve on. Any but loopback needs a token.",
+)
+port = click.option("--port", type=click.IntRange(0, 65535), help="8765, or any that is free.")
 out_table = click.option(
     "--out", type=path, required=True, metavar="FILE", help="A .csv, .tsv, .xlsx or .jsonl file."
 )

@@ -15,13 +15,8 @@ lazy from activedac.web.tagging import build_tagging_app
 
 @click.command()
 @click.argument("model", type=options.path)
-@click.option(
-    "--host",
-    default="127.0.0.1",
-    show_default=True,
-    help="The address to serve on. Any but loopback needs a token.",
-)
-@click.option("--port", type=click.IntRange(0, 65535), help="8765, or any that is free.")
+@options.host
+@options.port
 @click.option(
     "--token", envvar="ACTIVEDAC_TOKEN", help="The callers' secret. Made up if one is needed."
 )
